@@ -1,0 +1,110 @@
+// The definition language. docs/language.md explains it.
+grammar Definitions;
+
+file : item* EOF ;
+
+item
+  : 'const' name '=' expr                                                         # constItem
+  | 'param' name                                                                  # paramItem
+  | 'feature' name                                                                # featureItem
+  | 'class' name                                                                  # classItem
+  | 'widths' name '=' type ('|' type)*                                            # widthsItem
+  | 'enum' name '{' (name ','?)* '}'                                              # enumItem
+  | kind=('fn' | 'op' | 'intrinsic' | 'function' | 'pseudo' | 'instr' | 'role')
+      name generics? '(' params? ')' results? traits? ('where' where=expr)?
+      ('=' value=expr | block)?                                                   # callableItem
+  | kind=('rewrite' | 'lower' | 'rule' | 'fact') name generics? ':'
+      pattern=expr '=>' (result=expr | block)
+      ('if' condition=expr)? ('assume' names)?                                    # ruleItem
+  | 'prefer' names ('over' names)+                                                # preferItem
+  | 'modifier' name '=' name                                                      # modifierItem
+  | 'spirv' name '{' spirvRow* '}'                                                # spirvItem
+  | 'descriptor' name INT '{' descriptorRow* '}'                                  # descriptorItem
+  | 'format' name (INT | 'extends' name) traits? '{' formatRow* '}'               # formatItem
+  | 'opcodes' name '{' opcodeRow* '}'                                             # opcodesItem
+  | 'syntax' name STRING STRING                                                   # syntaxItem
+  | kind=('operand' | 'table' | 'counter') name '{' tableRow* '}'                 # tableItem
+  | 'hazard' name ':' name 'writes' name ',' name 'reads'
+      'until' '{' tableRow* '}' 'fix' name                                        # hazardItem
+  | kind=('generation' | 'processor') name ('extends' name)? '{' item* '}'        # generationItem
+  | 'adds' names                                                                  # addsItem
+  | 'drops' names                                                                 # dropsItem
+  | 'each' eachHead '{' item* '}'                                                 # eachItem
+  ;
+
+eachHead : names 'in' eachRow (',' eachRow)* ;
+eachRow : '(' expr (',' expr)* ')' ;
+
+generics : '<' generic (',' generic)* '>' ;
+generic : name ':' type ('|' type)* ;
+params : param (',' param)* ;
+param : name ':' qualifier? type ('=' expr)? ;
+qualifier : 'const' | 'uniform' | 'sgpr' | 'vgpr' ;
+results : '->' (qualifier? type | '(' params ')') ;
+traits : '[' names ']' ;
+type : name | INT | '(' expr ')' ;
+names : name (',' name)* ;
+
+spirvRow : name '=' INT ('=>' name)? ','? ;
+descriptorRow : name '=' 'word' INT '[' bits ']' ('=' expr)? ','? ;
+formatRow
+  : bits '=' INT ','?                                                             # fixedRow
+  | 'includes' name 'at' INT ','?                                                 # includesRow
+  | name 'is' name ','?                                                           # impliedRow
+  | name ('.' name)? bits (':' name)? ('=' INT)? ','?                             # fieldRow
+  ;
+bits : INT (':' INT)? ;
+opcodeRow
+  : 'each' eachHead '{' opcodeRow* '}'                                            # eachOpcodeRow
+  | name ('as' name)? '=' expr ('with' '{' tableRow* '}')? ','?                   # plainOpcodeRow
+  ;
+tableRow : key=atom '=' expr ','? ;
+
+block : '{' statement* '}' ;
+statement
+  : 'let' names '=' expr ';'?                                                     # letStatement
+  | name '=' expr ';'?                                                            # assignStatement
+  | ifChain                                                                       # ifStatement
+  | 'while' expr block                                                            # whileStatement
+  | 'return' expr ';'?                                                            # returnStatement
+  | call ';'?                                                                     # callStatement
+  ;
+ifChain : 'if' expr block ('else' (block | ifChain))? ;
+
+expr
+  : call                                                                          # callExpr
+  | 'fold' name ',' name '=' expr ':' '(' expr ')'                                # foldExpr
+  | atom                                                                          # atomExpr
+  | '(' expr ')'                                                                  # parenExpr
+  | expr '[' expr (form=(':' | '+:') expr)? ']'                                   # sliceExpr
+  | operator=('-' | '~' | '!') expr                                               # unaryExpr
+  | expr operator=('*' | '/' | '%') expr                                          # binaryExpr
+  | expr operator=('+' | '-') expr                                                # binaryExpr
+  | expr operator=('<<' | '>>') expr                                              # binaryExpr
+  | expr operator='&' expr                                                        # binaryExpr
+  | expr operator='^' expr                                                        # binaryExpr
+  | expr operator='|' expr                                                        # binaryExpr
+  | expr operator=('==' | '!=' | '<' | '<=' | '>' | '>=') expr                    # binaryExpr
+  | expr operator='&&' expr                                                       # binaryExpr
+  | expr operator='||' expr                                                       # binaryExpr
+  | <assoc=right> expr '?' expr ':' expr                                          # choiceExpr
+  ;
+atom : name | INT | FLOAT | STRING ;
+call : name ('.' name)? ('<' type (',' type)* '>')? '(' (argument (',' argument)*)? ')' ;
+argument : (name ':')? expr ;
+
+// Keywords that cannot start a statement or continue an expression are ordinary names elsewhere.
+name
+  : NAME | 'op' | 'const' | 'uniform' | 'sgpr' | 'vgpr' | 'word' | 'reads' | 'writes' | 'table'
+  | 'descriptor' | 'format' | 'counter' | 'operand' | 'at'
+  ;
+
+FLOAT : [0-9]+ '.' [0-9]+ ([eE] [+-]? [0-9]+)? ;
+INT : '0x' [0-9a-fA-F_]+ | '0b' [01_]+ | [0-9] [0-9_]* ;
+// "${x}" inside a name is replaced by the value of x in an enclosing "each".
+NAME : ([a-zA-Z_] | HOLE) ([a-zA-Z0-9_] | HOLE)* ;
+fragment HOLE : '${' [a-zA-Z_] [a-zA-Z0-9_]* '}' ;
+STRING : '"' ~["\r\n]* '"' ;
+DOC : '///' ~[\r\n]* -> channel(HIDDEN) ;
+COMMENT : '//' ~[\r\n]* -> skip ;
+SPACE : [ \t\r\n\uFEFF]+ -> skip ;

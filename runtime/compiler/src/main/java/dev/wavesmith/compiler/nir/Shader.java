@@ -1,0 +1,52 @@
+package dev.wavesmith.compiler.nir;
+
+import dev.wavesmith.core.IntList;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/**
+ * What a shader declares beside its body.
+ *
+ * @param workgroupSize invocations along x, y and z
+ * @param resources by the number that the {@code resource} intrinsic takes; every declared one,
+ *     used or not, and aliases of one binding each have their own
+ * @param variableBytes the size of each local variable, by the number that its accesses take; a
+ *     boolean takes 4 bytes
+ * @param tables little-endian constant data, which {@code load_table} reads
+ */
+public record Shader(
+    String name,
+    List<Integer> workgroupSize,
+    int pushConstantBytes,
+    int sharedBytes,
+    List<Resource> resources,
+    IntList variableBytes,
+    ByteBuffer tables) {
+
+  /** What a binding holds. */
+  public enum ResourceKind {
+    STORAGE_BUFFER,
+    UNIFORM_BUFFER,
+    /** A storage image. */
+    IMAGE,
+    /** An image that is sampled or fetched. */
+    TEXTURE,
+    SAMPLER,
+    COMBINED_TEXTURE_SAMPLER,
+    TEXEL_BUFFER
+  }
+
+  /**
+   * A variable that a descriptor backs.
+   *
+   * @param arrayLength {@link #SINGLE}, {@link #UNSIZED}, or the number of descriptors
+   */
+  public record Resource(int set, int binding, ResourceKind kind, int arrayLength) {
+    public static final int SINGLE = 0;
+    public static final int UNSIZED = -1;
+  }
+
+  public int invocations() {
+    return workgroupSize.get(0) * workgroupSize.get(1) * workgroupSize.get(2);
+  }
+}

@@ -1,0 +1,253 @@
+package dev.wavesmith.core.nir;
+
+import dev.wavesmith.core.LimitException;
+import dev.wavesmith.core.meaning.Bits;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends instructions to a {@link Nir}, and folds, rewrites and value-numbers each on the way. In
+ * unreachable code it appends nothing and gives undefined values.
+ */
+public abstract class Builder {
+  /** A {@link Rewriter}'s answer when no rule fires. */
+  public static final int NO_MATCH = -2;
+
+  /** The most instructions that a shader may have at any stage. */
+  public static final int MAX_INSTRUCTIONS = 2_000_000;
+
+  /** Rewrites only improve code, so a long chain of them can stop anywhere. */
+  private static final int MAX_REWRITE_DEPTH = 48;
+
+  /** How much the builder does to an instruction. */
+  public enum Mode {
+    /** Appends exactly what it is given. */
+    VERBATIM,
+    /** Folds constants and constant branches. */
+    FOLD,
+    /** Also rewrites, value-numbers and flattens small branches. */
+    OPTIMIZE
+  }
+
+  protected final OpTable table;
+  protected Nir nir;
+  final ValueNumbers numbers = new ValueNumbers();
+  Mode mode = Mode.FOLD;
+  boolean reachable = true;
+  private final ValueNumbers leaves = new ValueNumbers();
+  private @Nullable Rewriter lowering;
+  private int forbidden;
+  private int depth;
+
+  protected Builder(OpTable table) {
+    this.table = table;
+    nir = new Nir(table);
+  }
+
+  /** The bits of an instruction whose operands are all constants. */
+  protected abstract long fold(int value);
+
+  /** Applies the algebraic rewrites, as {@link Rewriter#rewrite} does. */
+  protected abstract int simplify(int value);
+
+  /** An upper bound of the instruction's result, from the facts about its operands. */
+  protected abstract long atMost(int value);
+
+  /** The bits that the instruction's result may have, from the facts about its operands. */
+  protected abstract long maySet(int value);
+
+  /** Empties {@code target} and builds into it from now on. */
+  public void start(Nir target, Mode newMode) {
+    nir = target;
+    nir.size = 0;
+    mode = newMode;
+    numbers.truncate(0);
+    leaves.truncate(0);
+    lowering = null;
+    reachable = true;
+    forbidden = 0;
+    depth = 0;
+  }
+
+  /** Also applies these rules, until the next {@link #start}. */
+  public final void lowerWith(Rewriter rules) {
+    lowering = rules;
+  }
+
+  public final Nir nir() {
+    return nir;
+  }
+
+  public final boolean isReachable() {
+    return reachable;
+  }
+
+  /** Sets the assumptions, a bit each, that rules must not make about the next float operations. */
+  public final void forbid(int assumptions) {
+    forbidden = assumptions;
+  }
+
+  /** A constant of at most 64 bits; higher bits of {@code bits} are dropped. */
+  public final int constant(int width, long bits) {
+    return leaf(Nir.CONST, width, bits & Bits.ones(width));
+  }
+
+  public final int int32(int bits) {
+    return leaf(Nir.CONST, 32, Integer.toUnsignedLong(bits));
+  }
+
+  public final int bool(boolean truth) {
+    return leaf(Nir.CONST, 1, truth ? 1 : 0);
+  }
+
+  public final int undefined(int width) {
+    return leaf(Nir.UNDEF, width, Bits.ones(width));
+  }
+
+  private int leaf(int op, int width, long bits) {
+    int hash = ValueNumbers.hash(op, width, bits);
+    int value = leaves.findLeaf(nir, op, width, bits, hash);
+    if (value == Nir.NONE) {
+      value = append(op, width, 0);
+      nir.bounds[value] = bits;
+      nir.possibleBits[value] = bits;
+      leaves.add(value, hash);
+    }
+    return value;
+  }
+
+  public final int build(int op) {
+    return finish(op, 0);
+  }
+
+  public final int build(int op, int a) {
+    int at = nir.reserveOperands(1);
+    nir.operands[at] = a;
+    return finish(op, 1);
+  }
+
+  public final int build(int op, int a, int b) {
+    int at = nir.reserveOperands(2);
+    nir.operands[at] = a;
+    nir.operands[at + 1] = b;
+    return finish(op, 2);
+  }
+
+  public final int build(int op, int a, int b, int c) {
+    int at = nir.reserveOperands(3);
+    nir.operands[at] = a;
+    nir.operands[at + 1] = b;
+    nir.operands[at + 2] = c;
+    return finish(op, 3);
+  }
+
+  /** Builds an instruction from the first {@code count} operands; NONE if it has no result. */
+  public final int build(int op, int[] operands, int count) {
+    int at = nir.reserveOperands(count);
+    for (int i = 0; i < count; i++) {
+      nir.operands[at + i] = operands[i];
+    }
+    return finish(op, count);
+  }
+
+  /** Takes back the instruction that a rule has matched. */
+  public final void retract() {
+    nir.size--;
+  }
+
+  private int finish(int op, int count) {
+    int width = table.width(op);
+    if (!reachable) {
+      return width == 0 ? Nir.NONE : undefined(width);
+    }
+    int value = append(op, width, count);
+    if (table.has(op, OpTable.FLOAT)) {
+      nir.flags[value] = (byte) forbidden;
+    }
+    if (mode != Mode.VERBATIM && table.has(op, OpTable.FOLDABLE) && hasOnlyConstants(value)) {
+      long bits = fold(value);
+      retract();
+      return constant(width, bits);
+    }
+    if (mode == Mode.OPTIMIZE) {
+      return optimize(value, op, width);
+    }
+    knowNothing(value);
+    return width == 0 ? Nir.NONE : value;
+  }
+
+  private int optimize(int value, int op, int width) {
+    if (table.has(op, OpTable.COMMUTATIVE)) {
+      orderOperands(value);
+    }
+    boolean numbered = !table.has(op, OpTable.PINNED);
+    int hash = 0;
+    if (numbered) {
+      hash = ValueNumbers.hash(nir, value);
+      int earlier = numbers.find(nir, value, hash);
+      if (earlier != Nir.NONE) {
+        retract();
+        return earlier;
+      }
+    }
+    depth++;
+    int replacement = depth > MAX_REWRITE_DEPTH ? NO_MATCH : simplify(value);
+    if (replacement == NO_MATCH && lowering != null) {
+      replacement = lowering.rewrite(value);
+    }
+    depth--;
+    if (replacement != NO_MATCH) {
+      return replacement;
+    }
+    if (width == 0) {
+      return Nir.NONE;
+    }
+    know(value, atMost(value), maySet(value));
+    if (numbered) {
+      if (nir.bounds[value] == 0) {
+        retract();
+        return constant(width, 0);
+      }
+      numbers.add(value, hash);
+    }
+    return value;
+  }
+
+  private boolean hasOnlyConstants(int value) {
+    for (int at = nir.firstOperand[value + 1] - 1; at >= nir.firstOperand[value]; at--) {
+      if (nir.ops[nir.operands[at]] != Nir.CONST) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A constant goes second, which matchers count on; otherwise the older value goes first. */
+  private void orderOperands(int value) {
+    int at = nir.firstOperand[value];
+    int a = nir.operands[at];
+    int b = nir.operands[at + 1];
+    if (nir.isConstant(a) != nir.isConstant(b) ? nir.isConstant(a) : a > b) {
+      nir.operands[at] = b;
+      nir.operands[at + 1] = a;
+    }
+  }
+
+  final void knowNothing(int value) {
+    nir.bounds[value] = Bits.ones(nir.widths[value]);
+    nir.possibleBits[value] = nir.bounds[value];
+  }
+
+  /** Records both facts, each sharpened by the other. */
+  final void know(int value, long atMost, long maySet) {
+    long bits = maySet & Bits.ones(Math.min(nir.widths[value], 64 - Long.numberOfLeadingZeros(atMost)));
+    nir.possibleBits[value] = bits;
+    nir.bounds[value] = Long.compareUnsigned(atMost, bits) < 0 ? atMost : bits;
+  }
+
+  final int append(int op, int width, int operandCount) {
+    if (nir.size >= MAX_INSTRUCTIONS) {
+      throw new LimitException("the shader grows past " + MAX_INSTRUCTIONS + " operations");
+    }
+    return nir.append(op, width, operandCount);
+  }
+}
