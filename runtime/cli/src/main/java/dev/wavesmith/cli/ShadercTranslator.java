@@ -1,0 +1,111 @@
+package dev.wavesmith.cli;
+
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_assemble_into_spv;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compilation_status_success;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_into_spv;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_initialize;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_release;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_hlsl_offsets;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_optimization_level;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_source_language;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_target_env;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_target_spirv;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compiler_initialize;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compute_shader;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_optimization_level_performance;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_result_get_bytes;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_result_get_compilation_status;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_result_get_error_message;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_result_release;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_source_language_hlsl;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_target_env_vulkan;
+
+import dev.wavesmith.CompileException;
+import dev.wavesmith.emulator.amber.ShaderTranslator;
+import dev.wavesmith.emulator.job.Memory;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.lwjgl.system.MemoryUtil;
+
+/** Translates shader text with shaderc. Its native library is loaded by the first translation. */
+public final class ShadercTranslator implements ShaderTranslator {
+  private static final int VERSION_OFFSET = 4;
+
+  /** One for the process, which threads may share: making it builds glslang's symbol tables. */
+  private static final class Library {
+    static final long COMPILER = shaderc_compiler_initialize();
+
+    private Library() {}
+  }
+
+  private final boolean optimize;
+
+  public ShadercTranslator() {
+    this(false);
+  }
+
+  /** With {@code optimize}, GLSL and HLSL also go through the optimiser of SPIRV-Tools. */
+  public ShadercTranslator(boolean optimize) {
+    this.optimize = optimize;
+  }
+
+  @Override
+  public byte[] toSpirv(Source source) {
+    TargetEnvironment environment = TargetEnvironment.parse(source.environment());
+    long options = shaderc_compile_options_initialize();
+    ByteBuffer text = MemoryUtil.memUTF8(source.text(), false);
+    try {
+      shaderc_compile_options_set_target_env(
+          options, shaderc_target_env_vulkan, environment.vulkanVersion());
+      if (source.language() != Language.SPIRV_ASSEMBLY) {
+        return compile(source, text, environment, options);
+      }
+      // The assembler knows Vulkan versions only, and writes the newest SPIR-V of each.
+      Memory module = new Memory(take(shaderc_assemble_into_spv(Library.COMPILER, text, options)));
+      module.view().putInt(VERSION_OFFSET, environment.spirvVersion());
+      return module.bytes();
+    } finally {
+      MemoryUtil.memFree(text);
+      shaderc_compile_options_release(options);
+    }
+  }
+
+  private byte[] compile(
+      Source source, ByteBuffer text, TargetEnvironment environment, long options) {
+    shaderc_compile_options_set_target_spirv(options, environment.spirvVersion());
+    if (source.language() == Language.HLSL) {
+      shaderc_compile_options_set_source_language(options, shaderc_source_language_hlsl);
+      shaderc_compile_options_set_hlsl_offsets(options, true);
+    }
+    if (optimize) {
+      shaderc_compile_options_set_optimization_level(
+          options, shaderc_optimization_level_performance);
+    }
+    ByteBuffer name = MemoryUtil.memUTF8(source.name());
+    ByteBuffer entryPoint = MemoryUtil.memUTF8(source.entryPoint());
+    try (ShadercIncludes includes = new ShadercIncludes(source.includes())) {
+      includes.install(options);
+      return take(
+          shaderc_compile_into_spv(
+              Library.COMPILER, text, shaderc_compute_shader, name, entryPoint, options));
+    } finally {
+      MemoryUtil.memFree(name);
+      MemoryUtil.memFree(entryPoint);
+    }
+  }
+
+  private static byte[] take(long result) {
+    try {
+      if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
+        throw new CompileException(
+            String.valueOf(shaderc_result_get_error_message(result)).strip());
+      }
+      ByteBuffer module = Objects.requireNonNull(shaderc_result_get_bytes(result));
+      byte[] bytes = new byte[module.remaining()];
+      module.get(bytes);
+      return bytes;
+    } finally {
+      shaderc_result_release(result);
+    }
+  }
+}
