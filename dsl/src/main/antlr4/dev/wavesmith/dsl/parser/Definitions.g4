@@ -5,9 +5,7 @@ file : item* EOF ;
 
 item
   : 'const' name '=' expr                                                         # constItem
-  | 'param' name                                                                  # paramItem
-  | 'feature' name                                                                # featureItem
-  | 'class' name                                                                  # classItem
+  | kind=('param' | 'feature' | 'class') name                                     # declaredItem
   | 'widths' name '=' type ('|' type)*                                            # widthsItem
   | 'enum' name '{' (name ','?)* '}'                                              # enumItem
   | kind=('fn' | 'op' | 'intrinsic' | 'function' | 'pseudo' | 'instr' | 'role')
@@ -27,8 +25,7 @@ item
   | 'hazard' name ':' name 'writes' name ',' name 'reads'
       'until' '{' tableRow* '}' 'fix' name                                        # hazardItem
   | kind=('generation' | 'processor') name ('extends' name)? '{' item* '}'        # generationItem
-  | 'adds' names                                                                  # addsItem
-  | 'drops' names                                                                 # dropsItem
+  | kind=('adds' | 'drops') names                                                 # changeItem
   | 'each' eachHead '{' item* '}'                                                 # eachItem
   ;
 
@@ -51,7 +48,7 @@ formatRow
   : bits '=' INT ','?                                                             # fixedRow
   | 'includes' name 'at' INT ','?                                                 # includesRow
   | name 'is' name ','?                                                           # impliedRow
-  | name ('.' name)? bits (':' name)? ('=' INT)? ','?                             # fieldRow
+  | operand=name ('.' part=name)? bits ('as' kind=name)? ('=' INT)? ','?          # fieldRow
   ;
 bits : INT (':' INT)? ;
 opcodeRow

@@ -1,0 +1,59 @@
+package dev.wavesmith.dsl;
+
+import dev.wavesmith.dsl.check.ModelChecker;
+import dev.wavesmith.dsl.diagnostic.Diagnostics;
+import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.dsl.syntax.Item;
+import dev.wavesmith.dsl.syntax.ItemReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads and checks definitions. */
+public final class Definitions {
+  private static final String EXTENSION = ".isa";
+
+  private Definitions() {}
+
+  /** The text of each definition file under a folder, by its relative path. */
+  public static Map<String, String> read(Path folder) throws IOException {
+    Map<String, String> sources = new TreeMap<>();
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path file : paths.filter(path -> path.toString().endsWith(EXTENSION)).toList()) {
+        sources.put(
+            folder.relativize(file).toString().replace('\\', '/'),
+            new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
+      }
+    }
+    if (sources.isEmpty()) {
+      throw new IOException("no " + EXTENSION + " files in " + folder);
+    }
+    return sources;
+  }
+
+  /**
+   * Checks definitions, given as text by file name.
+   *
+   * @throws DefinitionException with all their errors
+   */
+  public static Model check(Map<String, String> sources) {
+    Diagnostics diagnostics = new Diagnostics();
+    List<Item> items = new ArrayList<>();
+    new TreeMap<>(sources)
+        .forEach((file, text) -> items.addAll(ItemReader.read(file, text, diagnostics)));
+    // What a syntax error hides would come back as many unknown names.
+    if (diagnostics.isEmpty()) {
+      Model model = ModelChecker.check(items, diagnostics);
+      if (diagnostics.isEmpty()) {
+        return model;
+      }
+    }
+    throw new DefinitionException(diagnostics.inFileOrder(), sources);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.wavesmith.dsl.check;
+
+import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Diagnostics;
+import dev.wavesmith.dsl.syntax.Expr;
+import dev.wavesmith.dsl.syntax.Expr.Name;
+import dev.wavesmith.dsl.syntax.Item;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The items that hold at the top level or in one generation, by name. */
+final class Declarations {
+  /** Constants, features, classes, widths, enumerations, descriptors and all that can be called. */
+  final Map<String, Item> values = new LinkedHashMap<>();
+
+  /** All other named items, by their kind and name. */
+  private final Map<String, Item> others = new LinkedHashMap<>();
+
+  /** By format, then by instruction. */
+  final Map<String, Map<String, Item.OpcodeRow>> opcodes = new LinkedHashMap<>();
+
+  final Map<String, Name> opcodeTables = new LinkedHashMap<>();
+  final List<Item.Spirv> spirv = new ArrayList<>();
+  final Set<String> features = new TreeSet<>();
+
+  /** These declarations, changed by the items of one more level. */
+  Declarations with(List<Item> items, Diagnostics diagnostics) {
+    Declarations next = new Declarations();
+    next.values.putAll(values);
+    next.others.putAll(others);
+    opcodes.forEach((format, rows) -> next.opcodes.put(format, new LinkedHashMap<>(rows)));
+    next.opcodeTables.putAll(opcodeTables);
+    next.spirv.addAll(spirv);
+    next.features.addAll(features);
+    Map<String, Name> onThisLevel = new HashMap<>();
+    // Drops come first, so that a level can drop a name and define it anew.
+    for (Item item : items) {
+      if (item instanceof Item.Change change) {
+        diagnostics.attempt(() -> next.change(change));
+      }
+    }
+    for (Item item : items) {
+      diagnostics.attempt(() -> next.add(item, onThisLevel));
+    }
+    return next;
+  }
+
+  /** The items of one kind, in the order of their definition. */
+  <T extends Item> List<T> all(Class<T> kind) {
+    List<Item> items = new ArrayList<>(values.values());
+    items.addAll(others.values());
+    return items.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  List<String> declared(String kind) {
+    return all(Item.Declared.class).stream()
+        .filter(item -> item.kind().equals(kind))
+        .map(item -> item.name().text())
+        .toList();
+  }
+
+  List<Item.Table> tables(String kind) {
+    return all(Item.Table.class).stream().filter(table -> table.kind().equals(kind)).toList();
+  }
+
+  List<Item.Callable> callables(String... kinds) {
+    return all(Item.Callable.class).stream().filter(item -> List.of(kinds).contains(item.kind())).toList();
+  }
+
+  /** The item of a kind that has a name, or an error that offers the other names of that kind. */
+  <T extends Item> T find(Class<T> kind, Name name, String what) {
+    List<T> candidates = all(kind);
+    return candidates.stream()
+        .filter(item -> item.name().text().equals(name.text()))
+        .findFirst()
+        .orElseThrow(() -> unknown(name, what, candidates.stream().map(item -> item.name().text()).toList()));
+  }
+
+  static CheckFailure unknown(Name name, String what, Collection<String> known) {
+    return new CheckFailure(
+        name.span(),
+        "there is no " + what + " '" + name.text() + "'",
+        Diagnostics.didYouMean(name.text(), known, "define it, or check its spelling"));
+  }
+
+  /** Checks that a name is a declared {@code feature} or {@code class}. */
+  String require(String kind, Name name) {
+    if (!(values.get(name.text()) instanceof Item.Declared item && item.kind().equals(kind))) {
+      throw unknown(name, kind, declared(kind));
+    }
+    return name.text();
+  }
+
+  private void add(Item item, Map<String, Name> onThisLevel) {
+    Name name = item.name();
+    if (item instanceof Item.Spirv table) {
+      spirv.add(table);
+    } else if (item instanceof Item.Opcodes table) {
+      opcodeTables.putIfAbsent(name.text(), name);
+      for (Item.OpcodeRow row : table.rows()) {
+        claim("opcode " + name.text() + " " + row.instruction().text(), row.instruction(), onThisLevel);
+        opcodes.computeIfAbsent(name.text(), format -> new LinkedHashMap<>()).put(row.instruction().text(), row);
+      }
+    } else if (isValue(item)) {
+      claim(name.text(), name, onThisLevel);
+      values.put(name.text(), item);
+      if (item instanceof Item.Enumeration enumeration) {
+        for (int i = 0; i < enumeration.members().size(); i++) {
+          Name member = enumeration.members().get(i);
+          add(new Item.Constant(member, new Expr.Int(member.span(), i)), onThisLevel);
+        }
+      }
+    } else if (!(item instanceof Item.Change || item instanceof Item.Preference)) {
+      String kind = item instanceof Item.Table table ? table.kind() : item.getClass().getSimpleName();
+      claim(kind + " " + name.text(), name, onThisLevel);
+      others.merge(kind + " " + name.text(), item, Declarations::overridden);
+    }
+  }
+
+  private static boolean isValue(Item item) {
+    return item instanceof Item.Constant
+        || item instanceof Item.Declared
+        || item instanceof Item.Widths
+        || item instanceof Item.Enumeration
+        || item instanceof Item.Callable
+        || item instanceof Item.Descriptor;
+  }
+
+  /** A table keeps the rows that it does not restate; any other item is replaced whole. */
+  private static Item overridden(Item inherited, Item item) {
+    if (inherited instanceof Item.Table old && item instanceof Item.Table table && table.kind().equals("table")) {
+      List<Item.Row> rows = new ArrayList<>(old.rows());
+      rows.addAll(table.rows());
+      return new Item.Table(table.kind(), table.name(), rows);
+    }
+    return item;
+  }
+
+  private static void claim(String key, Name name, Map<String, Name> onThisLevel) {
+    Name earlier = onThisLevel.putIfAbsent(key, name);
+    if (earlier != null) {
+      throw new CheckFailure(
+          name.span(), "'" + name.text() + "' is already defined at " + earlier.span(), "rename or remove one of the two");
+    }
+  }
+
+  private void change(Item.Change change) {
+    String name = change.name().text();
+    if (change.adds()) {
+      features.add(require("feature", change.name()));
+      return;
+    }
+    boolean dropped = features.remove(name);
+    dropped |= others.values().removeIf(item -> item.name().text().equals(name));
+    dropped |= opcodes.remove(name) != null;
+    opcodeTables.remove(name);
+    for (Map<String, Item.OpcodeRow> rows : opcodes.values()) {
+      dropped |= rows.remove(name) != null;
+    }
+    if (!dropped) {
+      throw unknown(change.name(), "inherited feature, instruction, format, hazard or rule", values.keySet());
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.wavesmith.dsl.check;
+
+import dev.wavesmith.dsl.check.FormatChecker.Layout;
+import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.model.Instruction.Aspect;
+import dev.wavesmith.dsl.model.Instruction.Encoding;
+import dev.wavesmith.dsl.model.Instruction.OperandKind;
+import dev.wavesmith.dsl.model.Instruction.Slot;
+import dev.wavesmith.dsl.model.Signature;
+import dev.wavesmith.dsl.model.Signature.Parameter;
+import dev.wavesmith.dsl.model.Signature.Place;
+import dev.wavesmith.dsl.model.Term;
+import dev.wavesmith.dsl.syntax.Expr.Name;
+import dev.wavesmith.dsl.syntax.Item;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the operands of an instruction to the fields of a format that have their names. */
+final class EncodingChecker {
+  /** The format has no place for one of the instruction's operands. */
+  static final class DoesNotBind extends CheckFailure {
+    private static final long serialVersionUID = 1L;
+
+    DoesNotBind(Name instruction, String format, String operand) {
+      super(instruction.span(), format + " has no field for the operand '" + operand + "'", "name the operand as its field, or use another format");
+    }
+  }
+
+  private static final String OPCODE_FIELD = "op";
+
+  private final Layout layout;
+  private final Item.OpcodeRow row;
+  private final List<Parameter> operands = new ArrayList<>();
+  private final List<Integer> fixedMask;
+  private final List<Integer> fixedBits;
+  private final List<Slot> slots = new ArrayList<>();
+
+  EncodingChecker(Layout layout, Item.OpcodeRow row, Signature instruction) {
+    this.layout = layout;
+    this.row = row;
+    operands.addAll(instruction.results());
+    operands.addAll(instruction.parameters());
+    fixedMask = new ArrayList<>(Collections.nCopies(layout.bits() / 32, 0));
+    fixedBits = new ArrayList<>(fixedMask);
+  }
+
+  Encoding bind(int opcodeOffset, Scope scope, Map<String, OperandKind> kinds, Set<String> registers) {
+    List<String> fieldNames = layout.rows(Item.Field.class).stream().map(field -> field.name().text()).toList();
+    Map<String, Long> given = TargetChecker.byName(row.fixed(), scope, fieldNames, "field");
+    given.put(OPCODE_FIELD, scope.number(row.number()) + opcodeOffset);
+    layout.rows(Item.Fixed.class).forEach(fixed -> fix(fixed.bits(), fixed.value()));
+    for (Item.Field field : layout.rows(Item.Field.class)) {
+      Long value = given.get(field.name().text());
+      if (value != null) {
+        fix(field.bits(), FormatChecker.requireFit(value, field.bits(), row.number().span()));
+      } else if (!bindField(field, kinds)) {
+        fix(field.bits(), field.fallback());
+      }
+    }
+    Map<Integer, String> fixedRegisters = new TreeMap<>();
+    Map<Integer, Integer> ties = new TreeMap<>();
+    for (Item.Implied implied : layout.rows(Item.Implied.class)) {
+      int operand = indexOf(implied.operand().text());
+      int other = indexOf(implied.sameAs().text());
+      if (operand >= 0 && registers.contains(implied.sameAs().text())) {
+        fixedRegisters.put(operand, implied.sameAs().text());
+      } else if (operand >= 0 && other >= 0) {
+        ties.put(operand, other);
+      }
+    }
+    Encoding encoding =
+        new Encoding(layout.name(), row.spelling().text(), fixedMask, fixedBits, slots, fixedRegisters, ties, row.instruction().span());
+    for (int i = 0; i < operands.size(); i++) {
+      boolean isState = operands.get(i).place() == Place.SCC || operands.get(i).place() == Place.EXEC;
+      if (!isState && encoding.slot(i, Aspect.VALUE) == null && !fixedRegisters.containsKey(i) && !ties.containsKey(i)) {
+        throw new DoesNotBind(row.instruction(), layout.name(), operands.get(i).name());
+      }
+    }
+    return encoding;
+  }
+
+  private int indexOf(String operand) {
+    return operands.stream().map(Parameter::name).toList().indexOf(operand);
+  }
+
+  private boolean bindField(Item.Field field, Map<String, OperandKind> kinds) {
+    String[] name = field.name().text().split("\\.", 2);
+    Aspect aspect = name.length == 1 ? Aspect.VALUE : aspect(new Name(field.name().span(), name[1]));
+    int index = indexOf(name[0]);
+    if (index < 0) {
+      return false;
+    }
+    Parameter operand = operands.get(index);
+    boolean applies =
+        switch (aspect) {
+          case VALUE -> operand.place() != Place.SCC && operand.place() != Place.EXEC;
+          case NEG, ABS -> operand.isFloat();
+          case HIGH -> operand.width() == 16;
+          case PRESENT -> true;
+        };
+    if (applies) {
+      OperandKind kind = aspect == Aspect.VALUE ? kind(field, operand, kinds) : null;
+      slots.add(new Slot(index, aspect, field.bits().low(), field.bits().count(), kind));
+    }
+    return applies;
+  }
+
+  private @Nullable OperandKind kind(Item.Field field, Parameter operand, Map<String, OperandKind> kinds) {
+    Name name = field.kind();
+    if (operand.isConstant() ? name != null || operand.width() != field.bits().count() : name == null) {
+      throw new CheckFailure(
+          row.instruction().span(),
+          "the operand '" + operand.name() + "' does not suit its field in " + layout.name(),
+          "an immediate is 'const' and as wide as its field; any other operand needs a field with 'as KIND'");
+    }
+    if (name != null && !kinds.containsKey(name.text())) {
+      throw Declarations.unknown(name, "operand kind", kinds.keySet());
+    }
+    return name == null ? null : kinds.get(name.text());
+  }
+
+  private static Aspect aspect(Name part) {
+    List<String> names = Arrays.stream(Aspect.values()).map(aspect -> aspect.name().toLowerCase(Locale.ROOT)).toList();
+    if (!names.contains(part.text())) {
+      throw Declarations.unknown(part, "part of an operand named", names);
+    }
+    return Aspect.values()[names.indexOf(part.text())];
+  }
+
+  private void fix(Item.Range bits, long value) {
+    int dword = bits.low() / 32;
+    fixedMask.set(dword, fixedMask.get(dword) | (int) Term.ones(bits.count()) << (bits.low() % 32));
+    fixedBits.set(dword, fixedBits.get(dword) | (int) value << (bits.low() % 32));
+  }
+
+  /** Whether some bits would decode as either. A narrower form of one mnemonic is no clash. */
+  static boolean clash(Encoding a, Encoding b) {
+    boolean aWithinB = true;
+    boolean bWithinA = true;
+    for (int i = 0; i < Math.min(a.fixedMask().size(), b.fixedMask().size()); i++) {
+      int shared = a.fixedMask().get(i) & b.fixedMask().get(i);
+      if (((a.fixedBits().get(i) ^ b.fixedBits().get(i)) & shared) != 0) {
+        return false;
+      }
+      aWithinB &= shared == b.fixedMask().get(i);
+      bWithinA &= shared == a.fixedMask().get(i);
+    }
+    return !a.spelling().equals(b.spelling()) || aWithinB == bWithinA;
+  }
+}

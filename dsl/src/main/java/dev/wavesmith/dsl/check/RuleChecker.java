@@ -1,0 +1,185 @@
+package dev.wavesmith.dsl.check;
+
+import dev.wavesmith.dsl.check.Scope.Type;
+import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.model.Code;
+import dev.wavesmith.dsl.model.Instruction;
+import dev.wavesmith.dsl.model.Pattern;
+import dev.wavesmith.dsl.model.Primitive;
+import dev.wavesmith.dsl.model.Rule;
+import dev.wavesmith.dsl.model.Signature;
+import dev.wavesmith.dsl.model.Signature.Place;
+import dev.wavesmith.dsl.model.Step;
+import dev.wavesmith.dsl.model.Term;
+import dev.wavesmith.dsl.syntax.Expr;
+import dev.wavesmith.dsl.syntax.Expr.Name;
+import dev.wavesmith.dsl.syntax.Item;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Checks rules of all kinds at each of their widths, and sorts them into the sets that use them. */
+final class RuleChecker {
+  /** The rules that compete with each other. */
+  enum RuleSet {
+    REWRITE,
+    UPPER_BOUND,
+    POSSIBLE_BITS,
+    LOWERING,
+    SCALAR,
+    VECTOR,
+    SCC,
+    PSEUDO
+  }
+
+  private static final String ASSUMPTIONS = "Assumption";
+
+  private final Scope scope;
+  private final Map<String, Instruction> instructions;
+  private final Map<RuleSet, List<Rule>> sets = new EnumMap<>(RuleSet.class);
+
+  RuleChecker(Scope scope, Map<String, Instruction> instructions) {
+    this.scope = scope;
+    this.instructions = instructions;
+  }
+
+  List<Rule> rules(RuleSet set) {
+    return sets.computeIfAbsent(set, unused -> new ArrayList<>());
+  }
+
+  void check(Item.Rule item) {
+    Expr written = item.pattern();
+    RuleSet nirSet = item.kind().equals("rewrite") ? RuleSet.REWRITE : RuleSet.LOWERING;
+    if (item.kind().equals("fact")) {
+      if (!(written instanceof Expr.Call fact && BuiltIns.FACTS.contains(fact.name().text()) && fact.arguments().size() == 1)) {
+        throw new CheckFailure(written.span(), "this is not a fact", "write at_most(pattern) or may_set(pattern)");
+      }
+      nirSet = fact.name().text().equals("at_most") ? RuleSet.UPPER_BOUND : RuleSet.POSSIBLE_BITS;
+      written = fact.arguments().get(0).value();
+    }
+    boolean isTyped = false;
+    for (Map<String, Type> generics : scope.assignments(item.generics())) {
+      for (Pattern.Node pattern : new PatternChecker(scope, generics).typings(written)) {
+        isTyped = true;
+        if (item.kind().equals("rule")) {
+          selection(item, pattern, generics);
+        } else {
+          nir(item, pattern, generics, nirSet);
+        }
+      }
+    }
+    if (!isTyped) {
+      throw new CheckFailure(written.span(), "this pattern has no widths at which it is well typed", "check the widths of its operands and literals");
+    }
+  }
+
+  private void nir(Item.Rule item, Pattern.Node pattern, Map<String, Type> generics, RuleSet set) {
+    boolean hasPlaces =
+        Patterns.parts(pattern).stream()
+            .anyMatch(part -> part instanceof Pattern.Leaf leaf && leaf.place() != Place.ANY && leaf.place() != Place.CONST);
+    if (hasPlaces || pattern.op().kind() == Signature.Kind.PSEUDO || !pattern.name().equals(Pattern.IGNORED)) {
+      throw new CheckFailure(item.pattern().span(), "only selection knows registers, pseudo-instructions and uses", "write it as a 'rule'");
+    }
+    CodeChecker code = new NirCodeChecker(scope, generics);
+    Term condition = condition(item, pattern, code, set == RuleSet.LOWERING ? Set.of(BuiltIns.ALL_LANES_ACTIVE) : Set.of());
+    if (condition.is(0)) {
+      return;
+    }
+    List<Step> body = StepChecker.check(item.body(), code, item.name(), pattern.op().width());
+    if (item.kind().equals("fact") && !(body.size() == 1 && body.get(0) instanceof Step.Return result && result.value() instanceof Code.Static)) {
+      throw new CheckFailure(item.name().span(), "a fact builds nothing", "compute it from constants, at_most and may_set");
+    }
+    add(set, item, pattern, condition, body);
+  }
+
+  private void selection(Item.Rule item, Pattern.Node pattern, Map<String, Type> generics) {
+    boolean isPseudo = pattern.op().kind() == Signature.Kind.PSEUDO;
+    MachineCodeChecker code = new MachineCodeChecker(scope, generics, instructions, scope.waveSize(item.name()));
+    Term condition = condition(item, pattern, code, isPseudo ? Set.of() : BuiltIns.USE_QUERIES);
+    if (condition.is(0)) {
+      return;
+    }
+    List<Step> body;
+    try {
+      body = StepChecker.check(item.body(), code, item.name(), pattern.op().width());
+    } catch (MachineCodeChecker.MissingInstruction missing) {
+      // The rule is for other processors. If none has the instruction, it is reported as unreachable.
+      return;
+    }
+    List<Code> results = StepChecker.results(body);
+    List<Place> places = results.stream().map(Code::place).distinct().toList();
+    Pattern.Node demanding = scalarWhereNeeded(pattern, code);
+    if (isPseudo) {
+      add(RuleSet.PSEUDO, item, demanding, condition, body);
+    } else if (places.contains(Place.SCC)) {
+      if (places.size() > 1) {
+        throw new CheckFailure(item.name().span(), "this rule leaves its result in SCC only sometimes", "split it in two");
+      }
+      add(RuleSet.SCC, item, demanding, condition, body);
+    } else if (pattern.op().width() <= 1 || places.contains(Place.VGPR)) {
+      add(RuleSet.VECTOR, item, demanding, condition, body);
+    } else {
+      if (!places.contains(Place.SGPR)) {
+        add(RuleSet.VECTOR, item, demanding, condition, body);
+      }
+      results.forEach(result -> code.requireScalar(result, item.name().span()));
+      add(RuleSet.SCALAR, item, scalarWhereNeeded(pattern, code), condition, body);
+    }
+  }
+
+  private static Pattern.Node scalarWhereNeeded(Pattern.Node pattern, MachineCodeChecker code) {
+    return Patterns.withLeaves(
+        pattern,
+        leaf -> leaf.place() == Place.ANY && code.scalarVariables.contains(leaf.name()) ? new Pattern.Leaf(leaf.name(), leaf.width(), Place.SGPR) : leaf);
+  }
+
+  /** Declares the pattern's variables, and checks the condition over them. */
+  private Term condition(Item.Rule item, Pattern.Node pattern, CodeChecker code, Set<String> queries) {
+    for (Pattern part : Patterns.parts(pattern)) {
+      if (part instanceof Pattern.Leaf leaf && !leaf.name().equals(Pattern.IGNORED) && !code.terms.locals.containsKey(leaf.name())) {
+        code.declareInput(leaf.name(), leaf.width(), leaf.place() == Place.UNIFORM ? Place.ANY : leaf.place());
+      } else if (part instanceof Pattern.Node node && !node.name().equals(Pattern.IGNORED)) {
+        code.declareInput(node.name(), node.op().width(), Place.ANY);
+      }
+    }
+    Expr written = item.condition();
+    if (written == null) {
+      return Terms.TRUE;
+    }
+    Term condition = code.condition(written);
+    for (String query : StaticTerms.queries(condition)) {
+      if (!queries.contains(query) && !(BuiltIns.FACTS.contains(query) && pattern.op().kind() != Signature.Kind.PSEUDO)) {
+        throw new CheckFailure(written.span(), "'" + query + "' is not known where this kind of rule runs", "remove it, or use another kind of rule");
+      }
+    }
+    return condition;
+  }
+
+  private void add(RuleSet set, Item.Rule item, Pattern.Node pattern, Term condition, List<Step> body) {
+    Set<String> tested = Patterns.repeated(pattern);
+    condition.forEachNode(
+        node -> {
+          if (node.primitive() == Primitive.INPUT) {
+            tested.add(node.name());
+          }
+        });
+    rules(set).add(new Rule(item.name().text(), item.doc(), item.name().span(), Patterns.orders(pattern, tested), condition, assumptions(item), body));
+  }
+
+  private int assumptions(Item.Rule item) {
+    int bits = 0;
+    for (Name assumption : item.assumptions()) {
+      List<String> known =
+          scope.declarations.values.get(ASSUMPTIONS) instanceof Item.Enumeration all
+              ? all.members().stream().map(Name::text).toList()
+              : List.of();
+      if (!known.contains(assumption.text())) {
+        throw Declarations.unknown(assumption, "assumption", known);
+      }
+      bits |= 1 << known.indexOf(assumption.text());
+    }
+    return bits;
+  }
+}

@@ -1,0 +1,254 @@
+package dev.wavesmith.dsl.check;
+
+import dev.wavesmith.dsl.check.RuleChecker.RuleSet;
+import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Diagnostics;
+import dev.wavesmith.dsl.model.Instruction;
+import dev.wavesmith.dsl.model.Meaning;
+import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.dsl.model.Rule;
+import dev.wavesmith.dsl.model.Signature;
+import dev.wavesmith.dsl.model.Signature.Place;
+import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.dsl.syntax.Expr;
+import dev.wavesmith.dsl.syntax.Expr.Name;
+import dev.wavesmith.dsl.syntax.Item;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Checks all that depends on a processor and its wave size. */
+final class TargetChecker {
+  private static final String INLINE_FLOATS = "inline_floats";
+
+  private final Name processor;
+  private final Scope scope;
+  private final Declarations declarations;
+  private final RuleOrder order;
+  private final Diagnostics diagnostics;
+  private final Map<String, Map<String, Long>> tables = new TreeMap<>();
+  private Map<String, Instruction> instructions = Map.of();
+
+  TargetChecker(Name processor, Scope scope, RuleOrder order, Diagnostics diagnostics) {
+    this.processor = processor;
+    this.scope = scope;
+    this.order = order;
+    this.diagnostics = diagnostics;
+    declarations = scope.declarations;
+  }
+
+  /**
+   * Checks the target.
+   *
+   * @param parameters the names of the numbers that it must give
+   * @param commonFunctions those already checked, which are the same for all targets
+   * @param broken gets the names of rules with errors
+   */
+  Target check(List<String> parameters, Set<String> commonFunctions, Set<String> broken) {
+    Map<String, Long> numbers = new LinkedHashMap<>();
+    parameters.forEach(name -> diagnostics.attempt(() -> numbers.put(name, scope.number(new Name(processor.span(), name)))));
+    Map<Integer, Double> inlineFloats = new TreeMap<>();
+    declarations.tables("table").forEach(table -> diagnostics.attempt(() -> table(table, inlineFloats)));
+    instructions = new InstructionChecker(scope, tables.getOrDefault("registers", Map.of()).keySet(), diagnostics).check();
+
+    List<Model.Routine> functions = new ArrayList<>();
+    for (Item.Callable item : declarations.callables("function")) {
+      if (!commonFunctions.contains(item.name().text())) {
+        diagnostics.attempt(() -> functions.addAll(RoutineChecker.function(item, scope)));
+      }
+    }
+    RuleChecker rules = new RuleChecker(scope, instructions);
+    for (Item.Rule item : declarations.all(Item.Rule.class)) {
+      if ((item.kind().equals("lower") || item.kind().equals("rule")) && !diagnostics.attempt(() -> rules.check(item))) {
+        broken.add(item.name().text());
+      }
+    }
+    List<Rule> lowerings = order.sort(rules.rules(RuleSet.LOWERING), callee -> 1);
+    Target.Selection selection = selection(rules);
+    // A rule with an error would show up again as a gap.
+    if (broken.isEmpty()) {
+      checkCoverage(lowerings, selection);
+    }
+    return new Target(
+        processor.text(),
+        scope.waveSize(processor),
+        declarations.features,
+        numbers,
+        tables,
+        inlineFloats,
+        each(declarations.all(Item.Descriptor.class), this::descriptor),
+        List.copyOf(instructions.values()),
+        each(declarations.tables("counter"), this::counter),
+        each(declarations.all(Item.Hazard.class), this::hazard),
+        intrinsics(),
+        functions,
+        each(declarations.callables("role"), this::role),
+        lowerings,
+        selection);
+  }
+
+  private <I, T> List<T> each(List<I> items, Function<I, T> check) {
+    List<T> checked = new ArrayList<>();
+    items.forEach(item -> diagnostics.attempt(() -> checked.add(check.apply(item))));
+    return checked;
+  }
+
+  /** The rows of a table whose keys are names; any name will do if {@code allowed} is empty. */
+  static Map<String, Long> byName(List<Item.Row> rows, Scope scope, Collection<String> allowed, String what) {
+    Map<String, Long> values = new LinkedHashMap<>();
+    for (Item.Row row : rows) {
+      if (!(row.key() instanceof Name key)) {
+        throw new CheckFailure(row.key().span(), "a row of this table starts with a name", "write name = number");
+      }
+      if (!allowed.isEmpty() && !allowed.contains(key.text())) {
+        throw Declarations.unknown(key, what, allowed);
+      }
+      values.put(key.text(), scope.number(row.value()));
+    }
+    return values;
+  }
+
+  private Map<String, Long> byClass(List<Item.Row> rows) {
+    return byName(rows, scope, declarations.declared("class"), "class");
+  }
+
+  private void table(Item.Table table, Map<Integer, Double> inlineFloats) {
+    String name = table.name().text();
+    if (name.equals(INLINE_FLOATS)) {
+      for (Item.Row row : table.rows()) {
+        long bits = new TermChecker(scope, Map.of()).number(row.value());
+        inlineFloats.put((int) scope.number(row.key()), Double.longBitsToDouble(bits));
+      }
+    } else {
+      tables.put(name, name.equals("cost") ? byClass(table.rows()) : byName(table.rows(), scope, List.of(), ""));
+    }
+  }
+
+  private Target.Descriptor descriptor(Item.Descriptor item) {
+    BitSet used = new BitSet();
+    List<Target.DescriptorField> fields = new ArrayList<>();
+    for (Item.DescriptorRow row : item.rows()) {
+      Item.Range bits = row.bits();
+      if (bits.high() >= item.bits() || bits.count() > 64) {
+        throw new CheckFailure(bits.span(), "a field has at most 64 bits, inside its descriptor", "correct the word or the range");
+      }
+      FormatChecker.claim(used, bits, diagnostics);
+      Expr fallback = row.fallback();
+      long value = fallback == null ? 0 : FormatChecker.requireFit(scope.number(fallback), bits, fallback.span());
+      fields.add(new Target.DescriptorField(row.name().text(), bits.low(), bits.count(), value));
+    }
+    return new Target.Descriptor(item.name().text(), item.bits(), fields);
+  }
+
+  private Target.Counter counter(Item.Table table) {
+    Set<String> inOrder = new TreeSet<>();
+    Set<String> anyOrder = new TreeSet<>();
+    byClass(table.rows()).forEach((name, ordered) -> (ordered != 0 ? inOrder : anyOrder).add(name));
+    String name = table.name().text();
+    if (instructions.values().stream().flatMap(i -> i.operands().stream()).noneMatch(operand -> operand.name().equals(name))) {
+      throw new CheckFailure(table.name().span(), "no instruction waits for '" + name + "'", "give one an immediate operand of that name");
+    }
+    return new Target.Counter(name, inOrder, anyOrder);
+  }
+
+  private Target.Hazard hazard(Item.Hazard item) {
+    List<String> files = List.of("sgpr", "vgpr");
+    if (!files.contains(item.file().text())) {
+      throw Declarations.unknown(item.file(), "register file", files);
+    }
+    Instruction fix = instructions.get(item.fix().text());
+    if (fix == null) {
+      throw Declarations.unknown(item.fix(), "instruction", instructions.keySet());
+    }
+    Map<String, Integer> expiry = new LinkedHashMap<>();
+    byClass(item.expiry()).forEach((name, count) -> expiry.put(name, count.intValue()));
+    if (!fix.operands().isEmpty() || fix.classes().stream().noneMatch(expiry::containsKey)) {
+      throw new CheckFailure(item.fix().span(), "this instruction does not end the hazard", "name one without operands whose class is under 'until'");
+    }
+    return new Target.Hazard(
+        item.name().text(),
+        declarations.require("class", item.writer()),
+        item.file().text().equals("vgpr"),
+        declarations.require("class", item.reader()),
+        expiry,
+        fix.name());
+  }
+
+  private Model.Routine role(Item.Callable item) {
+    if (!item.generics().isEmpty()) {
+      throw new CheckFailure(item.name().span(), "a role has fixed widths", "remove its generics");
+    }
+    return RoutineChecker.check(item, scope.instances(item).get(0), new MachineCodeChecker(scope, Map.of(), instructions, scope.waveSize(processor)));
+  }
+
+  private Map<Signature, Meaning> intrinsics() {
+    Map<Signature, Meaning> meanings = new LinkedHashMap<>();
+    for (Item.Callable item : declarations.callables("intrinsic", "pseudo")) {
+      diagnostics.attempt(
+          () -> {
+            for (Signature instance : scope.instances(item)) {
+              Meaning meaning = MeaningChecker.check(item, instance, scope);
+              if (meaning != null && item.kind().equals("intrinsic")) {
+                meanings.put(instance, meaning);
+              }
+            }
+          });
+    }
+    return meanings;
+  }
+
+  private int cost(Signature callee) {
+    Instruction instruction = instructions.get(callee.name());
+    Map<String, Long> costs = tables.getOrDefault("cost", Map.of());
+    return instruction == null ? 1 : instruction.classes().stream().mapToInt(name -> costs.getOrDefault(name, 1L).intValue()).max().orElse(1);
+  }
+
+  private Target.Selection selection(RuleChecker rules) {
+    List<Rule> scalar = order.sort(rules.rules(RuleSet.SCALAR), this::cost);
+    Map<Signature, Integer> scalarOperands = new LinkedHashMap<>();
+    byRoot(scalar.stream()).forEach((op, own) -> scalarOperands.put(op, Coverage.scalarOperands(op, own)));
+    scalarOperands.values().removeIf(operands -> operands < 0);
+    return new Target.Selection(
+        scalar,
+        order.sort(rules.rules(RuleSet.VECTOR), this::cost),
+        order.sort(rules.rules(RuleSet.SCC), this::cost),
+        order.sort(rules.rules(RuleSet.PSEUDO), this::cost),
+        scalarOperands);
+  }
+
+  private static Map<Signature, List<Rule>> byRoot(Stream<Rule> rules) {
+    return rules.collect(Collectors.groupingBy(Rule::root, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  private void checkCoverage(List<Rule> lowerings, Target.Selection selection) {
+    Map<Signature, List<Rule>> rules = byRoot(Stream.of(lowerings, selection.vector(), selection.pseudo()).flatMap(List::stream));
+    for (Item.Callable item : declarations.callables("op", "intrinsic", "pseudo")) {
+      diagnostics.attempt(() -> scope.instances(item).forEach(op -> checkCoverage(op, rules.getOrDefault(op, List.of()), selection)));
+    }
+  }
+
+  private void checkCoverage(Signature op, List<Rule> rules, Target.Selection selection) {
+    // A result that is always uniform needs no vector rule when a scalar one takes any operands.
+    boolean isAlwaysScalar =
+        selection.scalarOperands().getOrDefault(op, -1) == 0
+            && (op.has("uniform") || op.parameters().stream().allMatch(Signature.Parameter::isConstant));
+    if (op.has("by_pass") || isAlwaysScalar) {
+      return;
+    }
+    for (Place place : op.kind() == Signature.Kind.PSEUDO ? List.of(Place.SGPR, Place.VGPR) : List.of(Place.ANY)) {
+      String gap = Coverage.gap(op, rules, place);
+      if (gap != null) {
+        throw new CheckFailure(op.span(), processor.text() + " cannot select " + gap, "add a 'rule' or 'lower' for it that has no condition");
+      }
+    }
+  }
+}

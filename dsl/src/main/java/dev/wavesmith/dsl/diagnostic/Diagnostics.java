@@ -1,0 +1,67 @@
+package dev.wavesmith.dsl.diagnostic;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Collects errors. A definition is checked at many widths and processors, but reported once. */
+public final class Diagnostics {
+  private final Map<Span, Diagnostic> bySpan = new LinkedHashMap<>();
+
+  public void report(Span span, String message, String fix) {
+    bySpan.putIfAbsent(span, new Diagnostic(span, message, fix));
+  }
+
+  /** Runs a check, and returns whether it passed. */
+  public boolean attempt(Runnable check) {
+    try {
+      check.run();
+      return true;
+    } catch (CheckFailure failure) {
+      bySpan.putIfAbsent(failure.diagnostic().span(), failure.diagnostic());
+      return false;
+    }
+  }
+
+  public boolean isEmpty() {
+    return bySpan.isEmpty();
+  }
+
+  public List<Diagnostic> inFileOrder() {
+    return bySpan.values().stream()
+        .sorted(
+            Comparator.comparing(
+                Diagnostic::span,
+                Comparator.comparing(Span::file)
+                    .thenComparingInt(Span::line)
+                    .thenComparingInt(Span::column)))
+        .toList();
+  }
+
+  /** A fix that names the candidate closest to a misspelled name, if one is close. */
+  public static String didYouMean(String name, Collection<String> candidates, String otherwise) {
+    return candidates.stream()
+        .filter(candidate -> distance(name, candidate) <= Math.max(1, name.length() / 3))
+        .min(Comparator.comparingInt((String c) -> distance(name, c)).thenComparing(c -> c))
+        .map(closest -> "did you mean '" + closest + "'?")
+        .orElse(otherwise);
+  }
+
+  private static int distance(String a, String b) {
+    int[] row = new int[b.length() + 1];
+    for (int j = 0; j < row.length; j++) {
+      row[j] = j;
+    }
+    for (int i = 1; i <= a.length(); i++) {
+      int diagonal = row[0]++;
+      for (int j = 1; j < row.length; j++) {
+        int replaced = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+        diagonal = row[j];
+        row[j] = Math.min(replaced, 1 + Math.min(row[j], row[j - 1]));
+      }
+    }
+    return row[b.length()];
+  }
+}

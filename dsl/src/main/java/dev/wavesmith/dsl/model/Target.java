@@ -1,0 +1,67 @@
+package dev.wavesmith.dsl.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A processor at one wave size, with all that it inherits.
+ *
+ * @param instructions in the order of their numbers in generated code
+ * @param intrinsics the meanings of those that have one
+ * @param functions the NIR functions that differ between processors
+ * @param tables each {@code table}, by name
+ */
+public record Target(
+    String processor,
+    int waveSize,
+    Set<String> features,
+    Map<String, Long> parameters,
+    Map<String, Map<String, Long>> tables,
+    Map<Integer, Double> inlineFloats,
+    List<Descriptor> descriptors,
+    List<Instruction> instructions,
+    List<Counter> counters,
+    List<Hazard> hazards,
+    Map<Signature, Meaning> intrinsics,
+    List<Model.Routine> functions,
+    List<Model.Routine> roles,
+    List<Rule> lowerings,
+    Selection selection) {
+
+  /** A name for generated code. */
+  public String id() {
+    return processor + "w" + waveSize;
+  }
+
+  /** A record of bit fields in memory. */
+  public record Descriptor(String name, int bits, List<DescriptorField> fields) {}
+
+  /** A field, and the value that it has unless another is given. */
+  public record DescriptorField(String name, int low, int width, long fallback) {}
+
+  /**
+   * Counts instructions in flight. An immediate operand with its name waits until at most that
+   * many are left. Instructions of one in-order class finish in the order of their issue.
+   */
+  public record Counter(String name, Set<String> inOrder, Set<String> anyOrder) {}
+
+  /**
+   * A {@code reader} must not read a register that a {@code writer} wrote, until the given number
+   * of instructions of any one {@code expiry} class have come between.
+   *
+   * @param fix an instruction without operands that ends the hazard
+   */
+  public record Hazard(
+      String name, String writer, boolean onVgprs, String reader, Map<String, Integer> expiry, String fix) {}
+
+  /**
+   * The selection rules, by where they leave the result.
+   *
+   * @param vector also those for lane masks and for operations without a result
+   * @param pseudo those that lower pseudo-instructions
+   * @param scalarOperands for an operation that can be scalar, a bit for each operand that must be
+   */
+  public record Selection(
+      List<Rule> scalar, List<Rule> vector, List<Rule> scc, List<Rule> pseudo, Map<Signature, Integer> scalarOperands) {}
+}
