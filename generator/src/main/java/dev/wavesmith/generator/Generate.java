@@ -1,14 +1,37 @@
 package dev.wavesmith.generator;
 
+import dev.wavesmith.dsl.Definitions;
+import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.generator.java.Output;
+import dev.wavesmith.generator.machine.TargetWriter;
+import dev.wavesmith.generator.nir.BuilderWriter;
+import dev.wavesmith.generator.nir.Opcodes;
+import dev.wavesmith.generator.nir.SpirvWriter;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The build's entry point: {@code Generate PART DEFS_DIR OUT_DIR}. */
+/** The build's entry point: {@code Generate compiler|tools DEFS_DIR OUT_DIR}. */
 public final class Generate {
   private Generate() {}
 
   public static void main(String[] args) throws IOException {
-    Files.createDirectories(Path.of(args[2]));
+    Model model = Definitions.check(Definitions.read(Path.of(args[1])));
+    (args[0].equals("compiler") ? compiler(model) : tools(model)).writeTo(Path.of(args[2]));
+  }
+
+  /** The part that the compiler library needs. */
+  public static Output compiler(Model model) {
+    Output output = new Output();
+    Opcodes opcodes = new Opcodes(model);
+    opcodes.write(output);
+    BuilderWriter.write(model, opcodes, output);
+    SpirvWriter.write(model, output);
+    new TargetWriter(model, opcodes, output).write();
+    return output;
+  }
+
+  /** The part that only the emulator, the interpreter and the disassembler need. */
+  public static Output tools(Model model) {
+    return new Output();
   }
 }

@@ -1,14 +1,84 @@
 package dev.wavesmith.generator;
 
+import dev.wavesmith.dsl.DefinitionException;
+import dev.wavesmith.dsl.Definitions;
+import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.dsl.model.Rule;
+import dev.wavesmith.dsl.model.Target;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** The command line of the generator. */
-@Command(name = "wavesmith-gen", mixinStandardHelpOptions = true)
+@Command(name = "wavesmith-gen", mixinStandardHelpOptions = true, description = "Works on Wavesmith's definition files.")
 public final class Main {
-  private Main() {}
+  private static final int BAD_INPUT = 1;
+  private static final int INTERNAL_ERROR = 3;
+
+  private final PrintWriter out;
+
+  private Main(PrintWriter out) {
+    this.out = out;
+  }
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Main()).execute(args));
+    CommandLine standard = new CommandLine(CommandLine.Model.CommandSpec.create());
+    System.exit(run(standard.getOut(), standard.getErr(), args));
+  }
+
+  /** Runs a command, and returns its exit status. */
+  static int run(PrintWriter out, PrintWriter err, String... args) {
+    return new CommandLine(new Main(out))
+        .setOut(out)
+        .setErr(err)
+        .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err))
+        .execute(args);
+  }
+
+  private static int report(Exception failure, PrintWriter err) {
+    if (failure instanceof DefinitionException) {
+      err.println(failure.getMessage());
+    } else if (failure instanceof IOException) {
+      err.println("wavesmith-gen: " + (failure instanceof NoSuchFileException ? "there is no " : "") + failure.getMessage());
+    } else {
+      err.println("wavesmith-gen: internal error");
+      failure.printStackTrace(err);
+      return INTERNAL_ERROR;
+    }
+    return BAD_INPUT;
+  }
+
+  @Command(mixinStandardHelpOptions = true, description = "Checks the definitions, and reports every error.")
+  void check(
+      @Option(names = "--defs", paramLabel = "DIR", defaultValue = "${sys:wavesmith.defs:-isa-defs}", description = "The folder of definitions.") Path folder)
+      throws IOException {
+    Model model = Definitions.check(Definitions.read(folder));
+    out.printf(
+        "NIR: %d operations (%d opcodes), %d rewrites, %d facts%n",
+        model.operations().stream().map(op -> op.signature().name()).distinct().count(),
+        model.operations().size(),
+        count(Stream.of(model.rewrites())),
+        count(Stream.of(model.upperBounds(), model.possibleBits())));
+    for (Target target : model.targets()) {
+      Target.Selection selection = target.selection();
+      out.printf(
+          "%s wave%d: %d instructions (%d with a meaning), %d lowerings, %d selection rules%n",
+          target.processor(),
+          target.waveSize(),
+          target.instructions().size(),
+          target.instructions().stream().filter(instruction -> instruction.meaning() != null).count(),
+          count(Stream.of(target.lowerings())),
+          count(Stream.of(selection.scalar(), selection.vector(), selection.scc(), selection.pseudo())));
+    }
+  }
+
+  private static long count(Stream<List<Rule>> rules) {
+    return rules.flatMap(List::stream).map(Rule::name).distinct().count();
   }
 }

@@ -82,6 +82,9 @@ final class RuleChecker {
     if (hasPlaces || pattern.op().kind() == Signature.Kind.PSEUDO || !pattern.name().equals(Pattern.IGNORED)) {
       throw new CheckFailure(item.pattern().span(), "only selection knows registers, pseudo-instructions and uses", "write it as a 'rule'");
     }
+    if (Patterns.parts(pattern).stream().skip(1).anyMatch(part -> part instanceof Pattern.Node node && node.op().has("convergent"))) {
+      throw new CheckFailure(item.pattern().span(), "other lanes may be active at an inner convergent operation", "write it as a 'rule', which checks that");
+    }
     CodeChecker code = new NirCodeChecker(scope, generics);
     Term condition = condition(item, pattern, code, set == RuleSet.LOWERING ? Set.of(BuiltIns.ALL_LANES_ACTIVE) : Set.of());
     if (condition.is(0)) {

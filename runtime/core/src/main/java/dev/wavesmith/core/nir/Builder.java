@@ -37,6 +37,7 @@ public abstract class Builder {
   private @Nullable Rewriter lowering;
   private int forbidden;
   private int depth;
+  private boolean allLanesActive;
 
   protected Builder(OpTable table) {
     this.table = table;
@@ -66,6 +67,7 @@ public abstract class Builder {
     reachable = true;
     forbidden = 0;
     depth = 0;
+    allLanesActive = false;
   }
 
   /** Also applies these rules, until the next {@link #start}. */
@@ -84,6 +86,19 @@ public abstract class Builder {
   /** Sets the assumptions, a bit each, that rules must not make about the next float operations. */
   public final void forbid(int assumptions) {
     forbidden = assumptions;
+  }
+
+  public final int forbidden() {
+    return forbidden;
+  }
+
+  /** Says whether every lane of the wave runs the next instructions; lowering rules may ask. */
+  public final void setAllLanesActive(boolean known) {
+    allLanesActive = known;
+  }
+
+  public final boolean allLanesActive() {
+    return allLanesActive;
   }
 
   /** A constant of at most 64 bits; higher bits of {@code bits} are dropped. */

@@ -1,0 +1,194 @@
+package dev.wavesmith.generator.machine;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.wavesmith.dsl.model.Instruction;
+import dev.wavesmith.dsl.model.Instruction.Aspect;
+import dev.wavesmith.dsl.model.Signature;
+import dev.wavesmith.dsl.model.Signature.Place;
+import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.generator.java.Methods;
+import dev.wavesmith.generator.java.Names;
+import dev.wavesmith.generator.java.Output;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+
+/** Numbers the instructions and origins of a target, and writes its tables. */
+final class TargetTables {
+  private static final ClassName INFO = Names.core("machine", "InstructionInfo");
+  private static final ClassName LAYOUT = Names.core("machine", "Layout");
+
+  final Target target;
+  private final Map<String, Instruction> instructions = new LinkedHashMap<>();
+  private final Map<String, Integer> origins = new LinkedHashMap<>();
+
+  TargetTables(Target target) {
+    this.target = target;
+    target.instructions().forEach(instruction -> instructions.put(instruction.name(), instruction));
+  }
+
+  ClassName className(String name) {
+    return Names.ofTarget(target.id(), name);
+  }
+
+  Instruction instruction(String name) {
+    return Objects.requireNonNull(instructions.get(name), name);
+  }
+
+  CodeBlock opcode(String name) {
+    return CodeBlock.of("$T.$L", className("Isa"), Names.constant(name));
+  }
+
+  int origin(String name) {
+    return origins.computeIfAbsent(name, unused -> origins.size());
+  }
+
+  /** The Operand bits of the modifiers that an operand can have. */
+  static CodeBlock modifiers(Instruction instruction, int operand) {
+    return modifierBits(Stream.of(Aspect.NEG, Aspect.ABS, Aspect.HIGH).filter(modifier -> instruction.takes(operand, modifier)).toList());
+  }
+
+  static CodeBlock modifierBits(List<Aspect> modifiers) {
+    return union(Names.OPERAND, modifiers.stream().map(Aspect::name).toList());
+  }
+
+  private static CodeBlock union(ClassName owner, Collection<String> constants) {
+    return constants.isEmpty()
+        ? CodeBlock.of("0")
+        : constants.stream().map(name -> CodeBlock.of("$T.$L", owner, Names.constant(name))).collect(CodeBlock.joining(" | "));
+  }
+
+  private static CodeBlock classes(Collection<String> names) {
+    return union(Names.INSTRUCTION_CLASS, names);
+  }
+
+  /** Writes the class with the opcodes and the method {@code hardware}, once all origins are known. */
+  ClassName write(Output output) {
+    ClassName name = className("Isa");
+    TypeSpec.Builder type = Methods.utility(name, "The opcodes and tables of " + target.id() + ".");
+    Map<CodeBlock, Integer> shapes = new LinkedHashMap<>();
+    List<CodeBlock> infos = new ArrayList<>();
+    for (Instruction instruction : target.instructions()) {
+      type.addField(Methods.intConstant(Names.constant(instruction.name()), infos.size()));
+      int shape = shapes.computeIfAbsent(slots(instruction), unused -> shapes.size());
+      Signature signature = instruction.signature();
+      infos.add(
+          CodeBlock.of(
+              "new $T($S, $L, $L, $L, SHAPES.get($L))",
+              INFO, signature.name(), classes(instruction.classes()), signature.has("commutative"), signature.results().size(), shape));
+    }
+    TypeName shapeType = ParameterizedTypeName.get(ClassName.get(List.class), INFO.nestedClass("Slot"));
+    Methods.addList(type, "shapes", shapeType, List.copyOf(shapes.keySet()));
+    type.addField(
+        FieldSpec.builder(ParameterizedTypeName.get(ClassName.get(List.class), shapeType), "SHAPES", Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
+            .initializer("shapes()")
+            .build());
+    Methods.addList(type, "instructions", INFO, infos);
+    Methods.addList(type, "origins", ClassName.get(String.class), origins.keySet().stream().map(origin -> CodeBlock.of("$S", origin)).toList());
+    type.addMethod(MethodSpec.methodBuilder("hardware").addModifiers(Modifier.STATIC).returns(Names.HARDWARE).addStatement("return $L", hardware()).build());
+    output.add(name, type);
+    return name;
+  }
+
+  private CodeBlock hardware() {
+    Map<String, Target.Descriptor> descriptors = new LinkedHashMap<>();
+    target.descriptors().forEach(descriptor -> descriptors.put(descriptor.name(), descriptor));
+    return CodeBlock.of(
+        "new $T($S, $L,\n$T.copyOf($L),\ninstructions(),\n$L,\n$L,\n$L,\n$L,\n$L,\norigins())",
+        Names.HARDWARE,
+        target.processor(),
+        target.waveSize(),
+        Set.class,
+        Methods.strings(List.copyOf(target.features())),
+        map(target.tables(), rows -> map(rows, value -> CodeBlock.of("$LL", value))),
+        map(target.inlineFloats(), value -> CodeBlock.of("$L", value)),
+        map(descriptors, TargetTables::layout),
+        Methods.listOf(target.counters().stream().map(TargetTables::counter).toList()),
+        Methods.listOf(target.hazards().stream().map(this::hazard).toList()));
+  }
+
+  private static <K, V> CodeBlock map(Map<K, V> entries, Function<V, CodeBlock> spell) {
+    CodeBlock rows =
+        entries.entrySet().stream()
+            .map(e -> CodeBlock.of(e.getKey() instanceof String ? "$T.entry($S, $L)" : "$T.entry($L, $L)", Map.class, e.getKey(), spell.apply(e.getValue())))
+            .collect(CodeBlock.joining(",$W"));
+    return CodeBlock.of("$T.ofEntries($L)", Map.class, rows);
+  }
+
+  private static CodeBlock layout(Target.Descriptor descriptor) {
+    Map<String, Target.DescriptorField> fields = new LinkedHashMap<>();
+    descriptor.fields().forEach(field -> fields.put(field.name(), field));
+    return CodeBlock.of(
+        "new $T($S, $L, $L)",
+        LAYOUT,
+        descriptor.name(),
+        descriptor.bits() / 8,
+        map(fields, field -> CodeBlock.of("new $T($L, $L, $LL)", LAYOUT.nestedClass("Field"), field.low(), field.width(), field.fallback())));
+  }
+
+  private static CodeBlock counter(Target.Counter counter) {
+    return CodeBlock.of("new $T($S, $L, $L)", Names.HARDWARE.nestedClass("Counter"), counter.name(), classes(counter.inOrder()), classes(counter.anyOrder()));
+  }
+
+  private CodeBlock hazard(Target.Hazard hazard) {
+    List<CodeBlock> expiries = new ArrayList<>();
+    hazard.expiry().forEach((name, count) -> expiries.add(CodeBlock.of("new $T($L, $L)", Names.HARDWARE.nestedClass("Expiry"), classes(List.of(name)), count)));
+    return CodeBlock.of(
+        "new $T($S, $L, $L, $L,$W$L,$W$L)",
+        Names.HARDWARE.nestedClass("Hazard"),
+        hazard.name(),
+        classes(List.of(hazard.writer())),
+        hazard.onVgprs(),
+        classes(List.of(hazard.reader())),
+        Methods.listOf(expiries),
+        opcode(hazard.fix()));
+  }
+
+  private CodeBlock slots(Instruction instruction) {
+    List<CodeBlock> slots = new ArrayList<>();
+    for (Signature.Parameter operand : instruction.operands()) {
+      int index = slots.size();
+      slots.add(
+          CodeBlock.of(
+              "new $T($S, $L, $L | $L)",
+              INFO.nestedClass("Slot"),
+              operand.name(),
+              operand.place() == Place.MASK ? target.waveSize() : operand.width(),
+              union(INFO, traits(instruction, index)),
+              modifiers(instruction, index)));
+    }
+    return Methods.listOf(slots);
+  }
+
+  private static List<String> traits(Instruction instruction, int index) {
+    Signature.Parameter operand = instruction.operands().get(index);
+    Instruction.OperandKind kind = instruction.general().kind(index);
+    boolean takesConstants = kind != null && operand.place() != Place.VGPR;
+    Map<String, Boolean> traits = new LinkedHashMap<>();
+    traits.put("sgpr", instruction.takesSgpr(index));
+    traits.put("vgpr", instruction.takesVgpr(index));
+    // A lane mask in a vector instruction's operand must be a register.
+    traits.put("inline", takesConstants && kind.inline() && operand.place() != Place.MASK);
+    traits.put("literal", takesConstants && kind.literal() && operand.place() != Place.MASK && operand.width() <= 32);
+    traits.put("immediate", operand.isConstant());
+    traits.put("mask", operand.place() == Place.MASK);
+    traits.put("scc", operand.place() == Place.SCC);
+    traits.put("exec", operand.place() == Place.EXEC);
+    traits.put("float", operand.isFloat());
+    traits.put("tied", instruction.general().ties().containsKey(index));
+    return traits.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
+  }
+}
