@@ -26,7 +26,12 @@ public final class DefinitionException extends RuntimeException {
       Span span = diagnostic.span();
       text.append("%s:%d: error: %s\n".formatted(span, span.column(), diagnostic.message()));
       String line =
-          sources.getOrDefault(span.file(), "").lines().skip(span.line() - 1L).findFirst().orElse("");
+          sources
+              .getOrDefault(span.file(), "")
+              .lines()
+              .skip(span.line() - 1L)
+              .findFirst()
+              .orElse("");
       int before = Math.min(span.column() - 1, line.length());
       text.append("    ").append(line).append("\n    ");
       // Tabs stay, so that the caret lines up at any tab width.

@@ -16,7 +16,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The command line of the generator. */
-@Command(name = "wavesmith-gen", mixinStandardHelpOptions = true, description = "Works on Wavesmith's definition files.")
+@Command(
+    name = "wavesmith-gen",
+    mixinStandardHelpOptions = true,
+    description = "Works on Wavesmith's definition files.")
 public final class Main {
   private static final int BAD_INPUT = 1;
   private static final int INTERNAL_ERROR = 3;
@@ -45,7 +48,10 @@ public final class Main {
     if (failure instanceof DefinitionException) {
       err.println(failure.getMessage());
     } else if (failure instanceof IOException) {
-      err.println("wavesmith-gen: " + (failure instanceof NoSuchFileException ? "there is no " : "") + failure.getMessage());
+      err.println(
+          "wavesmith-gen: "
+              + (failure instanceof NoSuchFileException ? "there is no " : "")
+              + failure.getMessage());
     } else {
       err.println("wavesmith-gen: internal error");
       failure.printStackTrace(err);
@@ -54,9 +60,16 @@ public final class Main {
     return BAD_INPUT;
   }
 
-  @Command(mixinStandardHelpOptions = true, description = "Checks the definitions, and reports every error.")
+  @Command(
+      mixinStandardHelpOptions = true,
+      description = "Checks the definitions, and reports every error.")
   void check(
-      @Option(names = "--defs", paramLabel = "DIR", defaultValue = "${sys:wavesmith.defs:-isa-defs}", description = "The folder of definitions.") Path folder)
+      @Option(
+              names = "--defs",
+              paramLabel = "DIR",
+              defaultValue = "${sys:wavesmith.defs:-isa-defs}",
+              description = "The folder of definitions.")
+          Path folder)
       throws IOException {
     Model model = Definitions.check(Definitions.read(folder));
     out.printf(
@@ -72,9 +85,13 @@ public final class Main {
           target.processor(),
           target.waveSize(),
           target.instructions().size(),
-          target.instructions().stream().filter(instruction -> instruction.meaning() != null).count(),
+          target.instructions().stream()
+              .filter(instruction -> instruction.meaning() != null)
+              .count(),
           count(Stream.of(target.lowerings())),
-          count(Stream.of(selection.scalar(), selection.vector(), selection.scc(), selection.pseudo())));
+          count(
+              Stream.of(
+                  selection.scalar(), selection.vector(), selection.scc(), selection.pseudo())));
     }
   }
 

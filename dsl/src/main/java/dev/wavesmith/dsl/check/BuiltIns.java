@@ -37,8 +37,26 @@ final class BuiltIns {
               PRIMITIVES.keySet(),
               FACTS,
               USE_QUERIES,
-              Set.of("true", "false", "undefined", "wave_size", "lane_id", "exec", "next_pc", ALL_LANES_ACTIVE),
-              Set.of("zext", "sext", "join", "lane", "is_active", "load", "store", "jump", "halt", "synchronize"))
+              Set.of(
+                  "true",
+                  "false",
+                  "undefined",
+                  "wave_size",
+                  "lane_id",
+                  "exec",
+                  "next_pc",
+                  ALL_LANES_ACTIVE),
+              Set.of(
+                  "zext",
+                  "sext",
+                  "join",
+                  "lane",
+                  "is_active",
+                  "load",
+                  "store",
+                  "jump",
+                  "halt",
+                  "synchronize"))
           .flatMap(Set::stream)
           .collect(Collectors.toUnmodifiableSet());
 
@@ -62,7 +80,8 @@ final class BuiltIns {
       case "exec" -> state(name, Primitive.EXEC, checker.scope.waveSize(name));
       case "next_pc" -> state(name, Primitive.NEXT_PC, 64);
       case ALL_LANES_ACTIVE -> new Term(Primitive.QUERY, 1, List.of(), 0, ALL_LANES_ACTIVE);
-      default -> throw new CheckFailure(name.span(), "'" + name.text() + "' is a function", "call it");
+      default ->
+          throw new CheckFailure(name.span(), "'" + name.text() + "' is a function", "call it");
     };
   }
 
@@ -93,7 +112,9 @@ final class BuiltIns {
         effect(Meaning.Action.valueOf(name.toUpperCase(Locale.ROOT)), call);
         yield null;
       }
-      default -> throw new CheckFailure(call.span(), "'" + name + "' is not a function", "remove the brackets");
+      default ->
+          throw new CheckFailure(
+              call.span(), "'" + name + "' is not a function", "remove the brackets");
     };
   }
 
@@ -101,7 +122,12 @@ final class BuiltIns {
     if (call.arguments().size() != count) {
       throw new CheckFailure(
           call.span(),
-          "'" + call.name().text() + "' takes " + count + " operands, not " + call.arguments().size(),
+          "'"
+              + call.name().text()
+              + "' takes "
+              + count
+              + " operands, not "
+              + call.arguments().size(),
           count > call.arguments().size() ? "add the missing ones" : "remove the extra ones");
     }
     return call.arguments().stream().map(Expr.Argument::value).toList();
@@ -109,7 +135,10 @@ final class BuiltIns {
 
   private int givenWidth(Expr.Call call) {
     if (call.widths().size() != 1) {
-      throw new CheckFailure(call.span(), "the result's width is missing", "write " + call.name().text() + "<i32>(...)");
+      throw new CheckFailure(
+          call.span(),
+          "the result's width is missing",
+          "write " + call.name().text() + "<i32>(...)");
     }
     return checker.width(call.widths().get(0));
   }
@@ -120,17 +149,28 @@ final class BuiltIns {
     List<Expr> written = arguments(call, shape.length() - 2);
     Term[] operands = new Term[written.size()];
     int leader = 0;
-    while (leader + 1 < operands.length && shape.charAt(leader + 1) != 'n' && checker.adapts(written.get(leader))) {
+    while (leader + 1 < operands.length
+        && shape.charAt(leader + 1) != 'n'
+        && checker.adapts(written.get(leader))) {
       leader++;
     }
     Term first = checker.narrow(written.get(leader), result == shape.charAt(0) ? hint : 0);
     for (int i = 0; i < operands.length; i++) {
-      operands[i] = i == leader ? first : checker.exactly(written.get(i), shape.charAt(i) == 'n' ? 32 : first.width());
+      operands[i] =
+          i == leader
+              ? first
+              : checker.exactly(written.get(i), shape.charAt(i) == 'n' ? 32 : first.width());
     }
-    int width = result == 'W' ? givenWidth(call) : result == 'n' ? 32 : result == 'b' ? 1 : first.width();
+    int width =
+        result == 'W' ? givenWidth(call) : result == 'n' ? 32 : result == 'b' ? 1 : first.width();
     boolean givesFloat = result == 'W' && !primitive.name().startsWith("IEEE_TO");
-    if ((shape.charAt(0) == 'F' && !isFloatWidth(first.width())) || (givesFloat && !isFloatWidth(width)) || width > 64) {
-      throw new CheckFailure(call.span(), "there is no '" + primitive.spelling() + "' at this width", "floats have 16, 32 or 64 bits");
+    if ((shape.charAt(0) == 'F' && !isFloatWidth(first.width()))
+        || (givesFloat && !isFloatWidth(width))
+        || width > 64) {
+      throw new CheckFailure(
+          call.span(),
+          "there is no '" + primitive.spelling() + "' at this width",
+          "floats have 16, 32 or 64 bits");
     }
     return Terms.of(primitive, width, operands);
   }
@@ -140,22 +180,32 @@ final class BuiltIns {
   }
 
   private Term query(String name, Expr about) {
-    Integer width = about instanceof Name variable ? checker.runTimeVariables.get(variable.text()) : null;
+    Integer width =
+        about instanceof Name variable ? checker.runTimeVariables.get(variable.text()) : null;
     if (width == null) {
       if (FACTS.contains(name)) {
         return checker.narrow(about, 0);
       }
-      throw new CheckFailure(about.span(), "'" + name + "' asks about a matched value", "name a variable of the pattern");
+      throw new CheckFailure(
+          about.span(),
+          "'" + name + "' asks about a matched value",
+          "name a variable of the pattern");
     }
     Term variable = new Term(Primitive.INPUT, width, List.of(), 0, ((Name) about).text());
-    return new Term(Primitive.QUERY, FACTS.contains(name) ? Math.min(width, 64) : 1, List.of(variable), 0, name);
+    return new Term(
+        Primitive.QUERY,
+        FACTS.contains(name) ? Math.min(width, 64) : 1,
+        List.of(variable),
+        0,
+        name);
   }
 
   private Term extend(Expr.Call call) {
     int width = givenWidth(call);
     Term value = checker.narrow(arguments(call, 1).get(0), 0);
     if (width > 64) {
-      throw new CheckFailure(call.span(), "only join makes a value above 64 bits", "join it with zeros");
+      throw new CheckFailure(
+          call.span(), "only join makes a value above 64 bits", "join it with zeros");
     }
     return call.name().text().equals("sext") && width > value.width()
         ? Terms.of(Primitive.SIGN_EXTEND, width, value)
@@ -167,8 +217,12 @@ final class BuiltIns {
     for (Expr part : arguments(call, Math.max(2, call.arguments().size()))) {
       parts.add(checker.term(part, 32));
     }
-    if (parts.stream().mapToInt(Term::width).sum() > 64 && parts.stream().anyMatch(part -> part.width() % 32 != 0)) {
-      throw new CheckFailure(call.span(), "a value above 64 bits is joined from whole dwords", "join the small parts first");
+    if (parts.stream().mapToInt(Term::width).sum() > 64
+        && parts.stream().anyMatch(part -> part.width() % 32 != 0)) {
+      throw new CheckFailure(
+          call.span(),
+          "a value above 64 bits is joined from whole dwords",
+          "join the small parts first");
     }
     return Terms.join(parts);
   }
@@ -178,7 +232,10 @@ final class BuiltIns {
     List<Expr> written = arguments(call, 2);
     Term operand = checker.narrow(written.get(0), 0);
     if (operand.primitive() != Primitive.INPUT) {
-      throw new CheckFailure(written.get(0).span(), "only an operand can be read from another lane", "apply lane() first, then compute");
+      throw new CheckFailure(
+          written.get(0).span(),
+          "only an operand can be read from another lane",
+          "apply lane() first, then compute");
     }
     return Terms.of(Primitive.LANE, operand.width(), operand, checker.exactly(written.get(1), 32));
   }
@@ -192,12 +249,16 @@ final class BuiltIns {
     requireBytes(call, width);
     return width <= 32
         ? Terms.of(Primitive.LOAD, width, space, address, checker.guard)
-        : Terms.byDword(width, i -> Terms.of(Primitive.LOAD, 32, space, plus(address, 4 * i), checker.guard));
+        : Terms.byDword(
+            width, i -> Terms.of(Primitive.LOAD, 32, space, plus(address, 4 * i), checker.guard));
   }
 
   private static void requireBytes(Expr.Call call, int width) {
     if (width != 8 && width != 16 && width % 32 != 0) {
-      throw new CheckFailure(call.span(), "memory has no access of " + width + " bits", "use 8 or 16 bits, or whole dwords");
+      throw new CheckFailure(
+          call.span(),
+          "memory has no access of " + width + " bits",
+          "use 8 or 16 bits, or whole dwords");
     }
   }
 
@@ -215,11 +276,15 @@ final class BuiltIns {
       requireBytes(call, value.width());
       for (int low = 0; low < value.width(); low += 32) {
         Term piece = Terms.slice(value, low, Math.min(32, value.width()));
-        checker.effects.add(new Meaning.Effect(action, checker.guard, List.of(space, plus(address, low / 8), piece)));
+        checker.effects.add(
+            new Meaning.Effect(
+                action, checker.guard, List.of(space, plus(address, low / 8), piece)));
       }
     } else {
       List<Term> operands =
-          arguments(call, action == Meaning.Action.JUMP ? 1 : 0).stream().map(target -> checker.exactly(target, 64)).toList();
+          arguments(call, action == Meaning.Action.JUMP ? 1 : 0).stream()
+              .map(target -> checker.exactly(target, 64))
+              .toList();
       checker.effects.add(new Meaning.Effect(action, checker.guard, operands));
     }
   }

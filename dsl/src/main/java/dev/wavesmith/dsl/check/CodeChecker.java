@@ -99,7 +99,9 @@ abstract class CodeChecker {
     Code code = code(expr, width);
     if (!(code instanceof Code.Static ? code.width() == width : fits(code, width))) {
       throw new CheckFailure(
-          expr.span(), "this has " + code.width() + " bits where " + width + " are needed", "convert it to " + width + " bits");
+          expr.span(),
+          "this has " + code.width() + " bits where " + width + " are needed",
+          "convert it to " + width + " bits");
     }
     return code;
   }
@@ -141,11 +143,14 @@ abstract class CodeChecker {
       return terms.adapts(expr) ? 0 : terms.term(expr, 0).width();
     } else if (expr instanceof Expr.Choice choice) {
       Term condition = condition(choice.condition());
-      return Math.max(condition.is(0) ? 0 : ownWidth(choice.ifTrue()), condition.is(1) ? 0 : ownWidth(choice.ifFalse()));
+      return Math.max(
+          condition.is(0) ? 0 : ownWidth(choice.ifTrue()),
+          condition.is(1) ? 0 : ownWidth(choice.ifFalse()));
     } else if (expr instanceof Expr.Call call) {
       Item.Callable callee = callee(call);
       if (callee != null) {
-        List<Integer> widths = candidates(callee, call).stream().map(Signature::width).distinct().toList();
+        List<Integer> widths =
+            candidates(callee, call).stream().map(Signature::width).distinct().toList();
         return widths.size() == 1 ? widths.get(0) : 0;
       }
     }
@@ -158,7 +163,8 @@ abstract class CodeChecker {
       return instances;
     }
     List<Integer> given = call.widths().stream().map(terms::width).toList();
-    List<Signature> candidates = instances.stream().filter(instance -> startsWith(instance.generics(), given)).toList();
+    List<Signature> candidates =
+        instances.stream().filter(instance -> startsWith(instance.generics(), given)).toList();
     List<@Nullable Expr> arguments = arguments(call, instances.get(0));
     List<String> seen = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
@@ -167,13 +173,19 @@ abstract class CodeChecker {
       int width = argument == null ? 0 : ownWidth(argument);
       seen.add(width == 0 ? "any" : Integer.toString(width));
       if (width != 0) {
-        candidates = candidates.stream().filter(instance -> instance.parameters().get(index).width() == width).toList();
+        candidates =
+            candidates.stream()
+                .filter(instance -> instance.parameters().get(index).width() == width)
+                .toList();
       }
     }
     if (candidates.isEmpty()) {
       throw new CheckFailure(
           call.span(),
-          "no '" + callee.name().text() + "' takes operands of these widths: " + String.join(", ", seen),
+          "no '"
+              + callee.name().text()
+              + "' takes operands of these widths: "
+              + String.join(", ", seen),
           "convert the operands, or restrict the widths; there are " + instances);
     }
     return candidates;
@@ -196,7 +208,10 @@ abstract class CodeChecker {
         throw Declarations.unknown(label, "operand", names);
       }
       if (index >= names.size() || arguments.get(index) != null) {
-        throw new CheckFailure(argument.value().span(), "'" + callee.name() + "' has no place for this operand", "its operands are " + names);
+        throw new CheckFailure(
+            argument.value().span(),
+            "'" + callee.name() + "' has no place for this operand",
+            "its operands are " + names);
       }
       arguments.set(index, argument.value());
     }
@@ -207,12 +222,21 @@ abstract class CodeChecker {
     Item.Callable item = callee(call);
     if (item == null) {
       scope.require(call.name(), Set.of());
-      throw new CheckFailure(call.name().span(), "'" + call.name().text() + "' cannot be called here", "call one of: " + String.join(", ", new TreeSet<>(callableKinds())));
+      throw new CheckFailure(
+          call.name().span(),
+          "'" + call.name().text() + "' cannot be called here",
+          "call one of: " + String.join(", ", new TreeSet<>(callableKinds())));
     }
     List<Signature> candidates = candidates(item, call);
-    List<Signature> chosen = candidates.size() == 1 ? candidates : candidates.stream().filter(c -> c.width() == hint).toList();
+    List<Signature> chosen =
+        candidates.size() == 1
+            ? candidates
+            : candidates.stream().filter(c -> c.width() == hint).toList();
     if (chosen.size() != 1) {
-      throw new CheckFailure(call.span(), "the width of '" + call.name().text() + "' is not clear here", "write one of " + candidates);
+      throw new CheckFailure(
+          call.span(),
+          "the width of '" + call.name().text() + "' is not clear here",
+          "write one of " + candidates);
     }
     Signature callee = chosen.get(0);
     Place place = resultPlace(callee, 0, call.span());
@@ -229,7 +253,10 @@ abstract class CodeChecker {
     if (written == null) {
       Long fallback = parameter.fallback();
       if (fallback == null) {
-        throw new CheckFailure(call.span(), "'" + callee.name() + "' needs its operand '" + parameter.name() + "'", "add it");
+        throw new CheckFailure(
+            call.span(),
+            "'" + callee.name() + "' needs its operand '" + parameter.name() + "'",
+            "add it");
       }
       return new Code.Static(Term.constant(parameter.width(), fallback));
     }

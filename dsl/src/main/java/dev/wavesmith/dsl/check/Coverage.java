@@ -25,12 +25,20 @@ final class Coverage {
     for (Parameter parameter : op.parameters()) {
       choices.add(
           parameter.members().isEmpty()
-              ? List.of(new Pattern.Leaf(parameter.name(), parameter.width(), parameter.isConstant() ? Place.CONST : place))
-              : IntStream.range(0, parameter.members().size()).<Pattern>mapToObj(i -> new Pattern.Literal(32, i)).toList());
+              ? List.of(
+                  new Pattern.Leaf(
+                      parameter.name(),
+                      parameter.width(),
+                      parameter.isConstant() ? Place.CONST : place))
+              : IntStream.range(0, parameter.members().size())
+                  .<Pattern>mapToObj(i -> new Pattern.Literal(32, i))
+                  .toList());
     }
     for (List<Pattern> operands : PatternChecker.product(choices)) {
       Pattern use = new Pattern.Node(op, operands, Pattern.IGNORED);
-      if (rules.stream().noneMatch(rule -> RuleOrder.isUnconditional(rule) && Patterns.subsumes(rule.pattern(), use))) {
+      if (rules.stream()
+          .noneMatch(
+              rule -> RuleOrder.isUnconditional(rule) && Patterns.subsumes(rule.pattern(), use))) {
         return describe(op, operands);
       }
     }
@@ -41,7 +49,10 @@ final class Coverage {
     List<String> words = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
       Parameter parameter = op.parameters().get(i);
-      words.add(operands.get(i) instanceof Pattern.Literal member ? parameter.members().get((int) member.bits()) : parameter.name());
+      words.add(
+          operands.get(i) instanceof Pattern.Literal member
+              ? parameter.members().get((int) member.bits())
+              : parameter.name());
     }
     return op + "(" + String.join(", ", words) + ")";
   }
@@ -57,9 +68,13 @@ final class Coverage {
     int needed = 0;
     for (Rule rule : scalarRules) {
       List<Pattern> operands = rule.pattern().operands();
-      if (RuleOrder.isUnconditional(rule) && operands.stream().noneMatch(Pattern.Node.class::isInstance)) {
+      if (RuleOrder.isUnconditional(rule)
+          && operands.stream().noneMatch(Pattern.Node.class::isInstance)) {
         for (int i = 0; i < operands.size(); i++) {
-          needed |= operands.get(i) instanceof Pattern.Leaf leaf && leaf.place() == Place.SGPR ? 1 << i : 0;
+          needed |=
+              operands.get(i) instanceof Pattern.Leaf leaf && leaf.place() == Place.SGPR
+                  ? 1 << i
+                  : 0;
         }
       }
     }

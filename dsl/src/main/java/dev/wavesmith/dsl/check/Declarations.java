@@ -70,7 +70,9 @@ final class Declarations {
   }
 
   List<Item.Callable> callables(String... kinds) {
-    return all(Item.Callable.class).stream().filter(item -> List.of(kinds).contains(item.kind())).toList();
+    return all(Item.Callable.class).stream()
+        .filter(item -> List.of(kinds).contains(item.kind()))
+        .toList();
   }
 
   /** The item of a kind that has a name, or an error that offers the other names of that kind. */
@@ -79,7 +81,9 @@ final class Declarations {
     return candidates.stream()
         .filter(item -> item.name().text().equals(name.text()))
         .findFirst()
-        .orElseThrow(() -> unknown(name, what, candidates.stream().map(item -> item.name().text()).toList()));
+        .orElseThrow(
+            () ->
+                unknown(name, what, candidates.stream().map(item -> item.name().text()).toList()));
   }
 
   static CheckFailure unknown(Name name, String what, Collection<String> known) {
@@ -104,8 +108,13 @@ final class Declarations {
     } else if (item instanceof Item.Opcodes table) {
       opcodeTables.putIfAbsent(name.text(), name);
       for (Item.OpcodeRow row : table.rows()) {
-        claim("opcode " + name.text() + " " + row.instruction().text(), row.instruction(), onThisLevel);
-        opcodes.computeIfAbsent(name.text(), format -> new LinkedHashMap<>()).put(row.instruction().text(), row);
+        claim(
+            "opcode " + name.text() + " " + row.instruction().text(),
+            row.instruction(),
+            onThisLevel);
+        opcodes
+            .computeIfAbsent(name.text(), format -> new LinkedHashMap<>())
+            .put(row.instruction().text(), row);
       }
     } else if (isValue(item)) {
       claim(name.text(), name, onThisLevel);
@@ -117,7 +126,8 @@ final class Declarations {
         }
       }
     } else if (!(item instanceof Item.Change || item instanceof Item.Preference)) {
-      String kind = item instanceof Item.Table table ? table.kind() : item.getClass().getSimpleName();
+      String kind =
+          item instanceof Item.Table table ? table.kind() : item.getClass().getSimpleName();
       claim(kind + " " + name.text(), name, onThisLevel);
       others.merge(kind + " " + name.text(), item, Declarations::overridden);
     }
@@ -134,7 +144,9 @@ final class Declarations {
 
   /** A table keeps the rows that it does not restate; any other item is replaced whole. */
   private static Item overridden(Item inherited, Item item) {
-    if (inherited instanceof Item.Table old && item instanceof Item.Table table && table.kind().equals("table")) {
+    if (inherited instanceof Item.Table old
+        && item instanceof Item.Table table
+        && table.kind().equals("table")) {
       List<Item.Row> rows = new ArrayList<>(old.rows());
       rows.addAll(table.rows());
       return new Item.Table(table.kind(), table.name(), rows);
@@ -146,7 +158,9 @@ final class Declarations {
     Name earlier = onThisLevel.putIfAbsent(key, name);
     if (earlier != null) {
       throw new CheckFailure(
-          name.span(), "'" + name.text() + "' is already defined at " + earlier.span(), "rename or remove one of the two");
+          name.span(),
+          "'" + name.text() + "' is already defined at " + earlier.span(),
+          "rename or remove one of the two");
     }
   }
 
@@ -164,7 +178,8 @@ final class Declarations {
       dropped |= rows.remove(name) != null;
     }
     if (!dropped) {
-      throw unknown(change.name(), "inherited feature, instruction, format, hazard or rule", values.keySet());
+      throw unknown(
+          change.name(), "inherited feature, instruction, format, hazard or rule", values.keySet());
     }
   }
 }

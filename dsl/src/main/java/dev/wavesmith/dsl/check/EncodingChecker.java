@@ -29,7 +29,10 @@ final class EncodingChecker {
     private static final long serialVersionUID = 1L;
 
     DoesNotBind(Name instruction, String format, String operand) {
-      super(instruction.span(), format + " has no field for the operand '" + operand + "'", "name the operand as its field, or use another format");
+      super(
+          instruction.span(),
+          format + " has no field for the operand '" + operand + "'",
+          "name the operand as its field, or use another format");
     }
   }
 
@@ -51,8 +54,10 @@ final class EncodingChecker {
     fixedBits = new ArrayList<>(fixedMask);
   }
 
-  Encoding bind(int opcodeOffset, Scope scope, Map<String, OperandKind> kinds, Set<String> registers) {
-    List<String> fieldNames = layout.rows(Item.Field.class).stream().map(field -> field.name().text()).toList();
+  Encoding bind(
+      int opcodeOffset, Scope scope, Map<String, OperandKind> kinds, Set<String> registers) {
+    List<String> fieldNames =
+        layout.rows(Item.Field.class).stream().map(field -> field.name().text()).toList();
     Map<String, Long> given = TargetChecker.byName(row.fixed(), scope, fieldNames, "field");
     given.put(OPCODE_FIELD, scope.number(row.number()) + opcodeOffset);
     layout.rows(Item.Fixed.class).forEach(fixed -> fix(fixed.bits(), fixed.value()));
@@ -76,10 +81,22 @@ final class EncodingChecker {
       }
     }
     Encoding encoding =
-        new Encoding(layout.name(), row.spelling().text(), fixedMask, fixedBits, slots, fixedRegisters, ties, row.instruction().span());
+        new Encoding(
+            layout.name(),
+            row.spelling().text(),
+            fixedMask,
+            fixedBits,
+            slots,
+            fixedRegisters,
+            ties,
+            row.instruction().span());
     for (int i = 0; i < operands.size(); i++) {
-      boolean isState = operands.get(i).place() == Place.SCC || operands.get(i).place() == Place.EXEC;
-      if (!isState && encoding.slot(i, Aspect.VALUE) == null && !fixedRegisters.containsKey(i) && !ties.containsKey(i)) {
+      boolean isState =
+          operands.get(i).place() == Place.SCC || operands.get(i).place() == Place.EXEC;
+      if (!isState
+          && encoding.slot(i, Aspect.VALUE) == null
+          && !fixedRegisters.containsKey(i)
+          && !ties.containsKey(i)) {
         throw new DoesNotBind(row.instruction(), layout.name(), operands.get(i).name());
       }
     }
@@ -92,7 +109,8 @@ final class EncodingChecker {
 
   private boolean bindField(Item.Field field, Map<String, OperandKind> kinds) {
     String[] name = field.name().text().split("\\.", 2);
-    Aspect aspect = name.length == 1 ? Aspect.VALUE : aspect(new Name(field.name().span(), name[1]));
+    Aspect aspect =
+        name.length == 1 ? Aspect.VALUE : aspect(new Name(field.name().span(), name[1]));
     int index = indexOf(name[0]);
     if (index < 0) {
       return false;
@@ -112,9 +130,12 @@ final class EncodingChecker {
     return applies;
   }
 
-  private @Nullable OperandKind kind(Item.Field field, Parameter operand, Map<String, OperandKind> kinds) {
+  private @Nullable OperandKind kind(
+      Item.Field field, Parameter operand, Map<String, OperandKind> kinds) {
     Name name = field.kind();
-    if (operand.isConstant() ? name != null || operand.width() != field.bits().count() : name == null) {
+    if (operand.isConstant()
+        ? name != null || operand.width() != field.bits().count()
+        : name == null) {
       throw new CheckFailure(
           row.instruction().span(),
           "the operand '" + operand.name() + "' does not suit its field in " + layout.name(),
@@ -127,7 +148,10 @@ final class EncodingChecker {
   }
 
   private static Aspect aspect(Name part) {
-    List<String> names = Arrays.stream(Aspect.values()).map(aspect -> aspect.name().toLowerCase(Locale.ROOT)).toList();
+    List<String> names =
+        Arrays.stream(Aspect.values())
+            .map(aspect -> aspect.name().toLowerCase(Locale.ROOT))
+            .toList();
     if (!names.contains(part.text())) {
       throw Declarations.unknown(part, "part of an operand named", names);
     }

@@ -27,24 +27,34 @@ final class FormatChecker {
   static Layout check(Item.Format format, Declarations declarations, Diagnostics diagnostics) {
     Layout layout = inherit(format, declarations, 0);
     if (layout.bits() == 0 || layout.bits() % 32 != 0 || layout.bits() > 128) {
-      throw new CheckFailure(format.name().span(), "a format has 32, 64, 96 or 128 bits", "correct its size");
+      throw new CheckFailure(
+          format.name().span(), "a format has 32, 64, 96 or 128 bits", "correct its size");
     }
     BitSet used = new BitSet();
     for (Item.FormatRow row : layout.rows()) {
       Item.Range bits = bitsOf(row);
       if (bits != null) {
         if (bits.high() >= layout.bits() || bits.high() / 32 != bits.low() / 32) {
-          throw new CheckFailure(bits.span(), "a field lies within one dword of its format", "correct the range, or split the field");
+          throw new CheckFailure(
+              bits.span(),
+              "a field lies within one dword of its format",
+              "correct the range, or split the field");
         }
         claim(used, bits, diagnostics);
-        requireFit(row instanceof Item.Fixed fixed ? fixed.value() : ((Item.Field) row).fallback(), bits, bits.span());
+        requireFit(
+            row instanceof Item.Fixed fixed ? fixed.value() : ((Item.Field) row).fallback(),
+            bits,
+            bits.span());
       }
     }
     int free = used.nextClearBit(0);
     if (free < layout.bits()) {
       int end = used.nextSetBit(free) < 0 ? layout.bits() : used.nextSetBit(free);
       String range = end - 1 == free ? Integer.toString(free) : (end - 1) + ":" + free;
-      diagnostics.report(format.name().span(), "nothing accounts for bits " + range + " of " + layout.name(), "add a field, or '" + range + " = 0'");
+      diagnostics.report(
+          format.name().span(),
+          "nothing accounts for bits " + range + " of " + layout.name(),
+          "add a field, or '" + range + " = 0'");
     }
     return layout;
   }
@@ -52,14 +62,18 @@ final class FormatChecker {
   static void claim(BitSet used, Item.Range bits, Diagnostics diagnostics) {
     int taken = used.nextSetBit(bits.low());
     if (taken >= 0 && taken <= bits.high()) {
-      diagnostics.report(bits.span(), "bit " + taken + " is used twice", "move or narrow one of the two fields");
+      diagnostics.report(
+          bits.span(), "bit " + taken + " is used twice", "move or narrow one of the two fields");
     }
     used.set(bits.low(), bits.high() + 1);
   }
 
   static long requireFit(long value, Item.Range bits, Span use) {
     if ((value & ~Term.ones(bits.count())) != 0) {
-      throw new CheckFailure(use, Long.toUnsignedString(value) + " does not fit in a field of " + bits.count() + " bits", "check the number and the field");
+      throw new CheckFailure(
+          use,
+          Long.toUnsignedString(value) + " does not fit in a field of " + bits.count() + " bits",
+          "check the number and the field");
     }
     return value;
   }
@@ -72,18 +86,25 @@ final class FormatChecker {
       return new Layout(format.name().text(), format.bits(), classes, format.rows());
     }
     if (depth > TermChecker.MAX_CALL_DEPTH) {
-      throw new CheckFailure(parentName.span(), "this format extends itself", "give one format of the circle a size");
+      throw new CheckFailure(
+          parentName.span(), "this format extends itself", "give one format of the circle a size");
     }
-    Layout parent = inherit(declarations.find(Item.Format.class, parentName, "format"), declarations, depth + 1);
+    Layout parent =
+        inherit(
+            declarations.find(Item.Format.class, parentName, "format"), declarations, depth + 1);
     List<Item.FormatRow> rows = new ArrayList<>(parent.rows());
-    rows.removeIf(inherited -> inherited instanceof Item.Includes || format.rows().stream().anyMatch(own -> replaces(own, inherited)));
+    rows.removeIf(
+        inherited ->
+            inherited instanceof Item.Includes
+                || format.rows().stream().anyMatch(own -> replaces(own, inherited)));
     rows.addAll(format.rows());
     int bits = parent.bits();
     for (Item.FormatRow row : format.rows()) {
       Item.Range range = bitsOf(row);
       bits = Math.max(bits, range == null ? 0 : (range.high() / 32 + 1) * 32);
     }
-    return new Layout(format.name().text(), bits, classes.isEmpty() ? parent.classes() : classes, rows);
+    return new Layout(
+        format.name().text(), bits, classes.isEmpty() ? parent.classes() : classes, rows);
   }
 
   private static boolean replaces(Item.FormatRow own, Item.FormatRow inherited) {
@@ -94,10 +115,14 @@ final class FormatChecker {
   }
 
   private static Item.@Nullable Range bitsOf(Item.FormatRow row) {
-    return row instanceof Item.Fixed fixed ? fixed.bits() : row instanceof Item.Field field ? field.bits() : null;
+    return row instanceof Item.Fixed fixed
+        ? fixed.bits()
+        : row instanceof Item.Field field ? field.bits() : null;
   }
 
   private static String nameOf(Item.FormatRow row) {
-    return row instanceof Item.Field field ? field.name().text() : row instanceof Item.Implied implied ? implied.operand().text() : "";
+    return row instanceof Item.Field field
+        ? field.name().text()
+        : row instanceof Item.Implied implied ? implied.operand().text() : "";
   }
 }

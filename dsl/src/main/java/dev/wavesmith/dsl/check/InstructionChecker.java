@@ -20,7 +20,8 @@ import java.util.TreeSet;
 
 /** Works out the instructions of a target: those that have an opcode in one of its formats. */
 final class InstructionChecker {
-  private static final List<String> KIND_KEYS = List.of("sgpr", "shift", "vgpr", "inline", "literal", "off", "half");
+  private static final List<String> KIND_KEYS =
+      List.of("sgpr", "shift", "vgpr", "inline", "literal", "off", "half");
 
   private final Scope scope;
   private final Declarations declarations;
@@ -38,14 +39,26 @@ final class InstructionChecker {
   }
 
   Map<String, Instruction> check() {
-    declarations.tables("operand").forEach(table -> diagnostics.attempt(() -> kinds.put(table.name().text(), kind(table))));
+    declarations
+        .tables("operand")
+        .forEach(table -> diagnostics.attempt(() -> kinds.put(table.name().text(), kind(table))));
     for (Item.Format format : declarations.all(Item.Format.class)) {
-      diagnostics.attempt(() -> layouts.put(format.name().text(), FormatChecker.check(format, declarations, diagnostics)));
+      diagnostics.attempt(
+          () ->
+              layouts.put(
+                  format.name().text(), FormatChecker.check(format, declarations, diagnostics)));
     }
-    declarations.opcodeTables.values().forEach(name -> diagnostics.attempt(() -> declarations.find(Item.Format.class, name, "format")));
+    declarations
+        .opcodeTables
+        .values()
+        .forEach(
+            name ->
+                diagnostics.attempt(() -> declarations.find(Item.Format.class, name, "format")));
     for (Layout layout : layouts.values()) {
       rows(layout.name()).forEach(row -> diagnostics.attempt(() -> encode(layout, row, 0)));
-      layout.rows(Item.Includes.class).forEach(included -> diagnostics.attempt(() -> include(layout, included)));
+      layout
+          .rows(Item.Includes.class)
+          .forEach(included -> diagnostics.attempt(() -> include(layout, included)));
     }
     Map<String, Instruction> instructions = new LinkedHashMap<>();
     for (Item.Callable item : declarations.callables("instr")) {
@@ -59,7 +72,8 @@ final class InstructionChecker {
   }
 
   private OperandKind kind(Item.Table table) {
-    Map<String, Long> rows = TargetChecker.byName(table.rows(), scope, KIND_KEYS, "property of an operand kind named");
+    Map<String, Long> rows =
+        TargetChecker.byName(table.rows(), scope, KIND_KEYS, "property of an operand kind named");
     return new OperandKind(
         rows.getOrDefault("sgpr", -1L).intValue(),
         rows.getOrDefault("shift", 0L).intValue(),
@@ -89,26 +103,39 @@ final class InstructionChecker {
   }
 
   private void encode(Layout layout, Item.OpcodeRow row, int opcodeOffset) {
-    if (!(scope.lookUp(row.instruction()) instanceof Item.Callable item && item.kind().equals("instr"))) {
-      throw Declarations.unknown(row.instruction(), "instruction", declarations.callables("instr").stream().map(i -> i.name().text()).toList());
+    if (!(scope.lookUp(row.instruction()) instanceof Item.Callable item
+        && item.kind().equals("instr"))) {
+      throw Declarations.unknown(
+          row.instruction(),
+          "instruction",
+          declarations.callables("instr").stream().map(i -> i.name().text()).toList());
     }
     if (!item.generics().isEmpty()) {
-      throw new CheckFailure(item.name().span(), "an instruction has fixed widths", "write the family with 'each'");
+      throw new CheckFailure(
+          item.name().span(), "an instruction has fixed widths", "write the family with 'each'");
     }
-    Encoding encoding = new EncodingChecker(layout, row, scope.instances(item).get(0)).bind(opcodeOffset, scope, kinds, registers);
+    Encoding encoding =
+        new EncodingChecker(layout, row, scope.instances(item).get(0))
+            .bind(opcodeOffset, scope, kinds, registers);
     encodings.computeIfAbsent(item.name().text(), name -> new ArrayList<>()).add(encoding);
   }
 
   private Instruction instruction(Item.Callable item, List<Encoding> own) {
     Signature signature = scope.instances(item).get(0);
     Set<String> classes = new TreeSet<>();
-    item.traits().stream().filter(trait -> !trait.text().equals("commutative")).forEach(trait -> classes.add(declarations.require("class", trait)));
+    item.traits().stream()
+        .filter(trait -> !trait.text().equals("commutative"))
+        .forEach(trait -> classes.add(declarations.require("class", trait)));
     layouts.values().stream()
-        .filter(layout -> own.stream().anyMatch(encoding -> encoding.format().equals(layout.name())))
+        .filter(
+            layout -> own.stream().anyMatch(encoding -> encoding.format().equals(layout.name())))
         .forEach(layout -> classes.addAll(layout.classes()));
     own.sort(Comparator.comparingInt(encoding -> encoding.fixedMask().size()));
     if (!own.get(own.size() - 1).fixedRegisters().isEmpty()) {
-      throw new CheckFailure(item.name().span(), "every encoding of this instruction needs a fixed register", "give it an opcode in a format with a field for that operand");
+      throw new CheckFailure(
+          item.name().span(),
+          "every encoding of this instruction needs a fixed register",
+          "give it an opcode in a format with a field for that operand");
     }
     Meaning[] meaning = {null};
     diagnostics.attempt(() -> meaning[0] = MeaningChecker.check(item, signature, scope));
@@ -124,7 +151,9 @@ final class InstructionChecker {
           if (EncodingChecker.clash(encoding, seen.get(i))) {
             diagnostics.report(
                 encoding.span(),
-                "'%s' in %s has the same encoding as '%s' (%s)".formatted(instruction.name(), encoding.format(), owners.get(i), seen.get(i).span()),
+                "'%s' in %s has the same encoding as '%s' (%s)"
+                    .formatted(
+                        instruction.name(), encoding.format(), owners.get(i), seen.get(i).span()),
                 "check both opcode numbers, or drop the instruction that this generation lacks");
           }
         }

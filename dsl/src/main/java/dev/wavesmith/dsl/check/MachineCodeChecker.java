@@ -26,7 +26,10 @@ final class MachineCodeChecker extends CodeChecker {
     private static final long serialVersionUID = 1L;
 
     MissingInstruction(Span use, String name) {
-      super(use, "a processor has no opcode for '" + name + "'", "give it an opcode, or use another instruction there");
+      super(
+          use,
+          "a processor has no opcode for '" + name + "'",
+          "give it an opcode, or use another instruction there");
     }
   }
 
@@ -36,7 +39,11 @@ final class MachineCodeChecker extends CodeChecker {
   private final Map<String, Instruction> instructions;
   private final int waveSize;
 
-  MachineCodeChecker(Scope scope, Map<String, Type> generics, Map<String, Instruction> instructions, int waveSize) {
+  MachineCodeChecker(
+      Scope scope,
+      Map<String, Type> generics,
+      Map<String, Instruction> instructions,
+      int waveSize) {
     super(scope, generics);
     this.instructions = instructions;
     this.waveSize = waveSize;
@@ -49,13 +56,17 @@ final class MachineCodeChecker extends CodeChecker {
 
   @Override
   boolean isStatic(Expr expr) {
-    return !(expr instanceof Name name && (name.text().equals("exec") || name.text().equals("off"))) && super.isStatic(expr);
+    return !(expr instanceof Name name && (name.text().equals("exec") || name.text().equals("off")))
+        && super.isStatic(expr);
   }
 
   @Override
   boolean fits(Code code, int width) {
     if (code.width() == 1 || width == 1) {
-      return code.width() == width || (code.width() * width == waveSize && code.place() != Place.VGPR && code.place() != Place.SCC);
+      return code.width() == width
+          || (code.width() * width == waveSize
+              && code.place() != Place.VGPR
+              && code.place() != Place.SCC);
     }
     return code.width() != 0 && (code.width() + 31) / 32 == (width + 31) / 32;
   }
@@ -71,7 +82,10 @@ final class MachineCodeChecker extends CodeChecker {
   @Override
   Place resultPlace(Signature callee, int result, Span use) {
     if (result > 0 && result >= callee.results().size()) {
-      throw new CheckFailure(use, "'" + callee.name() + "' has " + callee.results().size() + " results", "use fewer names");
+      throw new CheckFailure(
+          use,
+          "'" + callee.name() + "' has " + callee.results().size() + " results",
+          "use fewer names");
     }
     if (callee.kind() == Signature.Kind.PSEUDO) {
       return Place.ANY;
@@ -81,7 +95,9 @@ final class MachineCodeChecker extends CodeChecker {
       return Place.ANY;
     }
     Place declared = callee.results().get(result).place();
-    return declared != Place.ANY ? declared : instruction.takesVgpr(result) ? Place.VGPR : Place.SGPR;
+    return declared != Place.ANY
+        ? declared
+        : instruction.takesVgpr(result) ? Place.VGPR : Place.SGPR;
   }
 
   @Override
@@ -95,10 +111,14 @@ final class MachineCodeChecker extends CodeChecker {
     boolean wantsScc = callee.parameters().get(parameter).place() == Place.SCC;
     if (argument instanceof Code.Off) {
       if (kind == null || kind.off() < 0) {
-        throw new CheckFailure(use, "this operand of '" + callee.name() + "' cannot be off", "give a value");
+        throw new CheckFailure(
+            use, "this operand of '" + callee.name() + "' cannot be off", "give a value");
       }
     } else if (argument.place() == Place.SCC ? !wantsScc : wantsScc && !isInput(argument)) {
-      throw new CheckFailure(use, "SCC and lane masks are different places", "convert with a scalar compare or select");
+      throw new CheckFailure(
+          use,
+          "SCC and lane masks are different places",
+          "convert with a scalar compare or select");
     } else if (wantsScc || (argument.width() != 1 && !instruction.takesVgpr(operand))) {
       requireScalar(argument, use);
     }
@@ -110,8 +130,12 @@ final class MachineCodeChecker extends CodeChecker {
 
   /** Notes the variables that must be scalar for a value to be. */
   void requireScalar(Code code, Span use) {
-    if (code.place() == Place.VGPR || (code instanceof Code.Variable && !isInput(code) && code.place() == Place.ANY)) {
-      throw new CheckFailure(use, "this may be in a vector register, and a scalar one is needed", "read its first lane");
+    if (code.place() == Place.VGPR
+        || (code instanceof Code.Variable && !isInput(code) && code.place() == Place.ANY)) {
+      throw new CheckFailure(
+          use,
+          "this may be in a vector register, and a scalar one is needed",
+          "read its first lane");
     } else if (code instanceof Code.Variable variable) {
       scalarVariables.add(variable.name());
     } else if (code instanceof Code.Part part) {
@@ -133,16 +157,23 @@ final class MachineCodeChecker extends CodeChecker {
     } else if (expr instanceof Expr.Slice slice) {
       return part(slice);
     } else if (expr instanceof Expr.Call call && call.name().text().equals("join")) {
-      List<Code> parts = call.arguments().stream().map(argument -> code(argument.value(), 32)).toList();
-      if (parts.stream().anyMatch(part -> part.width() < 8 || (part instanceof Code.Static && part.width() < 32))) {
-        throw new CheckFailure(call.span(), "registers are joined from whole dwords", "use 32-bit parts");
+      List<Code> parts =
+          call.arguments().stream().map(argument -> code(argument.value(), 32)).toList();
+      if (parts.stream()
+          .anyMatch(
+              part -> part.width() < 8 || (part instanceof Code.Static && part.width() < 32))) {
+        throw new CheckFailure(
+            call.span(), "registers are joined from whole dwords", "use 32-bit parts");
       }
-      return new Code.Tuple(parts, parts.stream().mapToInt(part -> Math.max(32, part.width())).sum());
+      return new Code.Tuple(
+          parts, parts.stream().mapToInt(part -> Math.max(32, part.width())).sum());
     } else if (expr instanceof Expr.Call call && !BuiltIns.NAMES.contains(call.name().text())) {
       return call(call, hint);
     }
     throw new CheckFailure(
-        expr.span(), "operators only take values that are known when the shader is compiled", "emit an instruction, or match the operand as 'const'");
+        expr.span(),
+        "operators only take values that are known when the shader is compiled",
+        "emit an instruction, or match the operand as 'const'");
   }
 
   private Code part(Expr.Slice slice) {
@@ -151,10 +182,16 @@ final class MachineCodeChecker extends CodeChecker {
     Term low = StaticTerms.check(terms.exactly(slice.low(), 32), slice.low());
     Term step = low.primitive() == Primitive.MULTIPLY ? low.argument(0) : low;
     if (whole.width() == 1 || !step.isConstant() || step.value() % 32 != 0) {
-      throw new CheckFailure(slice.span(), "a part of a register starts at a multiple of 32 bits", "shift it, or write the position as 32 * index");
+      throw new CheckFailure(
+          slice.span(),
+          "a part of a register starts at a multiple of 32 bits",
+          "shift it, or write the position as 32 * index");
     }
     if (count + (low.isConstant() ? low.value() : 0) > Math.max(32, whole.width())) {
-      throw new CheckFailure(slice.span(), "these bits lie outside a value of " + whole.width() + " bits", "take lower ones");
+      throw new CheckFailure(
+          slice.span(),
+          "these bits lie outside a value of " + whole.width() + " bits",
+          "take lower ones");
     }
     return new Code.Part(whole, Terms.slice(low, 5, 5), count);
   }

@@ -61,19 +61,26 @@ final class MeaningChecker {
 
   private static TermChecker withInputs(Item.Callable item, Signature instance, Scope scope) {
     TermChecker terms = new TermChecker(scope, scope.genericsOf(item, instance));
-    instance.parameters().forEach(p -> terms.locals.put(p.name(), Terms.input(p.name(), p.width())));
+    instance
+        .parameters()
+        .forEach(p -> terms.locals.put(p.name(), Terms.input(p.name(), p.width())));
     return terms;
   }
 
   /** The first result of a call, with the callee's meaning in its place; null if it has none. */
   static @Nullable Term inline(Item.Callable callee, Expr.Call call, int hint, TermChecker caller) {
     if (callee.body() == null || callee.kind().equals("function") || callee.kind().equals("role")) {
-      throw new CheckFailure(call.name().span(), "'" + callee.name().text() + "' has no formula", "call a 'fn', or something with a meaning");
+      throw new CheckFailure(
+          call.name().span(),
+          "'" + callee.name().text() + "' has no formula",
+          "call a 'fn', or something with a meaning");
     }
     List<Expr> written = BuiltIns.arguments(call, callee.parameters().size());
     Map<String, Type> generics = new HashMap<>();
     for (int i = 0; i < Math.min(call.widths().size(), callee.generics().size()); i++) {
-      generics.put(callee.generics().get(i).name().text(), caller.scope.type(call.widths().get(i), caller.generics));
+      generics.put(
+          callee.generics().get(i).name().text(),
+          caller.scope.type(call.widths().get(i), caller.generics));
     }
     Term[] arguments = new Term[written.size()];
     for (int i = 0; i < arguments.length; i++) {
@@ -83,7 +90,10 @@ final class MeaningChecker {
         generics.put(generic, new Type(arguments[i].width(), false));
       }
     }
-    String resultGeneric = callee.results().isEmpty() ? null : unboundGeneric(callee, callee.results().get(0), generics);
+    String resultGeneric =
+        callee.results().isEmpty()
+            ? null
+            : unboundGeneric(callee, callee.results().get(0), generics);
     if (resultGeneric != null && hint != 0) {
       generics.put(resultGeneric, new Type(hint, false));
     }
@@ -91,34 +101,49 @@ final class MeaningChecker {
     TermChecker inner = caller.inside(call.name(), generics);
     for (int i = 0; i < arguments.length; i++) {
       Item.Parameter parameter = callee.parameters().get(i);
-      Term argument = arguments[i] != null ? arguments[i] : caller.exactly(written.get(i), width(parameter, inner));
+      Term argument =
+          arguments[i] != null
+              ? arguments[i]
+              : caller.exactly(written.get(i), width(parameter, inner));
       inner.locals.put(parameter.name().text(), argument);
     }
     List<Term> results = new MeaningChecker(callee, inner).run();
     return results.isEmpty() ? null : results.get(0);
   }
 
-  private static @Nullable String unboundGeneric(Item.Callable callee, Item.Parameter parameter, Map<String, Type> bound) {
+  private static @Nullable String unboundGeneric(
+      Item.Callable callee, Item.Parameter parameter, Map<String, Type> bound) {
     return parameter.type() instanceof Name type
             && !bound.containsKey(type.text())
-            && callee.generics().stream().anyMatch(generic -> generic.name().text().equals(type.text()))
+            && callee.generics().stream()
+                .anyMatch(generic -> generic.name().text().equals(type.text()))
         ? type.text()
         : null;
   }
 
-  private static void checkGenerics(Item.Callable callee, Expr.Call call, Map<String, Type> generics, Scope scope) {
+  private static void checkGenerics(
+      Item.Callable callee, Expr.Call call, Map<String, Type> generics, Scope scope) {
     String name = callee.name().text();
     if (call.widths().size() > callee.generics().size()) {
-      throw new CheckFailure(call.span(), "'" + name + "' takes " + callee.generics().size() + " widths", "remove the extra ones");
+      throw new CheckFailure(
+          call.span(),
+          "'" + name + "' takes " + callee.generics().size() + " widths",
+          "remove the extra ones");
     }
     for (Item.Generic generic : callee.generics()) {
       Type chosen = generics.get(generic.name().text());
       if (chosen == null) {
-        throw new CheckFailure(call.span(), "nothing here tells the width of '" + name + "'", "write " + name + "<i32>(...)");
+        throw new CheckFailure(
+            call.span(),
+            "nothing here tells the width of '" + name + "'",
+            "write " + name + "<i32>(...)");
       }
       List<Integer> widths = scope.choices(generic).stream().map(Type::width).toList();
       if (!widths.contains(chosen.width())) {
-        throw new CheckFailure(call.span(), "there is no '" + name + "' at " + chosen.width() + " bits", "use one of " + widths);
+        throw new CheckFailure(
+            call.span(),
+            "there is no '" + name + "' at " + chosen.width() + " bits",
+            "use one of " + widths);
       }
     }
   }
@@ -143,7 +168,10 @@ final class MeaningChecker {
     for (Item.Parameter result : item.results()) {
       Term value = assigned.get(result.name().text());
       if (value == null) {
-        throw new CheckFailure(result.name().span(), "this result is never given a value", "assign it, or end with 'return'");
+        throw new CheckFailure(
+            result.name().span(),
+            "this result is never given a value",
+            "assign it, or end with 'return'");
       }
       values.add(value);
     }
@@ -153,16 +181,20 @@ final class MeaningChecker {
   private void statement(Statement statement, boolean isLast, boolean isUnconditional) {
     if (statement instanceof Statement.Let let) {
       if (let.names().size() != 1) {
-        throw new CheckFailure(let.names().get(1).span(), "a formula has one value", "use a 'let' for each name");
+        throw new CheckFailure(
+            let.names().get(1).span(), "a formula has one value", "use a 'let' for each name");
       }
       terms.locals.put(let.names().get(0).text(), terms.term(let.value(), 0));
     } else if (statement instanceof Statement.Assign assign && isUnconditional) {
       assign(assign.name(), assign.value());
-    } else if (statement instanceof Statement.Return result && isLast && !item.results().isEmpty()) {
+    } else if (statement instanceof Statement.Return result
+        && isLast
+        && !item.results().isEmpty()) {
       assign(item.results().get(0).name(), result.value());
     } else if (statement instanceof Statement.Perform perform) {
       if (terms.call(perform.call(), 0) != null) {
-        throw new CheckFailure(perform.call().span(), "this value is not used", "name it with 'let'");
+        throw new CheckFailure(
+            perform.call().span(), "this value is not used", "name it with 'let'");
       }
     } else if (statement instanceof Statement.If branch) {
       Term condition = terms.exactly(branch.condition(), 1);

@@ -22,7 +22,15 @@ import java.util.stream.Collectors;
 /** Checks what all processors share, and then each target. */
 public final class ModelChecker {
   private static final Set<String> TRAITS =
-      Set.of("commutative", "reads", "writes", "convergent", "divergent", "uniform", "costly", "by_pass");
+      Set.of(
+          "commutative",
+          "reads",
+          "writes",
+          "convergent",
+          "divergent",
+          "uniform",
+          "costly",
+          "by_pass");
   private static final List<String> MODIFIERS = List.of("neg", "abs", "high");
   private static final List<Integer> WAVE_SIZES = List.of(32, 64);
 
@@ -36,14 +44,24 @@ public final class ModelChecker {
   private ModelChecker(List<Item> items, Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
     top = new Declarations().with(items, diagnostics);
-    List<Item> nested = top.all(Item.Generation.class).stream().flatMap(generation -> generation.items().stream()).toList();
-    scope = new Scope(top, 0, nested.stream().map(item -> item.name().text()).collect(Collectors.toSet()));
+    List<Item> nested =
+        top.all(Item.Generation.class).stream()
+            .flatMap(generation -> generation.items().stream())
+            .toList();
+    scope =
+        new Scope(
+            top, 0, nested.stream().map(item -> item.name().text()).collect(Collectors.toSet()));
     order = new RuleOrder(diagnostics);
     List<Item> all = new ArrayList<>(items);
     all.addAll(nested);
-    all.stream().filter(Item.Rule.class::isInstance).forEach(rule -> allRules.add((Item.Rule) rule));
-    Set<String> ruleNames = allRules.stream().map(rule -> rule.name().text()).collect(Collectors.toSet());
-    all.stream().filter(Item.Preference.class::isInstance).forEach(item -> order.prefer((Item.Preference) item, ruleNames));
+    all.stream()
+        .filter(Item.Rule.class::isInstance)
+        .forEach(rule -> allRules.add((Item.Rule) rule));
+    Set<String> ruleNames =
+        allRules.stream().map(rule -> rule.name().text()).collect(Collectors.toSet());
+    all.stream()
+        .filter(Item.Preference.class::isInstance)
+        .forEach(item -> order.prefer((Item.Preference) item, ruleNames));
     nested.forEach(this::checkMayBeNested);
   }
 
@@ -59,27 +77,41 @@ public final class ModelChecker {
             || item instanceof Item.Enumeration
             || item instanceof Item.Spirv
             || item instanceof Item.Modifier
-            || (item instanceof Item.Callable callable && Set.of("op", "intrinsic").contains(callable.kind()))
+            || (item instanceof Item.Callable callable
+                && Set.of("op", "intrinsic").contains(callable.kind()))
             || (item instanceof Item.Rule rule && Set.of("rewrite", "fact").contains(rule.kind()));
     if (isShared) {
-      diagnostics.report(item.name().span(), "all processors share this kind of definition", "move it out of the generation");
+      diagnostics.report(
+          item.name().span(),
+          "all processors share this kind of definition",
+          "move it out of the generation");
     }
   }
 
   private Model check() {
     Map<String, List<String>> enumerations = new TreeMap<>();
-    top.all(Item.Enumeration.class).forEach(item -> enumerations.put(item.name().text(), item.members().stream().map(Name::text).toList()));
+    top.all(Item.Enumeration.class)
+        .forEach(
+            item ->
+                enumerations.put(
+                    item.name().text(), item.members().stream().map(Name::text).toList()));
     List<Model.Operation> operations = new ArrayList<>();
-    top.callables("op", "intrinsic").forEach(item -> diagnostics.attempt(() -> operations.addAll(operations(item))));
+    top.callables("op", "intrinsic")
+        .forEach(item -> diagnostics.attempt(() -> operations.addAll(operations(item))));
     Map<String, List<Model.Routine>> functions = commonFunctions();
     RuleChecker rules = new RuleChecker(scope, Map.of());
     for (Item.Rule item : top.all(Item.Rule.class)) {
-      if ((item.kind().equals("rewrite") || item.kind().equals("fact")) && !diagnostics.attempt(() -> rules.check(item))) {
+      if ((item.kind().equals("rewrite") || item.kind().equals("fact"))
+          && !diagnostics.attempt(() -> rules.check(item))) {
         brokenRules.add(item.name().text());
       }
     }
     for (Rule rule : rules.rules(RuleSet.REWRITE)) {
-      RoutineChecker.callees(rule.body()).forEach(callee -> diagnostics.attempt(() -> requireCommon(new Name(rule.span(), callee), functions)));
+      RoutineChecker.callees(rule.body())
+          .forEach(
+              callee ->
+                  diagnostics.attempt(
+                      () -> requireCommon(new Name(rule.span(), callee), functions)));
     }
     Model model =
         new Model(
@@ -106,16 +138,25 @@ public final class ModelChecker {
     }
     boolean isOp = item.kind().equals("op");
     if (item.results().size() > 1 || (isOp && (item.body() == null || item.results().isEmpty()))) {
-      throw new CheckFailure(item.name().span(), "an op has one result and a formula; an intrinsic has at most one result", "write '-> type = formula'");
+      throw new CheckFailure(
+          item.name().span(),
+          "an op has one result and a formula; an intrinsic has at most one result",
+          "write '-> type = formula'");
     }
     List<Model.Operation> operations = new ArrayList<>();
     for (Signature instance : scope.instances(item)) {
       List<Signature.Parameter> parameters = instance.parameters();
-      if (instance.has("commutative") && (parameters.size() < 2 || parameters.get(0).width() != parameters.get(1).width())) {
-        throw new CheckFailure(item.name().span(), "only two first operands of one width can be exchanged", "remove 'commutative'");
+      if (instance.has("commutative")
+          && (parameters.size() < 2 || parameters.get(0).width() != parameters.get(1).width())) {
+        throw new CheckFailure(
+            item.name().span(),
+            "only two first operands of one width can be exchanged",
+            "remove 'commutative'");
       }
       Meaning meaning = isOp ? MeaningChecker.check(item, instance, scope) : null;
-      operations.add(new Model.Operation(instance, MeaningChecker.precondition(item, instance, scope), meaning));
+      operations.add(
+          new Model.Operation(
+              instance, MeaningChecker.precondition(item, instance, scope), meaning));
     }
     return operations;
   }
@@ -139,7 +180,13 @@ public final class ModelChecker {
     }
     for (boolean changed = true; changed; ) {
       Set<String> names = Set.copyOf(common.keySet());
-      changed = common.values().removeIf(instances -> instances.stream().anyMatch(f -> !names.containsAll(RoutineChecker.callees(f.body()))));
+      changed =
+          common
+              .values()
+              .removeIf(
+                  instances ->
+                      instances.stream()
+                          .anyMatch(f -> !names.containsAll(RoutineChecker.callees(f.body()))));
     }
     return common;
   }
@@ -153,23 +200,31 @@ public final class ModelChecker {
   private Map<String, List<Model.SpirvRow>> spirv(Map<String, List<Model.Routine>> functions) {
     Map<String, List<Model.SpirvRow>> tables = new TreeMap<>();
     for (Item.Spirv table : top.spirv) {
-      List<Model.SpirvRow> rows = tables.computeIfAbsent(table.name().text(), name -> new ArrayList<>());
-      table.rows().forEach(row -> diagnostics.attempt(() -> rows.add(spirvRow(row, rows, functions))));
+      List<Model.SpirvRow> rows =
+          tables.computeIfAbsent(table.name().text(), name -> new ArrayList<>());
+      table
+          .rows()
+          .forEach(row -> diagnostics.attempt(() -> rows.add(spirvRow(row, rows, functions))));
     }
     return tables;
   }
 
-  private Model.SpirvRow spirvRow(Item.SpirvRow row, List<Model.SpirvRow> earlier, Map<String, List<Model.Routine>> functions) {
+  private Model.SpirvRow spirvRow(
+      Item.SpirvRow row, List<Model.SpirvRow> earlier, Map<String, List<Model.Routine>> functions) {
     for (Model.SpirvRow other : earlier) {
       if (other.number() == row.number() || other.name().equals(row.name().text())) {
-        throw new CheckFailure(row.name().span(), "this repeats the name or number of " + other.name() + " (" + other.span() + ")", "remove one of the two");
+        throw new CheckFailure(
+            row.name().span(),
+            "this repeats the name or number of " + other.name() + " (" + other.span() + ")",
+            "remove one of the two");
       }
     }
     Name target = row.target();
     List<Signature> instances = List.of();
     int value = -1;
     if (target != null) {
-      if (scope.require(target, Set.of()) instanceof Item.Callable callee && Set.of("op", "intrinsic", "function").contains(callee.kind())) {
+      if (scope.require(target, Set.of()) instanceof Item.Callable callee
+          && Set.of("op", "intrinsic", "function").contains(callee.kind())) {
         if (callee.kind().equals("function")) {
           requireCommon(target, functions);
         }
@@ -189,8 +244,13 @@ public final class ModelChecker {
             if (!MODIFIERS.contains(item.name().text())) {
               throw Declarations.unknown(item.name(), "modifier", MODIFIERS);
             }
-            if (!(scope.require(item.operation(), Set.of()) instanceof Item.Callable op && op.kind().equals("op") && op.parameters().size() == 1)) {
-              throw new CheckFailure(item.operation().span(), "a modifier performs an op with one operand", "name such an op");
+            if (!(scope.require(item.operation(), Set.of()) instanceof Item.Callable op
+                && op.kind().equals("op")
+                && op.parameters().size() == 1)) {
+              throw new CheckFailure(
+                  item.operation().span(),
+                  "a modifier performs an op with one operand",
+                  "name such an op");
             }
             modifiers.put(item.name().text(), item.operation().text());
           });
@@ -204,12 +264,18 @@ public final class ModelChecker {
       diagnostics.attempt(
           () -> {
             Declarations own = inherit(generation, 0);
-            List<Integer> sizes = WAVE_SIZES.stream().filter(size -> own.features.contains("wave" + size)).toList();
+            List<Integer> sizes =
+                WAVE_SIZES.stream().filter(size -> own.features.contains("wave" + size)).toList();
             if (generation.isProcessor() && sizes.isEmpty()) {
-              throw new CheckFailure(generation.name().span(), "this processor has no wave size", "add the feature wave32 or wave64");
+              throw new CheckFailure(
+                  generation.name().span(),
+                  "this processor has no wave size",
+                  "add the feature wave32 or wave64");
             }
             for (int size : generation.isProcessor() ? sizes : List.<Integer>of()) {
-              TargetChecker checker = new TargetChecker(generation.name(), new Scope(own, size, Set.of()), order, diagnostics);
+              TargetChecker checker =
+                  new TargetChecker(
+                      generation.name(), new Scope(own, size, Set.of()), order, diagnostics);
               targets.add(checker.check(top.declared("param"), commonFunctions, brokenRules));
             }
           });
@@ -220,9 +286,13 @@ public final class ModelChecker {
   private Declarations inherit(Item.Generation generation, int depth) {
     Name parent = generation.parent();
     if (parent != null && depth > TermChecker.MAX_CALL_DEPTH) {
-      throw new CheckFailure(parent.span(), "this generation extends itself", "remove one 'extends' of the circle");
+      throw new CheckFailure(
+          parent.span(), "this generation extends itself", "remove one 'extends' of the circle");
     }
-    Declarations inherited = parent == null ? top : inherit(top.find(Item.Generation.class, parent, "generation"), depth + 1);
+    Declarations inherited =
+        parent == null
+            ? top
+            : inherit(top.find(Item.Generation.class, parent, "generation"), depth + 1);
     return inherited.with(generation.items(), diagnostics);
   }
 
@@ -238,11 +308,21 @@ public final class ModelChecker {
       if (shadow != null) {
         diagnostics.report(
             rule.name().span(),
-            "'" + name + "' can never fire: '" + shadow.name() + "' (" + shadow.span() + ") matches all that it does, and comes first",
+            "'"
+                + name
+                + "' can never fire: '"
+                + shadow.name()
+                + "' ("
+                + shadow.span()
+                + ") matches all that it does, and comes first",
             "remove it, or make it more specific");
       } else if (isComplete) {
         diagnostics.report(
-            rule.name().span(), "'" + name + "' can never fire: no processor has its instructions and meets its condition", "remove it, or check its condition and the opcode tables");
+            rule.name().span(),
+            "'"
+                + name
+                + "' can never fire: no processor has its instructions and meets its condition",
+            "remove it, or check its condition and the opcode tables");
       }
     }
   }

@@ -14,7 +14,9 @@ import java.util.Set;
 
 /** Checks code that builds NIR. */
 final class NirCodeChecker extends CodeChecker {
-  /** The function that reads a descriptor's field, given the descriptor, its low bit and its width. */
+  /**
+   * The function that reads a descriptor's field, given the descriptor, its low bit and its width.
+   */
   private static final String FIELD_READER = "descriptor_field";
 
   NirCodeChecker(Scope scope, Map<String, Type> generics) {
@@ -45,7 +47,8 @@ final class NirCodeChecker extends CodeChecker {
       if (scope.lookUp(call.name()) instanceof Item.Descriptor descriptor) {
         return field(call, TermChecker.descriptorField(descriptor, call));
       }
-      if (scope.lookUp(call.name()) instanceof Item.Callable callee && !callee.kind().equals("fn")) {
+      if (scope.lookUp(call.name()) instanceof Item.Callable callee
+          && !callee.kind().equals("fn")) {
         return call(call, hint);
       }
     }
@@ -58,13 +61,15 @@ final class NirCodeChecker extends CodeChecker {
   private Code field(Expr.Call call, Item.Range bits) {
     Span span = call.span();
     if (bits.count() > 32) {
-      throw new CheckFailure(span, "this field has more than 32 bits", "declare its halves as fields");
+      throw new CheckFailure(
+          span, "this field has more than 32 bits", "declare its halves as fields");
     }
     List<Expr.Argument> arguments =
         List.of(
             call.arguments().get(0),
             new Expr.Argument(null, new Expr.Int(span, bits.low())),
             new Expr.Argument(null, new Expr.Int(span, bits.count())));
-    return call(new Expr.Call(span, new Expr.Name(span, FIELD_READER), null, List.of(), arguments), 32);
+    return call(
+        new Expr.Call(span, new Expr.Name(span, FIELD_READER), null, List.of(), arguments), 32);
   }
 }

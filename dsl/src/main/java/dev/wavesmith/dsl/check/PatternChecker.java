@@ -18,7 +18,8 @@ import java.util.Set;
 /** Finds every choice of widths at which a written pattern is well typed. */
 final class PatternChecker {
   private static final Map<String, Place> PLACES =
-      Map.of("const", Place.CONST, "uniform", Place.UNIFORM, "sgpr", Place.SGPR, "vgpr", Place.VGPR);
+      Map.of(
+          "const", Place.CONST, "uniform", Place.UNIFORM, "sgpr", Place.SGPR, "vgpr", Place.VGPR);
 
   private final Scope scope;
   private final TermChecker terms;
@@ -31,11 +32,14 @@ final class PatternChecker {
   List<Pattern.Node> typings(Expr written) {
     Expr.Argument root = new Expr.Argument(null, written);
     // "named(result: op(...))" gives the root a name, as a label does further in.
-    if (written instanceof Expr.Call call && call.name().text().equals("named") && call.arguments().size() == 1) {
+    if (written instanceof Expr.Call call
+        && call.name().text().equals("named")
+        && call.arguments().size() == 1) {
       root = call.arguments().get(0);
     }
     if (!(root.value() instanceof Expr.Call call)) {
-      throw new CheckFailure(written.span(), "a pattern starts with an operation", "write it as op(operands)");
+      throw new CheckFailure(
+          written.span(), "a pattern starts with an operation", "write it as op(operands)");
     }
     return nodes(call, label(root), -1).stream().filter(PatternChecker::namesHaveOneWidth).toList();
   }
@@ -47,9 +51,13 @@ final class PatternChecker {
   /** The typings of a call whose result has {@code width} bits; any, if that is -1. */
   private List<Pattern.Node> nodes(Expr.Call call, String name, int width) {
     if (!(scope.require(call.name(), Set.of()) instanceof Item.Callable item
-        && (item.kind().equals("op") || item.kind().equals("intrinsic") || (width < 0 && item.kind().equals("pseudo"))))) {
+        && (item.kind().equals("op")
+            || item.kind().equals("intrinsic")
+            || (width < 0 && item.kind().equals("pseudo"))))) {
       throw new CheckFailure(
-          call.name().span(), "'" + call.name().text() + "' is not an operation, so nothing can match it", "match the operations that it builds");
+          call.name().span(),
+          "'" + call.name().text() + "' is not an operation, so nothing can match it",
+          "match the operations that it builds");
     }
     BuiltIns.arguments(call, item.parameters().size());
     List<Integer> given = call.widths().stream().map(terms::width).toList();
@@ -57,7 +65,10 @@ final class PatternChecker {
     for (Signature op : scope.instances(item)) {
       if ((width < 0 || op.width() == width) && CodeChecker.startsWith(op.generics(), given)) {
         if (width >= 0 && (op.has("reads") || op.has("writes"))) {
-          throw new CheckFailure(call.span(), "a rule cannot move a memory access into its user", "match the access in a rule of its own");
+          throw new CheckFailure(
+              call.span(),
+              "a rule cannot move a memory access into its user",
+              "match the access in a rule of its own");
         }
         List<List<Pattern>> choices = new ArrayList<>();
         for (int i = 0; i < op.parameters().size(); i++) {
@@ -96,17 +107,25 @@ final class PatternChecker {
       if (place != null) {
         return List.of(new Pattern.Leaf(label(argument), width, place));
       }
-      return terms.width(value) == width ? List.of(new Pattern.Leaf(label(argument), width, unrestricted)) : List.of();
-    } else if (value instanceof Name name && !terms.adapts(name) && !Set.of("true", "false").contains(name.text())) {
+      return terms.width(value) == width
+          ? List.of(new Pattern.Leaf(label(argument), width, unrestricted))
+          : List.of();
+    } else if (value instanceof Name name
+        && !terms.adapts(name)
+        && !Set.of("true", "false").contains(name.text())) {
       return List.of(new Pattern.Leaf(name.text(), width, unrestricted));
     }
     // A literal that is too large for one width still matches at the others.
-    if (width > 64 || (value instanceof Expr.Int literal && width < 64 && literal.value() >>> width != 0)) {
+    if (width > 64
+        || (value instanceof Expr.Int literal && width < 64 && literal.value() >>> width != 0)) {
       return List.of();
     }
     var bits = terms.term(value, width);
     if (!bits.isConstant()) {
-      throw new CheckFailure(value.span(), "a pattern can only hold constants that the definitions fix", "match 'c: const' and add a condition");
+      throw new CheckFailure(
+          value.span(),
+          "a pattern can only hold constants that the definitions fix",
+          "match 'c: const' and add a condition");
     }
     return bits.width() == width ? List.of(new Pattern.Literal(width, bits.value())) : List.of();
   }

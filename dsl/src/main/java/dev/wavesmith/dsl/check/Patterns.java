@@ -25,7 +25,10 @@ final class Patterns {
     Set<String> seen = new HashSet<>();
     Set<String> repeated = new HashSet<>();
     for (Pattern part : parts(pattern)) {
-      String name = part instanceof Pattern.Leaf leaf ? leaf.name() : part instanceof Pattern.Node node ? node.name() : Pattern.IGNORED;
+      String name =
+          part instanceof Pattern.Leaf leaf
+              ? leaf.name()
+              : part instanceof Pattern.Node node ? node.name() : Pattern.IGNORED;
       if (!name.equals(Pattern.IGNORED) && !seen.add(name)) {
         repeated.add(name);
       }
@@ -38,7 +41,8 @@ final class Patterns {
     int score = 100 * repeated(pattern).size();
     for (Pattern part : parts(pattern)) {
       if (part instanceof Pattern.Node node) {
-        score += 10_000 - 2 * (int) node.op().parameters().stream().filter(p -> p.isConstant()).count();
+        score +=
+            10_000 - 2 * (int) node.op().parameters().stream().filter(p -> p.isConstant()).count();
       } else if (part instanceof Pattern.Leaf leaf) {
         score += leaf.place() == Place.ANY ? 0 : 2;
       } else {
@@ -70,7 +74,10 @@ final class Patterns {
   static List<Pattern.Node> orders(Pattern.Node node, Set<String> tested) {
     List<List<Pattern>> choices = new ArrayList<>();
     for (Pattern operand : node.operands()) {
-      choices.add(operand instanceof Pattern.Node inner ? List.copyOf(orders(inner, tested)) : List.of(operand));
+      choices.add(
+          operand instanceof Pattern.Node inner
+              ? List.copyOf(orders(inner, tested))
+              : List.of(operand));
     }
     List<Pattern.Node> orders = new ArrayList<>();
     for (List<Pattern> operands : PatternChecker.product(choices)) {
@@ -113,7 +120,8 @@ final class Patterns {
       return all;
     } else if (a instanceof Pattern.Leaf left && b instanceof Pattern.Leaf right) {
       List<Place> places = List.of(left.place(), right.place());
-      return !(places.contains(Place.VGPR) && (places.contains(Place.SGPR) || places.contains(Place.CONST)));
+      return !(places.contains(Place.VGPR)
+          && (places.contains(Place.SGPR) || places.contains(Place.CONST)));
     } else if (a instanceof Pattern.Node || b instanceof Pattern.Node) {
       return !a.isConstant() && !b.isConstant();
     }
@@ -131,7 +139,9 @@ final class Patterns {
           leaf.place() == Place.ANY
               || (leaf.place() != Place.VGPR && special.isConstant())
               || (special instanceof Pattern.Leaf other && other.place() == leaf.place());
-      return inPlace && (leaf.name().equals(Pattern.IGNORED) || bound.computeIfAbsent(leaf.name(), name -> special).equals(special));
+      return inPlace
+          && (leaf.name().equals(Pattern.IGNORED)
+              || bound.computeIfAbsent(leaf.name(), name -> special).equals(special));
     } else if (general instanceof Pattern.Node left && special instanceof Pattern.Node right) {
       bound.put(left.name(), right);
       boolean all = left.op().equals(right.op());

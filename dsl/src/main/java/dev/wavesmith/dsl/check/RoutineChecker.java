@@ -17,17 +17,26 @@ final class RoutineChecker {
 
   static List<Model.Routine> function(Item.Callable item, Scope scope) {
     return scope.instances(item).stream()
-        .map(instance -> check(item, instance, new NirCodeChecker(scope, scope.genericsOf(item, instance))))
+        .map(
+            instance ->
+                check(item, instance, new NirCodeChecker(scope, scope.genericsOf(item, instance))))
         .toList();
   }
 
   static Model.Routine check(Item.Callable item, Signature instance, CodeChecker code) {
     List<Statement> body = item.body();
     if (body == null) {
-      throw new CheckFailure(item.name().span(), "'" + item.name().text() + "' has no body", "add '= value' or a block");
+      throw new CheckFailure(
+          item.name().span(),
+          "'" + item.name().text() + "' has no body",
+          "add '= value' or a block");
     }
-    instance.parameters().forEach(parameter -> code.declareInput(parameter.name(), parameter.width(), parameter.place()));
-    return new Model.Routine(instance, StepChecker.check(body, code, item.name(), instance.width()));
+    instance
+        .parameters()
+        .forEach(
+            parameter -> code.declareInput(parameter.name(), parameter.width(), parameter.place()));
+    return new Model.Routine(
+        instance, StepChecker.check(body, code, item.name(), instance.width()));
   }
 
   /** The names of the functions that some steps call. */

@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Checks rules of all kinds at each of their widths, and sorts them into the sets that use them. */
+/**
+ * Checks rules of all kinds at each of their widths, and sorts them into the sets that use them.
+ */
 final class RuleChecker {
   /** The rules that compete with each other. */
   enum RuleSet {
@@ -53,8 +55,11 @@ final class RuleChecker {
     Expr written = item.pattern();
     RuleSet nirSet = item.kind().equals("rewrite") ? RuleSet.REWRITE : RuleSet.LOWERING;
     if (item.kind().equals("fact")) {
-      if (!(written instanceof Expr.Call fact && BuiltIns.FACTS.contains(fact.name().text()) && fact.arguments().size() == 1)) {
-        throw new CheckFailure(written.span(), "this is not a fact", "write at_most(pattern) or may_set(pattern)");
+      if (!(written instanceof Expr.Call fact
+          && BuiltIns.FACTS.contains(fact.name().text())
+          && fact.arguments().size() == 1)) {
+        throw new CheckFailure(
+            written.span(), "this is not a fact", "write at_most(pattern) or may_set(pattern)");
       }
       nirSet = fact.name().text().equals("at_most") ? RuleSet.UPPER_BOUND : RuleSet.POSSIBLE_BITS;
       written = fact.arguments().get(0).value();
@@ -71,35 +76,64 @@ final class RuleChecker {
       }
     }
     if (!isTyped) {
-      throw new CheckFailure(written.span(), "this pattern has no widths at which it is well typed", "check the widths of its operands and literals");
+      throw new CheckFailure(
+          written.span(),
+          "this pattern has no widths at which it is well typed",
+          "check the widths of its operands and literals");
     }
   }
 
   private void nir(Item.Rule item, Pattern.Node pattern, Map<String, Type> generics, RuleSet set) {
     boolean hasPlaces =
         Patterns.parts(pattern).stream()
-            .anyMatch(part -> part instanceof Pattern.Leaf leaf && leaf.place() != Place.ANY && leaf.place() != Place.CONST);
-    if (hasPlaces || pattern.op().kind() == Signature.Kind.PSEUDO || !pattern.name().equals(Pattern.IGNORED)) {
-      throw new CheckFailure(item.pattern().span(), "only selection knows registers, pseudo-instructions and uses", "write it as a 'rule'");
+            .anyMatch(
+                part ->
+                    part instanceof Pattern.Leaf leaf
+                        && leaf.place() != Place.ANY
+                        && leaf.place() != Place.CONST);
+    if (hasPlaces
+        || pattern.op().kind() == Signature.Kind.PSEUDO
+        || !pattern.name().equals(Pattern.IGNORED)) {
+      throw new CheckFailure(
+          item.pattern().span(),
+          "only selection knows registers, pseudo-instructions and uses",
+          "write it as a 'rule'");
     }
-    if (Patterns.parts(pattern).stream().skip(1).anyMatch(part -> part instanceof Pattern.Node node && node.op().has("convergent"))) {
-      throw new CheckFailure(item.pattern().span(), "other lanes may be active at an inner convergent operation", "write it as a 'rule', which checks that");
+    if (Patterns.parts(pattern).stream()
+        .skip(1)
+        .anyMatch(part -> part instanceof Pattern.Node node && node.op().has("convergent"))) {
+      throw new CheckFailure(
+          item.pattern().span(),
+          "other lanes may be active at an inner convergent operation",
+          "write it as a 'rule', which checks that");
     }
     CodeChecker code = new NirCodeChecker(scope, generics);
-    Term condition = condition(item, pattern, code, set == RuleSet.LOWERING ? Set.of(BuiltIns.ALL_LANES_ACTIVE) : Set.of());
+    Term condition =
+        condition(
+            item,
+            pattern,
+            code,
+            set == RuleSet.LOWERING ? Set.of(BuiltIns.ALL_LANES_ACTIVE) : Set.of());
     if (condition.is(0)) {
       return;
     }
     List<Step> body = StepChecker.check(item.body(), code, item.name(), pattern.op().width());
-    if (item.kind().equals("fact") && !(body.size() == 1 && body.get(0) instanceof Step.Return result && result.value() instanceof Code.Static)) {
-      throw new CheckFailure(item.name().span(), "a fact builds nothing", "compute it from constants, at_most and may_set");
+    if (item.kind().equals("fact")
+        && !(body.size() == 1
+            && body.get(0) instanceof Step.Return result
+            && result.value() instanceof Code.Static)) {
+      throw new CheckFailure(
+          item.name().span(),
+          "a fact builds nothing",
+          "compute it from constants, at_most and may_set");
     }
     add(set, item, pattern, condition, body);
   }
 
   private void selection(Item.Rule item, Pattern.Node pattern, Map<String, Type> generics) {
     boolean isPseudo = pattern.op().kind() == Signature.Kind.PSEUDO;
-    MachineCodeChecker code = new MachineCodeChecker(scope, generics, instructions, scope.waveSize(item.name()));
+    MachineCodeChecker code =
+        new MachineCodeChecker(scope, generics, instructions, scope.waveSize(item.name()));
     Term condition = condition(item, pattern, code, isPseudo ? Set.of() : BuiltIns.USE_QUERIES);
     if (condition.is(0)) {
       return;
@@ -108,7 +142,8 @@ final class RuleChecker {
     try {
       body = StepChecker.check(item.body(), code, item.name(), pattern.op().width());
     } catch (MachineCodeChecker.MissingInstruction missing) {
-      // The rule is for other processors. If none has the instruction, it is reported as unreachable.
+      // The rule is for other processors. If none has the instruction, it is reported as
+      // unreachable.
       return;
     }
     List<Code> results = StepChecker.results(body);
@@ -118,7 +153,10 @@ final class RuleChecker {
       add(RuleSet.PSEUDO, item, demanding, condition, body);
     } else if (places.contains(Place.SCC)) {
       if (places.size() > 1) {
-        throw new CheckFailure(item.name().span(), "this rule leaves its result in SCC only sometimes", "split it in two");
+        throw new CheckFailure(
+            item.name().span(),
+            "this rule leaves its result in SCC only sometimes",
+            "split it in two");
       }
       add(RuleSet.SCC, item, demanding, condition, body);
     } else if (pattern.op().width() <= 1 || places.contains(Place.VGPR)) {
@@ -135,14 +173,21 @@ final class RuleChecker {
   private static Pattern.Node scalarWhereNeeded(Pattern.Node pattern, MachineCodeChecker code) {
     return Patterns.withLeaves(
         pattern,
-        leaf -> leaf.place() == Place.ANY && code.scalarVariables.contains(leaf.name()) ? new Pattern.Leaf(leaf.name(), leaf.width(), Place.SGPR) : leaf);
+        leaf ->
+            leaf.place() == Place.ANY && code.scalarVariables.contains(leaf.name())
+                ? new Pattern.Leaf(leaf.name(), leaf.width(), Place.SGPR)
+                : leaf);
   }
 
   /** Declares the pattern's variables, and checks the condition over them. */
-  private Term condition(Item.Rule item, Pattern.Node pattern, CodeChecker code, Set<String> queries) {
+  private Term condition(
+      Item.Rule item, Pattern.Node pattern, CodeChecker code, Set<String> queries) {
     for (Pattern part : Patterns.parts(pattern)) {
-      if (part instanceof Pattern.Leaf leaf && !leaf.name().equals(Pattern.IGNORED) && !code.terms.locals.containsKey(leaf.name())) {
-        code.declareInput(leaf.name(), leaf.width(), leaf.place() == Place.UNIFORM ? Place.ANY : leaf.place());
+      if (part instanceof Pattern.Leaf leaf
+          && !leaf.name().equals(Pattern.IGNORED)
+          && !code.terms.locals.containsKey(leaf.name())) {
+        code.declareInput(
+            leaf.name(), leaf.width(), leaf.place() == Place.UNIFORM ? Place.ANY : leaf.place());
       } else if (part instanceof Pattern.Node node && !node.name().equals(Pattern.IGNORED)) {
         code.declareInput(node.name(), node.op().width(), Place.ANY);
       }
@@ -153,14 +198,19 @@ final class RuleChecker {
     }
     Term condition = code.condition(written);
     for (String query : StaticTerms.queries(condition)) {
-      if (!queries.contains(query) && !(BuiltIns.FACTS.contains(query) && pattern.op().kind() != Signature.Kind.PSEUDO)) {
-        throw new CheckFailure(written.span(), "'" + query + "' is not known where this kind of rule runs", "remove it, or use another kind of rule");
+      if (!queries.contains(query)
+          && !(BuiltIns.FACTS.contains(query) && pattern.op().kind() != Signature.Kind.PSEUDO)) {
+        throw new CheckFailure(
+            written.span(),
+            "'" + query + "' is not known where this kind of rule runs",
+            "remove it, or use another kind of rule");
       }
     }
     return condition;
   }
 
-  private void add(RuleSet set, Item.Rule item, Pattern.Node pattern, Term condition, List<Step> body) {
+  private void add(
+      RuleSet set, Item.Rule item, Pattern.Node pattern, Term condition, List<Step> body) {
     Set<String> tested = Patterns.repeated(pattern);
     condition.forEachNode(
         node -> {
@@ -168,7 +218,16 @@ final class RuleChecker {
             tested.add(node.name());
           }
         });
-    rules(set).add(new Rule(item.name().text(), item.doc(), item.name().span(), Patterns.orders(pattern, tested), condition, assumptions(item), body));
+    rules(set)
+        .add(
+            new Rule(
+                item.name().text(),
+                item.doc(),
+                item.name().span(),
+                Patterns.orders(pattern, tested),
+                condition,
+                assumptions(item),
+                body));
   }
 
   private int assumptions(Item.Rule item) {

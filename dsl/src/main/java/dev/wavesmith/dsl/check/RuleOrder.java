@@ -47,8 +47,12 @@ final class RuleOrder {
                 throw Declarations.unknown(name, "rule", ruleNames);
               }
             });
-        if (earlier.contains(name.text()) || earlier.stream().anyMatch(other -> above(other).contains(name.text()))) {
-          diagnostics.report(name.span(), "'" + name.text() + "' ends up preferred over itself", "remove one preference of the circle");
+        if (earlier.contains(name.text())
+            || earlier.stream().anyMatch(other -> above(other).contains(name.text()))) {
+          diagnostics.report(
+              name.span(),
+              "'" + name.text() + "' ends up preferred over itself",
+              "remove one preference of the circle");
         } else {
           putBelow(name.text(), earlier);
         }
@@ -61,7 +65,9 @@ final class RuleOrder {
     Set<String> all = new HashSet<>(better);
     better.forEach(other -> all.addAll(above(other)));
     preferredOver.computeIfAbsent(name, unused -> new HashSet<>()).addAll(all);
-    preferredOver.values().stream().filter(others -> others.contains(name)).forEach(others -> others.addAll(all));
+    preferredOver.values().stream()
+        .filter(others -> others.contains(name))
+        .forEach(others -> others.addAll(all));
   }
 
   private Set<String> above(String name) {
@@ -73,9 +79,14 @@ final class RuleOrder {
     Map<Signature, List<Ranked>> byRoot = new LinkedHashMap<>();
     for (Rule rule : rules) {
       int[] cost = {0};
-      Step.forEachCode(rule.body(), code -> cost[0] += code instanceof Code.Call call ? costOfCall.applyAsInt(call.callee()) : 0);
+      Step.forEachCode(
+          rule.body(),
+          code ->
+              cost[0] += code instanceof Code.Call call ? costOfCall.applyAsInt(call.callee()) : 0);
       int specificity = Patterns.specificity(rule.pattern()) + (isUnconditional(rule) ? 0 : 1);
-      byRoot.computeIfAbsent(rule.root(), root -> new ArrayList<>()).add(new Ranked(rule, specificity, cost[0]));
+      byRoot
+          .computeIfAbsent(rule.root(), root -> new ArrayList<>())
+          .add(new Ranked(rule, specificity, cost[0]));
     }
     List<Rule> sorted = new ArrayList<>();
     for (List<Ranked> group : byRoot.values()) {
@@ -113,7 +124,8 @@ final class RuleOrder {
                 .formatted(rule.name(), other.name(), other.span(), rule.root()),
             "add 'prefer " + other.name() + " over " + rule.name() + "', or the reverse");
       }
-      if (isUnconditional(other) && rule.orders().stream().allMatch(order -> isSubsumed(order, other))) {
+      if (isUnconditional(other)
+          && rule.orders().stream().allMatch(order -> isSubsumed(order, other))) {
         shadows.put(rule.name(), other);
         return false;
       }
@@ -126,6 +138,7 @@ final class RuleOrder {
   }
 
   private static boolean overlap(Rule a, Rule b) {
-    return a.orders().stream().anyMatch(left -> b.orders().stream().anyMatch(right -> Patterns.overlap(left, right)));
+    return a.orders().stream()
+        .anyMatch(left -> b.orders().stream().anyMatch(right -> Patterns.overlap(left, right)));
   }
 }

@@ -73,7 +73,9 @@ final class Scope {
   @Nullable Item lookUp(Name name) {
     String text = name.text();
     if (text.contains("${")) {
-      text = HOLE.matcher(text).replaceAll(hole -> Long.toString(number(new Name(name.span(), hole.group(1)))));
+      text =
+          HOLE.matcher(text)
+              .replaceAll(hole -> Long.toString(number(new Name(name.span(), hole.group(1)))));
     }
     Item item = declarations.values.get(text);
     if (item == null && generationNames.contains(text)) {
@@ -118,7 +120,9 @@ final class Scope {
     long width = named != null ? named.width() : new TermChecker(this, generics).number(expr);
     if (width < 1 || width > MAX_WIDTH || (width > 64 && width % 32 != 0)) {
       throw new CheckFailure(
-          expr.span(), "no value has " + width + " bits", "use 1 to 64 bits, or a multiple of 32 up to " + MAX_WIDTH);
+          expr.span(),
+          "no value has " + width + " bits",
+          "use 1 to 64 bits, or a multiple of 32 up to " + MAX_WIDTH);
     }
     return named != null ? named : new Type((int) width, false);
   }
@@ -133,7 +137,8 @@ final class Scope {
     for (Expr choice : written) {
       if (choice instanceof Name name && lookUp(name) instanceof Item.Widths family) {
         if (depth > TermChecker.MAX_CALL_DEPTH) {
-          throw new CheckFailure(name.span(), "'" + name.text() + "' contains itself", "list its widths");
+          throw new CheckFailure(
+              name.span(), "'" + name.text() + "' contains itself", "list its widths");
         }
         types.addAll(choices(family.members(), depth + 1));
       } else {
@@ -164,7 +169,8 @@ final class Scope {
   List<Signature> instances(Item.Callable item) {
     List<Signature> known = instances.get(item.name().text());
     if (known == null) {
-      known = assignments(item.generics()).stream().map(generics -> signature(item, generics)).toList();
+      known =
+          assignments(item.generics()).stream().map(generics -> signature(item, generics)).toList();
       instances.put(item.name().text(), known);
     }
     return known;
@@ -186,7 +192,9 @@ final class Scope {
     for (Item.Parameter parameter : all) {
       if (!names.add(parameter.name().text())) {
         throw new CheckFailure(
-            parameter.name().span(), "two operands are named '" + parameter.name().text() + "'", "rename one");
+            parameter.name().span(),
+            "two operands are named '" + parameter.name().text() + "'",
+            "rename one");
       }
     }
     return new Signature(
@@ -202,7 +210,10 @@ final class Scope {
 
   private Parameter parameter(Item.Parameter written, Map<String, Type> generics) {
     String name = written.name().text();
-    Place place = written.qualifier().isEmpty() ? Place.ANY : Place.valueOf(written.qualifier().toUpperCase(Locale.ROOT));
+    Place place =
+        written.qualifier().isEmpty()
+            ? Place.ANY
+            : Place.valueOf(written.qualifier().toUpperCase(Locale.ROOT));
     List<String> members = List.of();
     if (written.type() instanceof Name type) {
       switch (type.text()) {
@@ -217,14 +228,16 @@ final class Scope {
         }
         default -> {}
       }
-      if (!generics.containsKey(type.text()) && lookUp(type) instanceof Item.Enumeration enumeration) {
+      if (!generics.containsKey(type.text())
+          && lookUp(type) instanceof Item.Enumeration enumeration) {
         members = enumeration.members().stream().map(Name::text).toList();
         place = Place.CONST;
       }
     }
     Type type = type(written.type(), generics);
     if (place == Place.CONST && type.width() > 32) {
-      throw new CheckFailure(written.type().span(), "a const operand has at most 32 bits", "remove 'const'");
+      throw new CheckFailure(
+          written.type().span(), "a const operand has at most 32 bits", "remove 'const'");
     }
     Expr fallback = written.fallback();
     Long value = fallback == null ? null : number(fallback) & Term.ones(type.width());

@@ -11,7 +11,13 @@ import java.util.TreeSet;
 /** Keeps the state of a running wave out of what the compiler evaluates. */
 final class StaticTerms {
   private static final Set<Primitive> RUN_TIME =
-      EnumSet.of(Primitive.LANE_ID, Primitive.EXEC, Primitive.NEXT_PC, Primitive.LANE, Primitive.FOLD, Primitive.LOAD);
+      EnumSet.of(
+          Primitive.LANE_ID,
+          Primitive.EXEC,
+          Primitive.NEXT_PC,
+          Primitive.LANE,
+          Primitive.FOLD,
+          Primitive.LOAD);
 
   private StaticTerms() {}
 
@@ -20,7 +26,9 @@ final class StaticTerms {
         node -> {
           if (RUN_TIME.contains(node.primitive())) {
             throw new CheckFailure(
-                written.span(), "'" + node.primitive().spelling() + "' is not known when the shader is compiled", "use an operation or instruction that gives it");
+                written.span(),
+                "'" + node.primitive().spelling() + "' is not known when the shader is compiled",
+                "use an operation or instruction that gives it");
           }
         });
     return term;

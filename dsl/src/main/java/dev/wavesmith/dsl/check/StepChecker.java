@@ -38,7 +38,8 @@ final class StepChecker {
   static List<Step> check(List<Statement> body, CodeChecker code, Name owner, int resultWidth) {
     List<Step> steps = new StepChecker(code, owner, resultWidth, body).block(body);
     if (resultWidth != 0 && !returns(steps)) {
-      throw new CheckFailure(owner.span(), "'" + owner.text() + "' can end without a result", "end it with 'return'");
+      throw new CheckFailure(
+          owner.span(), "'" + owner.text() + "' can end without a result", "end it with 'return'");
     }
     return steps;
   }
@@ -63,7 +64,10 @@ final class StepChecker {
 
   private static boolean returns(List<Step> steps) {
     Step last = steps.isEmpty() ? null : steps.get(steps.size() - 1);
-    return last instanceof Step.Return || (last instanceof Step.Decide decide && returns(decide.then()) && returns(decide.otherwise()));
+    return last instanceof Step.Return
+        || (last instanceof Step.Decide decide
+            && returns(decide.then())
+            && returns(decide.otherwise()));
   }
 
   private static Set<String> assignedIn(List<Statement> statements) {
@@ -109,7 +113,10 @@ final class StepChecker {
       steps.add(new Step.Loop(condition, nirBlock(loop.body()), assignedVariables(List.of(loop))));
     } else if (statement instanceof Statement.Return result) {
       if (nirDepth > 0) {
-        throw new CheckFailure(result.value().span(), "this returns from inside a branch or loop", "assign a local, and return it at the end");
+        throw new CheckFailure(
+            result.value().span(),
+            "this returns from inside a branch or loop",
+            "assign a local, and return it at the end");
       }
       steps.add(
           resultWidth == 0 && result.value() instanceof Expr.Call call
@@ -130,7 +137,8 @@ final class StepChecker {
       if (value instanceof Code.Static known) {
         code.declareStatic(first, known.term());
         return;
-      } else if (value instanceof Code.Variable variable && !assignedNames.contains(sourceName(variable))) {
+      } else if (value instanceof Code.Variable variable
+          && !assignedNames.contains(sourceName(variable))) {
         code.declare(first, value);
         return;
       }
@@ -142,7 +150,8 @@ final class StepChecker {
       Signature.Place place = value.place();
       if (i > 0) {
         if (!(value instanceof Code.Call call)) {
-          throw new CheckFailure(name.span(), "only an instruction has several results", "use one name");
+          throw new CheckFailure(
+              name.span(), "only an instruction has several results", "use one name");
         }
         place = code.resultPlace(call.callee(), i, name.span());
         width = call.callee().results().get(i).width();
@@ -154,7 +163,9 @@ final class StepChecker {
   }
 
   private static String sourceName(Code.Variable variable) {
-    return isLocal(variable) ? variable.name().substring(0, variable.name().indexOf(LOCAL_MARK)) : variable.name();
+    return isLocal(variable)
+        ? variable.name().substring(0, variable.name().indexOf(LOCAL_MARK))
+        : variable.name();
   }
 
   private Step assign(Statement.Assign assign) {
@@ -162,7 +173,9 @@ final class StepChecker {
     if (target instanceof Code.Variable variable && isLocal(variable)) {
       return new Step.Assign(variable, code.fitting(assign.value(), variable.width()));
     }
-    if (target != null && code instanceof MachineCodeChecker && code.fitting(assign.value(), target.width()) instanceof Code.Call call
+    if (target != null
+        && code instanceof MachineCodeChecker
+        && code.fitting(assign.value(), target.width()) instanceof Code.Call call
         && call.callee().kind() == Signature.Kind.INSTR) {
       return new Step.Write(target, call);
     }
@@ -182,13 +195,21 @@ final class StepChecker {
       }
     } else {
       Code condition = nirCondition(branch.condition());
-      steps.add(new Step.Branch(condition, nirBlock(branch.then()), nirBlock(branch.otherwise()), assignedVariables(List.of(branch))));
+      steps.add(
+          new Step.Branch(
+              condition,
+              nirBlock(branch.then()),
+              nirBlock(branch.otherwise()),
+              assignedVariables(List.of(branch))));
     }
   }
 
   private Code nirCondition(Expr condition) {
     if (code instanceof MachineCodeChecker) {
-      throw new CheckFailure(condition.span(), "'" + owner.text() + "' emits instructions, and cannot branch at run time", "write it as a 'lower' rule");
+      throw new CheckFailure(
+          condition.span(),
+          "'" + owner.text() + "' emits instructions, and cannot branch at run time",
+          "write it as a 'lower' rule");
     }
     return code.fitting(condition, 1);
   }

@@ -55,10 +55,18 @@ final class TargetChecker {
    */
   Target check(List<String> parameters, Set<String> commonFunctions, Set<String> broken) {
     Map<String, Long> numbers = new LinkedHashMap<>();
-    parameters.forEach(name -> diagnostics.attempt(() -> numbers.put(name, scope.number(new Name(processor.span(), name)))));
+    parameters.forEach(
+        name ->
+            diagnostics.attempt(
+                () -> numbers.put(name, scope.number(new Name(processor.span(), name)))));
     Map<Integer, Double> inlineFloats = new TreeMap<>();
-    declarations.tables("table").forEach(table -> diagnostics.attempt(() -> table(table, inlineFloats)));
-    instructions = new InstructionChecker(scope, tables.getOrDefault("registers", Map.of()).keySet(), diagnostics).check();
+    declarations
+        .tables("table")
+        .forEach(table -> diagnostics.attempt(() -> table(table, inlineFloats)));
+    instructions =
+        new InstructionChecker(
+                scope, tables.getOrDefault("registers", Map.of()).keySet(), diagnostics)
+            .check();
 
     List<Model.Routine> functions = new ArrayList<>();
     for (Item.Callable item : declarations.callables("function")) {
@@ -68,7 +76,8 @@ final class TargetChecker {
     }
     RuleChecker rules = new RuleChecker(scope, instructions);
     for (Item.Rule item : declarations.all(Item.Rule.class)) {
-      if ((item.kind().equals("lower") || item.kind().equals("rule")) && !diagnostics.attempt(() -> rules.check(item))) {
+      if ((item.kind().equals("lower") || item.kind().equals("rule"))
+          && !diagnostics.attempt(() -> rules.check(item))) {
         broken.add(item.name().text());
       }
     }
@@ -103,11 +112,13 @@ final class TargetChecker {
   }
 
   /** The rows of a table whose keys are names; any name will do if {@code allowed} is empty. */
-  static Map<String, Long> byName(List<Item.Row> rows, Scope scope, Collection<String> allowed, String what) {
+  static Map<String, Long> byName(
+      List<Item.Row> rows, Scope scope, Collection<String> allowed, String what) {
     Map<String, Long> values = new LinkedHashMap<>();
     for (Item.Row row : rows) {
       if (!(row.key() instanceof Name key)) {
-        throw new CheckFailure(row.key().span(), "a row of this table starts with a name", "write name = number");
+        throw new CheckFailure(
+            row.key().span(), "a row of this table starts with a name", "write name = number");
       }
       if (!allowed.isEmpty() && !allowed.contains(key.text())) {
         throw Declarations.unknown(key, what, allowed);
@@ -129,7 +140,9 @@ final class TargetChecker {
         inlineFloats.put((int) scope.number(row.key()), Double.longBitsToDouble(bits));
       }
     } else {
-      tables.put(name, name.equals("cost") ? byClass(table.rows()) : byName(table.rows(), scope, List.of(), ""));
+      tables.put(
+          name,
+          name.equals("cost") ? byClass(table.rows()) : byName(table.rows(), scope, List.of(), ""));
     }
   }
 
@@ -139,11 +152,17 @@ final class TargetChecker {
     for (Item.DescriptorRow row : item.rows()) {
       Item.Range bits = row.bits();
       if (bits.high() >= item.bits() || bits.count() > 64) {
-        throw new CheckFailure(bits.span(), "a field has at most 64 bits, inside its descriptor", "correct the word or the range");
+        throw new CheckFailure(
+            bits.span(),
+            "a field has at most 64 bits, inside its descriptor",
+            "correct the word or the range");
       }
       FormatChecker.claim(used, bits, diagnostics);
       Expr fallback = row.fallback();
-      long value = fallback == null ? 0 : FormatChecker.requireFit(scope.number(fallback), bits, fallback.span());
+      long value =
+          fallback == null
+              ? 0
+              : FormatChecker.requireFit(scope.number(fallback), bits, fallback.span());
       fields.add(new Target.DescriptorField(row.name().text(), bits.low(), bits.count(), value));
     }
     return new Target.Descriptor(item.name().text(), item.bits(), fields);
@@ -154,8 +173,13 @@ final class TargetChecker {
     Set<String> anyOrder = new TreeSet<>();
     byClass(table.rows()).forEach((name, ordered) -> (ordered != 0 ? inOrder : anyOrder).add(name));
     String name = table.name().text();
-    if (instructions.values().stream().flatMap(i -> i.operands().stream()).noneMatch(operand -> operand.name().equals(name))) {
-      throw new CheckFailure(table.name().span(), "no instruction waits for '" + name + "'", "give one an immediate operand of that name");
+    if (instructions.values().stream()
+        .flatMap(i -> i.operands().stream())
+        .noneMatch(operand -> operand.name().equals(name))) {
+      throw new CheckFailure(
+          table.name().span(),
+          "no instruction waits for '" + name + "'",
+          "give one an immediate operand of that name");
     }
     return new Target.Counter(name, inOrder, anyOrder);
   }
@@ -172,7 +196,10 @@ final class TargetChecker {
     Map<String, Integer> expiry = new LinkedHashMap<>();
     byClass(item.expiry()).forEach((name, count) -> expiry.put(name, count.intValue()));
     if (!fix.operands().isEmpty() || fix.classes().stream().noneMatch(expiry::containsKey)) {
-      throw new CheckFailure(item.fix().span(), "this instruction does not end the hazard", "name one without operands whose class is under 'until'");
+      throw new CheckFailure(
+          item.fix().span(),
+          "this instruction does not end the hazard",
+          "name one without operands whose class is under 'until'");
     }
     return new Target.Hazard(
         item.name().text(),
@@ -187,7 +214,10 @@ final class TargetChecker {
     if (!item.generics().isEmpty()) {
       throw new CheckFailure(item.name().span(), "a role has fixed widths", "remove its generics");
     }
-    return RoutineChecker.check(item, scope.instances(item).get(0), new MachineCodeChecker(scope, Map.of(), instructions, scope.waveSize(processor)));
+    return RoutineChecker.check(
+        item,
+        scope.instances(item).get(0),
+        new MachineCodeChecker(scope, Map.of(), instructions, scope.waveSize(processor)));
   }
 
   private Map<Signature, Meaning> intrinsics() {
@@ -209,13 +239,19 @@ final class TargetChecker {
   private int cost(Signature callee) {
     Instruction instruction = instructions.get(callee.name());
     Map<String, Long> costs = tables.getOrDefault("cost", Map.of());
-    return instruction == null ? 1 : instruction.classes().stream().mapToInt(name -> costs.getOrDefault(name, 1L).intValue()).max().orElse(1);
+    return instruction == null
+        ? 1
+        : instruction.classes().stream()
+            .mapToInt(name -> costs.getOrDefault(name, 1L).intValue())
+            .max()
+            .orElse(1);
   }
 
   private Target.Selection selection(RuleChecker rules) {
     List<Rule> scalar = order.sort(rules.rules(RuleSet.SCALAR), this::cost);
     Map<Signature, Integer> scalarOperands = new LinkedHashMap<>();
-    byRoot(scalar.stream()).forEach((op, own) -> scalarOperands.put(op, Coverage.scalarOperands(op, own)));
+    byRoot(scalar.stream())
+        .forEach((op, own) -> scalarOperands.put(op, Coverage.scalarOperands(op, own)));
     scalarOperands.values().removeIf(operands -> operands < 0);
     return new Target.Selection(
         scalar,
@@ -226,13 +262,19 @@ final class TargetChecker {
   }
 
   private static Map<Signature, List<Rule>> byRoot(Stream<Rule> rules) {
-    return rules.collect(Collectors.groupingBy(Rule::root, LinkedHashMap::new, Collectors.toList()));
+    return rules.collect(
+        Collectors.groupingBy(Rule::root, LinkedHashMap::new, Collectors.toList()));
   }
 
   private void checkCoverage(List<Rule> lowerings, Target.Selection selection) {
-    Map<Signature, List<Rule>> rules = byRoot(Stream.of(lowerings, selection.vector(), selection.pseudo()).flatMap(List::stream));
+    Map<Signature, List<Rule>> rules =
+        byRoot(Stream.of(lowerings, selection.vector(), selection.pseudo()).flatMap(List::stream));
     for (Item.Callable item : declarations.callables("op", "intrinsic", "pseudo")) {
-      diagnostics.attempt(() -> scope.instances(item).forEach(op -> checkCoverage(op, rules.getOrDefault(op, List.of()), selection)));
+      diagnostics.attempt(
+          () ->
+              scope
+                  .instances(item)
+                  .forEach(op -> checkCoverage(op, rules.getOrDefault(op, List.of()), selection)));
     }
   }
 
@@ -240,14 +282,19 @@ final class TargetChecker {
     // A result that is always uniform needs no vector rule when a scalar one takes any operands.
     boolean isAlwaysScalar =
         selection.scalarOperands().getOrDefault(op, -1) == 0
-            && (op.has("uniform") || op.parameters().stream().allMatch(Signature.Parameter::isConstant));
+            && (op.has("uniform")
+                || op.parameters().stream().allMatch(Signature.Parameter::isConstant));
     if (op.has("by_pass") || isAlwaysScalar) {
       return;
     }
-    for (Place place : op.kind() == Signature.Kind.PSEUDO ? List.of(Place.SGPR, Place.VGPR) : List.of(Place.ANY)) {
+    for (Place place :
+        op.kind() == Signature.Kind.PSEUDO ? List.of(Place.SGPR, Place.VGPR) : List.of(Place.ANY)) {
       String gap = Coverage.gap(op, rules, place);
       if (gap != null) {
-        throw new CheckFailure(op.span(), processor.text() + " cannot select " + gap, "add a 'rule' or 'lower' for it that has no condition");
+        throw new CheckFailure(
+            op.span(),
+            processor.text() + " cannot select " + gap,
+            "add a 'rule' or 'lower' for it that has no condition");
       }
     }
   }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TermChecker {
   static final int MAX_CALL_DEPTH = 64;
-  private static final Set<String> COMPARISONS = Set.of("==", "!=", "<", "<=", ">", ">=", "&&", "||");
+  private static final Set<String> COMPARISONS =
+      Set.of("==", "!=", "<", "<=", ">", ">=", "&&", "||");
   private static final Map<String, Primitive> ARITHMETIC =
       Map.of(
           "+", Primitive.ADD,
@@ -51,7 +52,8 @@ final class TermChecker {
     this(scope, generics, new ArrayList<>(), 0);
   }
 
-  private TermChecker(Scope scope, Map<String, Type> generics, List<Meaning.Effect> effects, int depth) {
+  private TermChecker(
+      Scope scope, Map<String, Type> generics, List<Meaning.Effect> effects, int depth) {
     this.scope = scope;
     this.generics = generics;
     this.effects = effects;
@@ -62,7 +64,9 @@ final class TermChecker {
   TermChecker inside(Name callee, Map<String, Type> calleeGenerics) {
     if (depth == MAX_CALL_DEPTH) {
       throw new CheckFailure(
-          callee.span(), "'" + callee.text() + "' never stops using itself", "end the recursion with a condition on a width");
+          callee.span(),
+          "'" + callee.text() + "' never stops using itself",
+          "end the recursion with a condition on a width");
     }
     TermChecker inner = new TermChecker(scope, calleeGenerics, effects, depth + 1);
     inner.guard = guard;
@@ -72,7 +76,10 @@ final class TermChecker {
   long number(Expr expr) {
     Term term = term(expr, 64);
     if (!term.isConstant()) {
-      throw new CheckFailure(expr.span(), "this must be a number that the definitions fix", "use literals, constants and widths");
+      throw new CheckFailure(
+          expr.span(),
+          "this must be a number that the definitions fix",
+          "use literals, constants and widths");
     }
     return term.value();
   }
@@ -94,15 +101,21 @@ final class TermChecker {
     String fix =
         wanted == 1
             ? "compare it with 0"
-            : actual < wanted ? "extend it to " + wanted + " bits" : "take its bits [" + (wanted - 1) + ":0]";
-    return new CheckFailure(expr.span(), "this has " + actual + " bits where " + wanted + " are needed", fix);
+            : actual < wanted
+                ? "extend it to " + wanted + " bits"
+                : "take its bits [" + (wanted - 1) + ":0]";
+    return new CheckFailure(
+        expr.span(), "this has " + actual + " bits where " + wanted + " are needed", fix);
   }
 
   /** Checks an expression that arithmetic can take. */
   Term narrow(Expr expr, int hint) {
     Term term = term(expr, hint);
     if (term.width() > 64) {
-      throw new CheckFailure(expr.span(), "a value above 64 bits can only be sliced, joined or stored", "take a slice of it");
+      throw new CheckFailure(
+          expr.span(),
+          "a value above 64 bits can only be sliced, joined or stored",
+          "take a slice of it");
     }
     return term;
   }
@@ -120,7 +133,9 @@ final class TermChecker {
     } else if (expr instanceof Expr.Unary unary) {
       return !unary.operator().equals("!") && adapts(unary.operand());
     } else if (expr instanceof Expr.Binary binary) {
-      return !COMPARISONS.contains(binary.operator()) && adapts(binary.left()) && (isShift(binary) || adapts(binary.right()));
+      return !COMPARISONS.contains(binary.operator())
+          && adapts(binary.left())
+          && (isShift(binary) || adapts(binary.right()));
     } else if (expr instanceof Expr.Choice choice) {
       return adapts(choice.ifTrue()) && adapts(choice.ifFalse());
     }
@@ -154,7 +169,8 @@ final class TermChecker {
         return result;
       }
     }
-    throw new CheckFailure(expr.span(), "this has no value", "write a number, a name, or a call with a result");
+    throw new CheckFailure(
+        expr.span(), "this has no value", "write a number, a name, or a call with a result");
   }
 
   /** The call's result, or null if it only has effects. */
@@ -165,22 +181,34 @@ final class TermChecker {
     Item callee = scope.require(call.name(), Set.of());
     if (callee instanceof Item.Descriptor descriptor) {
       Item.Range bits = descriptorField(descriptor, call);
-      return Terms.slice(exactly(call.arguments().get(0).value(), descriptor.bits()), bits.low(), bits.count());
+      return Terms.slice(
+          exactly(call.arguments().get(0).value(), descriptor.bits()), bits.low(), bits.count());
     } else if (callee instanceof Item.Callable callable && call.member() == null) {
       return MeaningChecker.inline(callable, call, hint, this);
     }
-    throw new CheckFailure(call.name().span(), "'" + call.name().text() + "' cannot be called like this", "remove the brackets");
+    throw new CheckFailure(
+        call.name().span(),
+        "'" + call.name().text() + "' cannot be called like this",
+        "remove the brackets");
   }
 
   static Item.Range descriptorField(Item.Descriptor descriptor, Expr.Call call) {
     Name member = call.member();
     if (member == null || call.arguments().size() != 1) {
-      throw new CheckFailure(call.span(), "this does not read a field", "write " + descriptor.name().text() + ".FIELD(value)");
+      throw new CheckFailure(
+          call.span(),
+          "this does not read a field",
+          "write " + descriptor.name().text() + ".FIELD(value)");
     }
     return descriptor.rows().stream()
         .filter(row -> row.name().text().equals(member.text()))
         .findFirst()
-        .orElseThrow(() -> Declarations.unknown(member, "field", descriptor.rows().stream().map(row -> row.name().text()).toList()))
+        .orElseThrow(
+            () ->
+                Declarations.unknown(
+                    member,
+                    "field",
+                    descriptor.rows().stream().map(row -> row.name().text()).toList()))
         .bits();
   }
 
@@ -190,14 +218,20 @@ final class TermChecker {
     }
     int width = hint == 0 ? 64 : hint;
     if ((value & ~Term.ones(width)) != 0) {
-      throw new CheckFailure(expr.span(), Long.toUnsignedString(value) + " does not fit in " + width + " bits", "use a wider value here");
+      throw new CheckFailure(
+          expr.span(),
+          Long.toUnsignedString(value) + " does not fit in " + width + " bits",
+          "use a wider value here");
     }
     return Term.constant(width, value);
   }
 
   private static Term real(Expr expr, double value, int hint) {
     if (hint != 16 && hint != 32 && hint != 64) {
-      throw new CheckFailure(expr.span(), "this float literal is not in the place of a float", "combine it with a 16-, 32- or 64-bit value");
+      throw new CheckFailure(
+          expr.span(),
+          "this float literal is not in the place of a float",
+          "combine it with a 16-, 32- or 64-bit value");
     }
     return Term.constant(hint, Terms.floatBits(value, hint));
   }
@@ -210,7 +244,9 @@ final class TermChecker {
     }
     if (runTimeVariables.containsKey(text)) {
       throw new CheckFailure(
-          name.span(), "'" + text + "' is not known when the shader is compiled", "match it as '" + text + ": const', or use an operation on it");
+          name.span(),
+          "'" + text + "' is not known when the shader is compiled",
+          "match it as '" + text + ": const', or use an operation on it");
     }
     Type type = generics.getOrDefault(text, Scope.spelledType(text));
     if (type != null) {
@@ -227,9 +263,13 @@ final class TermChecker {
       if (declared.kind().equals("feature")) {
         return scope.declarations.features.contains(text) ? Terms.TRUE : Terms.FALSE;
       }
-      throw new CheckFailure(name.span(), "a processor gives '" + text + "' no value", "add 'const " + text + " = ...' to its generation");
+      throw new CheckFailure(
+          name.span(),
+          "a processor gives '" + text + "' no value",
+          "add 'const " + text + " = ...' to its generation");
     }
-    throw new CheckFailure(name.span(), "'" + text + "' is not a value", "call it, or name a constant");
+    throw new CheckFailure(
+        name.span(), "'" + text + "' is not a value", "call it, or name a constant");
   }
 
   private Term unary(Expr.Unary unary, int hint) {
@@ -264,7 +304,9 @@ final class TermChecker {
       return Terms.of(direction, value.width(), value, narrow(binary.right(), 32));
     }
     boolean rightFirst = adapts(binary.left()) && !adapts(binary.right());
-    Term first = narrow(rightFirst ? binary.right() : binary.left(), COMPARISONS.contains(operator) ? 0 : hint);
+    Term first =
+        narrow(
+            rightFirst ? binary.right() : binary.left(), COMPARISONS.contains(operator) ? 0 : hint);
     Term second = exactly(rightFirst ? binary.left() : binary.right(), first.width());
     Term left = rightFirst ? second : first;
     Term right = rightFirst ? first : second;
@@ -286,16 +328,25 @@ final class TermChecker {
     Term value = term(slice.value(), 0);
     int count = width(slice.count());
     Term low = narrow(slice.low(), 32);
-    if (count > value.width() || (low.isConstant() && Long.compareUnsigned(low.value(), value.width() - count) > 0)) {
-      throw new CheckFailure(slice.span(), "these bits lie outside a value of " + value.width() + " bits", "the highest bit is " + (value.width() - 1));
+    if (count > value.width()
+        || (low.isConstant() && Long.compareUnsigned(low.value(), value.width() - count) > 0)) {
+      throw new CheckFailure(
+          slice.span(),
+          "these bits lie outside a value of " + value.width() + " bits",
+          "the highest bit is " + (value.width() - 1));
     }
     if (low.isConstant()) {
       return Terms.slice(value, (int) low.value(), count);
     } else if (value.width() <= 64) {
       return Terms.resize(Terms.of(Primitive.SHIFT_RIGHT, value.width(), value, low), count);
     }
-    if (low.primitive() != Primitive.MULTIPLY || !low.argument(0).isConstant() || low.argument(0).value() % 32 != 0) {
-      throw new CheckFailure(slice.low().span(), "a varying position in a wide value must count dwords", "write it as 32 * index");
+    if (low.primitive() != Primitive.MULTIPLY
+        || !low.argument(0).isConstant()
+        || low.argument(0).value() % 32 != 0) {
+      throw new CheckFailure(
+          slice.low().span(),
+          "a varying position in a wide value must count dwords",
+          "write it as 32 * index");
     }
     Term result = literal(slice, 0, count);
     for (int at = 0; at + count <= value.width(); at += 32) {
@@ -305,7 +356,10 @@ final class TermChecker {
     return result;
   }
 
-  /** An arm that a constant condition rules out is not checked, so it may be ill-typed at this width. */
+  /**
+   * An arm that a constant condition rules out is not checked, so it may be ill-typed at this
+   * width.
+   */
   private Term choice(Expr.Choice choice, int hint) {
     Term condition = exactly(choice.condition(), 1);
     if (condition.isConstant()) {
@@ -318,7 +372,9 @@ final class TermChecker {
     guard = Terms.and(outer, falseFirst ? condition : Terms.not(condition));
     Term second = exactly(falseFirst ? choice.ifTrue() : choice.ifFalse(), first.width());
     guard = outer;
-    return falseFirst ? Terms.select(condition, second, first) : Terms.select(condition, first, second);
+    return falseFirst
+        ? Terms.select(condition, second, first)
+        : Terms.select(condition, first, second);
   }
 
   private Term fold(Expr.Fold fold, int hint) {
@@ -330,6 +386,12 @@ final class TermChecker {
     step.locals.putAll(locals);
     step.locals.put(fold.lane().text(), lane);
     step.locals.put(fold.total().text(), total);
-    return Terms.of(Primitive.FOLD, first.width(), lane, total, first, step.exactly(fold.step(), first.width()));
+    return Terms.of(
+        Primitive.FOLD,
+        first.width(),
+        lane,
+        total,
+        first,
+        step.exactly(fold.step(), first.width()));
   }
 }

@@ -81,7 +81,8 @@ final class Terms {
     Term joined = resize(parts.get(0), width);
     int low = parts.get(0).width();
     for (Term part : parts.subList(1, parts.size())) {
-      joined = of(Primitive.OR, width, joined, shift(Primitive.SHIFT_LEFT, resize(part, width), low));
+      joined =
+          of(Primitive.OR, width, joined, shift(Primitive.SHIFT_LEFT, resize(part, width), low));
       low += part.width();
     }
     return joined;

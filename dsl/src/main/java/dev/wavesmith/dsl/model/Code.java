@@ -54,7 +54,9 @@ public sealed interface Code {
       return choice.ifTrue().place();
     } else if (this instanceof Tuple tuple) {
       List<Place> places = tuple.parts().stream().map(Code::place).toList();
-      return places.contains(Place.VGPR) ? Place.VGPR : places.contains(Place.SGPR) ? Place.SGPR : Place.ANY;
+      return places.contains(Place.VGPR)
+          ? Place.VGPR
+          : places.contains(Place.SGPR) ? Place.SGPR : Place.ANY;
     }
     return this instanceof Exec ? Place.SGPR : Place.ANY;
   }

@@ -36,13 +36,17 @@ public record Instruction(
   public boolean takesVgpr(int operand) {
     OperandKind kind = general().kind(operand);
     Signature.Place place = operands().get(operand).place();
-    return kind != null && kind.vgpr() >= 0 && (place == Signature.Place.ANY || place == Signature.Place.VGPR);
+    return kind != null
+        && kind.vgpr() >= 0
+        && (place == Signature.Place.ANY || place == Signature.Place.VGPR);
   }
 
   /** Whether an operand, by its index, can be a scalar register. */
   public boolean takesSgpr(int operand) {
     OperandKind kind = general().kind(operand);
-    return kind != null && kind.sgpr() >= 0 && operands().get(operand).place() != Signature.Place.VGPR;
+    return kind != null
+        && kind.sgpr() >= 0
+        && operands().get(operand).place() != Signature.Place.VGPR;
   }
 
   /** Whether an operand, by its index, can have a modifier. */
@@ -70,14 +74,21 @@ public record Instruction(
 
     /** The field that holds a part of an operand. */
     public @Nullable Slot slot(int operand, Aspect aspect) {
-      return slots.stream().filter(s -> s.operand() == operand && s.aspect() == aspect).findFirst().orElse(null);
+      return slots.stream()
+          .filter(s -> s.operand() == operand && s.aspect() == aspect)
+          .findFirst()
+          .orElse(null);
     }
 
     /** Whether the operand can have the modifier, in a field of its own or in its register's. */
     public boolean takes(int operand, Aspect modifier, int width) {
       Slot value = slot(operand, Aspect.VALUE);
       return slot(operand, modifier) != null
-          || (modifier == Aspect.HIGH && width == 16 && value != null && value.kind() != null && value.kind().half() != 0);
+          || (modifier == Aspect.HIGH
+              && width == 16
+              && value != null
+              && value.kind() != null
+              && value.kind().half() != 0);
     }
 
     /** How the operand's register is coded, following a tie; null for any other operand. */
@@ -116,5 +127,6 @@ public record Instruction(
    * @param half what is added for the high half of a 16-bit operand, and so also the first vector
    *     register that such an operand cannot name; 0 if the field names whole registers
    */
-  public record OperandKind(int sgpr, int shift, int vgpr, boolean inline, boolean literal, int off, int half) {}
+  public record OperandKind(
+      int sgpr, int shift, int vgpr, boolean inline, boolean literal, int off, int half) {}
 }

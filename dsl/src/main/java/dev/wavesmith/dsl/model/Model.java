@@ -44,5 +44,6 @@ public record Model(
    * @param instances of the operation or function that it stands for, if any
    * @param value of the enumeration member that it stands for, or -1
    */
-  public record SpirvRow(String name, int number, List<Signature> instances, int value, Span span) {}
+  public record SpirvRow(
+      String name, int number, List<Signature> instances, int value, Span span) {}
 }

@@ -87,8 +87,8 @@ public enum Primitive {
   }
 
   /**
-   * For a primitive that is called by name, its operands and result: T is any width, F a float's,
-   * n 32 bits, b one bit, and W the width given in the call. Otherwise empty.
+   * For a primitive that is called by name, its operands and result: T is any width, F a float's, n
+   * 32 bits, b one bit, and W the width given in the call. Otherwise empty.
    */
   public String shape() {
     return shape;

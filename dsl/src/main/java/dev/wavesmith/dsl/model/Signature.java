@@ -52,7 +52,12 @@ public record Signature(
    * @param fallback its value where a call leaves it out
    */
   public record Parameter(
-      String name, int width, boolean isFloat, Place place, List<String> members, @Nullable Long fallback) {
+      String name,
+      int width,
+      boolean isFloat,
+      Place place,
+      List<String> members,
+      @Nullable Long fallback) {
     public boolean isConstant() {
       return place == Place.CONST;
     }
@@ -73,7 +78,8 @@ public record Signature(
   }
 
   public boolean usesFloats() {
-    return parameters.stream().anyMatch(Parameter::isFloat) || results.stream().anyMatch(Parameter::isFloat);
+    return parameters.stream().anyMatch(Parameter::isFloat)
+        || results.stream().anyMatch(Parameter::isFloat);
   }
 
   /** As a call would spell it, such as {@code u2u<32, 8>}. */

@@ -41,8 +41,8 @@ public record Target(
   public record DescriptorField(String name, int low, int width, long fallback) {}
 
   /**
-   * Counts instructions in flight. An immediate operand with its name waits until at most that
-   * many are left. Instructions of one in-order class finish in the order of their issue.
+   * Counts instructions in flight. An immediate operand with its name waits until at most that many
+   * are left. Instructions of one in-order class finish in the order of their issue.
    */
   public record Counter(String name, Set<String> inOrder, Set<String> anyOrder) {}
 
@@ -53,7 +53,12 @@ public record Target(
    * @param fix an instruction without operands that ends the hazard
    */
   public record Hazard(
-      String name, String writer, boolean onVgprs, String reader, Map<String, Integer> expiry, String fix) {}
+      String name,
+      String writer,
+      boolean onVgprs,
+      String reader,
+      Map<String, Integer> expiry,
+      String fix) {}
 
   /**
    * The selection rules, by where they leave the result.
@@ -63,5 +68,9 @@ public record Target(
    * @param scalarOperands for an operation that can be scalar, a bit for each operand that must be
    */
   public record Selection(
-      List<Rule> scalar, List<Rule> vector, List<Rule> scc, List<Rule> pseudo, Map<Signature, Integer> scalarOperands) {}
+      List<Rule> scalar,
+      List<Rule> vector,
+      List<Rule> scc,
+      List<Rule> pseudo,
+      Map<Signature, Integer> scalarOperands) {}
 }

@@ -40,7 +40,8 @@ public sealed interface Expr {
    *
    * @param member the field, in a call such as {@code image.type(descriptor)}
    */
-  record Call(Span span, Name name, @Nullable Name member, List<Expr> widths, List<Argument> arguments)
+  record Call(
+      Span span, Name name, @Nullable Name member, List<Expr> widths, List<Argument> arguments)
       implements Expr {}
 
   /** A label names the parameter in a result, and the variable in a pattern. */

@@ -15,7 +15,9 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the parse trees of expressions and statements into syntax, under one row of each "each". */
+/**
+ * Turns the parse trees of expressions and statements into syntax, under one row of each "each".
+ */
 final class ExprReader {
   private final String file;
   private final Map<String, Expr> substitutions;
@@ -52,7 +54,8 @@ final class ExprReader {
   }
 
   Span span(Token token) {
-    return new Span(file, token.getLine(), token.getCharPositionInLine() + 1, token.getText().length());
+    return new Span(
+        file, token.getLine(), token.getCharPositionInLine() + 1, token.getText().length());
   }
 
   Name name(DefinitionsParser.NameContext node) {
@@ -84,7 +87,8 @@ final class ExprReader {
     int radix = digits.startsWith("0x") ? 16 : digits.startsWith("0b") ? 2 : 10;
     BigInteger value = new BigInteger("0" + digits.substring(radix == 10 ? 0 : 2), radix);
     if (value.bitLength() > Long.SIZE) {
-      throw new CheckFailure(span(node.getSymbol()), "this number needs more than 64 bits", "split it");
+      throw new CheckFailure(
+          span(node.getSymbol()), "this number needs more than 64 bits", "split it");
     }
     return value.longValue();
   }
@@ -93,7 +97,8 @@ final class ExprReader {
   int smallNumber(TerminalNode node) {
     long value = number(node);
     if (value >>> 24 != 0) {
-      throw new CheckFailure(span(node.getSymbol()), "this number is too large here", "stay below 2^24");
+      throw new CheckFailure(
+          span(node.getSymbol()), "this number is too large here", "stay below 2^24");
     }
     return (int) value;
   }
@@ -107,7 +112,9 @@ final class ExprReader {
     if (node.expr() != null) {
       return expr(node.expr());
     }
-    return node.name() != null ? reference(node.name()) : new Expr.Int(span(node), number(node.INT()));
+    return node.name() != null
+        ? reference(node.name())
+        : new Expr.Int(span(node), number(node.INT()));
   }
 
   private Expr reference(DefinitionsParser.NameContext node) {
@@ -143,9 +150,11 @@ final class ExprReader {
     } else if (node instanceof DefinitionsParser.UnaryExprContext unary) {
       return new Expr.Unary(span, unary.operator.getText(), expr(unary.expr()));
     } else if (node instanceof DefinitionsParser.BinaryExprContext binary) {
-      return new Expr.Binary(span, binary.operator.getText(), expr(binary.expr(0)), expr(binary.expr(1)));
+      return new Expr.Binary(
+          span, binary.operator.getText(), expr(binary.expr(0)), expr(binary.expr(1)));
     } else if (node instanceof DefinitionsParser.FoldExprContext fold) {
-      return new Expr.Fold(span, name(fold.name(0)), name(fold.name(1)), expr(fold.expr(0)), expr(fold.expr(1)));
+      return new Expr.Fold(
+          span, name(fold.name(0)), name(fold.name(1)), expr(fold.expr(0)), expr(fold.expr(1)));
     }
     List<ExprContext> parts = ((DefinitionsParser.ChoiceExprContext) node).expr();
     return new Expr.Choice(span, expr(parts.get(0)), expr(parts.get(1)), expr(parts.get(2)));

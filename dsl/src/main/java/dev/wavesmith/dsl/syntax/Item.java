@@ -83,7 +83,8 @@ public sealed interface Item {
   }
 
   /** An instruction format, with its own size or a parent. */
-  record Format(Name name, int bits, @Nullable Name parent, List<Name> classes, List<FormatRow> rows)
+  record Format(
+      Name name, int bits, @Nullable Name parent, List<Name> classes, List<FormatRow> rows)
       implements Item {}
 
   /** A row of a format. */

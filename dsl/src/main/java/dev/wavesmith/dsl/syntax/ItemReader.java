@@ -38,7 +38,12 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
         new BaseErrorListener() {
           @Override
           public void syntaxError(
-              Recognizer<?, ?> recognizer, Object symbol, int line, int column, String message, RecognitionException cause) {
+              Recognizer<?, ?> recognizer,
+              Object symbol,
+              int line,
+              int column,
+              String message,
+              RecognitionException cause) {
             reportSyntaxError(new Span(file, line, column + 1, 1), symbol, message, diagnostics);
           }
         };
@@ -55,16 +60,21 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
         : new ItemReader(new ExprReader(file, Map.of()), tokens, diagnostics).items(tree.item());
   }
 
-  private static void reportSyntaxError(Span span, Object symbol, String message, Diagnostics diagnostics) {
+  private static void reportSyntaxError(
+      Span span, Object symbol, String message, Diagnostics diagnostics) {
     if (!(symbol instanceof Token token)) {
-      diagnostics.report(span, "this character is not part of the language", "remove it, or put it in a comment");
+      diagnostics.report(
+          span, "this character is not part of the language", "remove it, or put it in a comment");
       return;
     }
     String found = token.getType() == Token.EOF ? "end of file" : "'" + token.getText() + "'";
     int expecting = message.indexOf("expecting ");
     String fix = "check the brackets and commas before this place";
     if (message.startsWith("missing ") && !message.contains(", ")) {
-      fix = "add " + message.substring("missing ".length(), message.lastIndexOf(" at ")) + " before it";
+      fix =
+          "add "
+              + message.substring("missing ".length(), message.lastIndexOf(" at "))
+              + " before it";
     } else if (expecting >= 0 && message.length() - expecting < 50) {
       fix = "write " + message.substring(expecting + "expecting ".length()) + " here";
     }
@@ -98,7 +108,8 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
 
   @Override
   public List<Item> visitWidthsItem(DefinitionsParser.WidthsItemContext node) {
-    return List.of(new Item.Widths(in.name(node.name()), node.type().stream().map(in::type).toList()));
+    return List.of(
+        new Item.Widths(in.name(node.name()), node.type().stream().map(in::type).toList()));
   }
 
   @Override
@@ -113,7 +124,10 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
     List<Item.Parameter> outputs = results == null ? List.of() : parameters(results.params());
     if (results != null && results.type() != null) {
       Name name = new Name(in.span(results), "d");
-      outputs = List.of(new Item.Parameter(name, qualifier(results.qualifier()), in.type(results.type()), null));
+      outputs =
+          List.of(
+              new Item.Parameter(
+                  name, qualifier(results.qualifier()), in.type(results.type()), null));
     }
     return List.of(
         new Item.Callable(
@@ -128,7 +142,8 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
             node.value == null && node.block() == null ? null : body(node.value, node.block())));
   }
 
-  private List<Statement> body(DefinitionsParser.@Nullable ExprContext value, DefinitionsParser.BlockContext block) {
+  private List<Statement> body(
+      DefinitionsParser.@Nullable ExprContext value, DefinitionsParser.BlockContext block) {
     return value != null ? List.of(new Statement.Return(in.expr(value))) : in.block(block);
   }
 
@@ -144,7 +159,13 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
     return node == null
         ? List.of()
         : node.param().stream()
-            .map(p -> new Item.Parameter(in.name(p.name()), qualifier(p.qualifier()), in.type(p.type()), in.optional(p.expr())))
+            .map(
+                p ->
+                    new Item.Parameter(
+                        in.name(p.name()),
+                        qualifier(p.qualifier()),
+                        in.type(p.type()),
+                        in.optional(p.expr())))
             .toList();
   }
 
@@ -160,7 +181,9 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
     List<Token> comments = tokens.getHiddenTokensToLeft(node.getStart().getTokenIndex());
     return comments == null
         ? ""
-        : comments.stream().map(line -> line.getText().substring(3).strip()).collect(Collectors.joining(" "));
+        : comments.stream()
+            .map(line -> line.getText().substring(3).strip())
+            .collect(Collectors.joining(" "));
   }
 
   @Override
@@ -212,7 +235,8 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
     int high = in.smallNumber(node.INT(0));
     int low = in.smallNumber(node.INT(node.INT().size() - 1));
     if (high < low) {
-      throw new CheckFailure(in.span(node), "a bit range starts with its high bit", "write " + low + ":" + high);
+      throw new CheckFailure(
+          in.span(node), "a bit range starts with its high bit", "write " + low + ":" + high);
     }
     return new Item.Range(in.span(node), base + high, base + low);
   }
@@ -250,14 +274,17 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
     return List.of(new Item.Opcodes(in.name(node.name()), opcodeRows(node.opcodeRow(), in)));
   }
 
-  private static List<Item.OpcodeRow> opcodeRows(List<DefinitionsParser.OpcodeRowContext> nodes, ExprReader in) {
+  private static List<Item.OpcodeRow> opcodeRows(
+      List<DefinitionsParser.OpcodeRowContext> nodes, ExprReader in) {
     List<Item.OpcodeRow> rows = new ArrayList<>();
     for (DefinitionsParser.OpcodeRowContext node : nodes) {
       if (node instanceof DefinitionsParser.EachOpcodeRowContext each) {
         in.rows(each.eachHead()).forEach(row -> rows.addAll(opcodeRows(each.opcodeRow(), row)));
       } else if (node instanceof DefinitionsParser.PlainOpcodeRowContext row) {
         Name spelling = in.name(row.name(row.name().size() - 1));
-        rows.add(new Item.OpcodeRow(in.name(row.name(0)), spelling, in.expr(row.expr()), rows(row.tableRow(), in)));
+        rows.add(
+            new Item.OpcodeRow(
+                in.name(row.name(0)), spelling, in.expr(row.expr()), rows(row.tableRow(), in)));
       }
     }
     return rows;
@@ -269,26 +296,36 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
 
   @Override
   public List<Item> visitSyntaxItem(DefinitionsParser.SyntaxItemContext node) {
-    return List.of(new Item.Syntax(in.name(node.name()), in.text(node.STRING(0)).text(), in.text(node.STRING(1))));
+    return List.of(
+        new Item.Syntax(
+            in.name(node.name()), in.text(node.STRING(0)).text(), in.text(node.STRING(1))));
   }
 
   @Override
   public List<Item> visitTableItem(DefinitionsParser.TableItemContext node) {
-    return List.of(new Item.Table(node.kind.getText(), in.name(node.name()), rows(node.tableRow(), in)));
+    return List.of(
+        new Item.Table(node.kind.getText(), in.name(node.name()), rows(node.tableRow(), in)));
   }
 
   @Override
   public List<Item> visitHazardItem(DefinitionsParser.HazardItemContext node) {
     List<Name> names = node.name().stream().map(in::name).toList();
     return List.of(
-        new Item.Hazard(names.get(0), names.get(1), names.get(2), names.get(3), rows(node.tableRow(), in), names.get(4)));
+        new Item.Hazard(
+            names.get(0),
+            names.get(1),
+            names.get(2),
+            names.get(3),
+            rows(node.tableRow(), in),
+            names.get(4)));
   }
 
   @Override
   public List<Item> visitGenerationItem(DefinitionsParser.GenerationItemContext node) {
     Name parent = node.name().size() > 1 ? in.name(node.name(1)) : null;
     boolean isProcessor = node.kind.getText().equals("processor");
-    return List.of(new Item.Generation(in.name(node.name(0)), isProcessor, parent, items(node.item())));
+    return List.of(
+        new Item.Generation(in.name(node.name(0)), isProcessor, parent, items(node.item())));
   }
 
   @Override

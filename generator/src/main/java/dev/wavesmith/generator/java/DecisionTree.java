@@ -20,7 +20,11 @@ public final class DecisionTree {
    * @param after the subject that must have been tested before this one can be, or null
    * @param declarations statements that are valid once the test has passed
    */
-  public record Test(CodeBlock subject, @Nullable CodeBlock label, @Nullable CodeBlock after, CodeBlock declarations) {
+  public record Test(
+      CodeBlock subject,
+      @Nullable CodeBlock label,
+      @Nullable CodeBlock after,
+      CodeBlock declarations) {
     public static Test that(CodeBlock condition, @Nullable CodeBlock after) {
       return new Test(condition, null, after, CodeBlock.of(""));
     }
@@ -30,7 +34,8 @@ public final class DecisionTree {
   public record Row(List<Test> tests, CodeBlock action) {
     @Nullable Test readyTest(CodeBlock subject) {
       for (Test test : tests) {
-        if (test.subject().equals(subject) && tests.stream().noneMatch(other -> other.subject().equals(test.after()))) {
+        if (test.subject().equals(subject)
+            && tests.stream().noneMatch(other -> other.subject().equals(test.after()))) {
           return test;
         }
       }
@@ -62,13 +67,16 @@ public final class DecisionTree {
           break;
         }
         Test key = new Test(subject, test.label(), null, test.declarations());
-        branches.computeIfAbsent(key, unused -> new ArrayList<>()).add(rows.get(next).without(test));
+        branches
+            .computeIfAbsent(key, unused -> new ArrayList<>())
+            .add(rows.get(next).without(test));
       }
       writeBranches(out, subject, branches);
     }
   }
 
-  private static void writeBranches(CodeBlock.Builder out, CodeBlock subject, Map<Test, List<Row>> branches) {
+  private static void writeBranches(
+      CodeBlock.Builder out, CodeBlock subject, Map<Test, List<Row>> branches) {
     boolean isSwitch = branches.size() > 1;
     if (isSwitch) {
       out.beginControlFlow("switch ($L)", subject);
@@ -78,7 +86,9 @@ public final class DecisionTree {
           if (isSwitch) {
             out.beginControlFlow("case $L ->", test.label());
           } else {
-            out.beginControlFlow("if ($L)", test.label() == null ? subject : CodeBlock.of("$L == $L", subject, test.label()));
+            out.beginControlFlow(
+                "if ($L)",
+                test.label() == null ? subject : CodeBlock.of("$L == $L", subject, test.label()));
           }
           write(out.add(test.declarations()), rows);
           out.endControlFlow();

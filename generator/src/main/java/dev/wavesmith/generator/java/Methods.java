@@ -14,7 +14,9 @@ import java.util.SortedMap;
 import java.util.stream.Collectors;
 import javax.lang.model.element.Modifier;
 
-/** Writes long switches and lists in pieces: HotSpot does not compile a method above 8,000 bytes. */
+/**
+ * Writes long switches and lists in pieces: HotSpot does not compile a method above 8,000 bytes.
+ */
 public final class Methods {
   private static final int CASES_PER_METHOD = 128;
   private static final int ITEMS_PER_METHOD = 64;
@@ -30,7 +32,9 @@ public final class Methods {
   }
 
   public static FieldSpec intConstant(String name, Object value) {
-    return FieldSpec.builder(int.class, name, Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL).initializer("$L", value).build();
+    return FieldSpec.builder(int.class, name, Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
+        .initializer("$L", value)
+        .build();
   }
 
   /** Gives a class a final field for each parameter, and the constructor that sets them. */
@@ -53,37 +57,52 @@ public final class Methods {
    * @param otherwise the expression for any other key
    */
   public static void addSwitch(
-      TypeSpec.Builder type, MethodSpec.Builder method, CodeBlock key, SortedMap<Integer, CodeBlock> cases, CodeBlock otherwise) {
+      TypeSpec.Builder type,
+      MethodSpec.Builder method,
+      CodeBlock key,
+      SortedMap<Integer, CodeBlock> cases,
+      CodeBlock otherwise) {
     List<Integer> keys = List.copyOf(cases.keySet());
     if (keys.size() <= CASES_PER_METHOD) {
       type.addMethod(method.addCode(switchOf(key, cases, otherwise)).build());
       return;
     }
     MethodSpec head = method.build();
-    String arguments = head.parameters().stream().map(ParameterSpec::name).collect(Collectors.joining(", "));
+    String arguments =
+        head.parameters().stream().map(ParameterSpec::name).collect(Collectors.joining(", "));
     method.addStatement("int key = $L", key);
     for (int from = 0; from < keys.size(); from += CASES_PER_METHOD) {
       int last = keys.get(Math.min(from + CASES_PER_METHOD, keys.size()) - 1);
       String name = head.name() + "UpTo" + last;
-      MethodSpec.Builder piece = MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE).returns(head.returnType());
+      MethodSpec.Builder piece =
+          MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE).returns(head.returnType());
       if (head.modifiers().contains(Modifier.STATIC)) {
         piece.addModifiers(Modifier.STATIC);
       }
       piece.addParameters(head.parameters()).addParameter(int.class, "key");
-      type.addMethod(piece.addCode(switchOf(CodeBlock.of("key"), cases.subMap(keys.get(from), last + 1), otherwise)).build());
-      method.beginControlFlow("if (key <= $L)", last).addStatement("return $L($L, key)", name, arguments).endControlFlow();
+      type.addMethod(
+          piece
+              .addCode(
+                  switchOf(CodeBlock.of("key"), cases.subMap(keys.get(from), last + 1), otherwise))
+              .build());
+      method
+          .beginControlFlow("if (key <= $L)", last)
+          .addStatement("return $L($L, key)", name, arguments)
+          .endControlFlow();
     }
     type.addMethod(method.addStatement("return $L", otherwise).build());
   }
 
-  private static CodeBlock switchOf(CodeBlock key, SortedMap<Integer, CodeBlock> cases, CodeBlock otherwise) {
+  private static CodeBlock switchOf(
+      CodeBlock key, SortedMap<Integer, CodeBlock> cases, CodeBlock otherwise) {
     CodeBlock.Builder code = CodeBlock.builder().add("return switch ($L) {\n", key).indent();
     cases.forEach((number, value) -> code.addStatement("case $L -> $L", number, value));
     return code.addStatement("default -> $L", otherwise).unindent().add("};\n").build();
   }
 
   /** Adds a private static method, with no parameters, that returns a list of the items. */
-  public static void addList(TypeSpec.Builder type, String name, TypeName element, List<CodeBlock> items) {
+  public static void addList(
+      TypeSpec.Builder type, String name, TypeName element, List<CodeBlock> items) {
     TypeName listType = ParameterizedTypeName.get(ClassName.get(List.class), element);
     MethodSpec.Builder whole =
         MethodSpec.methodBuilder(name)
@@ -92,8 +111,12 @@ public final class Methods {
             .addStatement("$T items = new $T<>($L)", listType, ArrayList.class, items.size());
     for (int from = 0; from < items.size(); from += ITEMS_PER_METHOD) {
       MethodSpec.Builder piece =
-          MethodSpec.methodBuilder(name + "From" + from).addModifiers(Modifier.PRIVATE, Modifier.STATIC).addParameter(listType, "items");
-      items.subList(from, Math.min(from + ITEMS_PER_METHOD, items.size())).forEach(item -> piece.addStatement("items.add($L)", item));
+          MethodSpec.methodBuilder(name + "From" + from)
+              .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+              .addParameter(listType, "items");
+      items
+          .subList(from, Math.min(from + ITEMS_PER_METHOD, items.size()))
+          .forEach(item -> piece.addStatement("items.add($L)", item));
       type.addMethod(piece.build());
       whole.addStatement("$LFrom$L(items)", name, from);
     }

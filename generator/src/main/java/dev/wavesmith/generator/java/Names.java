@@ -28,7 +28,8 @@ public final class Names {
   public static final ClassName FUNCTIONS = ClassName.get(NIR_PACKAGE, "Functions");
   public static final ClassName ROLES = ClassName.get(MACHINE_PACKAGE, "Roles");
   public static final ClassName PARAMETERS = ClassName.get(MACHINE_PACKAGE, "Parameters");
-  public static final ClassName INSTRUCTION_CLASS = ClassName.get(MACHINE_PACKAGE, "InstructionClass");
+  public static final ClassName INSTRUCTION_CLASS =
+      ClassName.get(MACHINE_PACKAGE, "InstructionClass");
 
   private Names() {}
 
@@ -49,7 +50,10 @@ public final class Names {
   public static String member(String name) {
     StringBuilder camel = new StringBuilder();
     for (String word : name.split("_+", -1)) {
-      camel.append(camel.isEmpty() || word.isEmpty() ? word : Character.toUpperCase(word.charAt(0)) + word.substring(1));
+      camel.append(
+          camel.isEmpty() || word.isEmpty()
+              ? word
+              : Character.toUpperCase(word.charAt(0)) + word.substring(1));
     }
     return SourceVersion.isName(camel) ? camel.toString() : camel + "Value";
   }
@@ -61,6 +65,12 @@ public final class Names {
 
   /** Text from the definitions, made safe for a Java comment. */
   public static String comment(Object text) {
-    return text.toString().replace("&", "&amp;").replace("<", "&lt;").replace("\\", "&#92;").replace("*/", "*&#47;").replace("@", "&#64;").replaceAll("\\R", " ");
+    return text.toString()
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace("\\", "&#92;")
+        .replace("*/", "*&#47;")
+        .replace("@", "&#64;")
+        .replaceAll("\\R", " ");
   }
 }

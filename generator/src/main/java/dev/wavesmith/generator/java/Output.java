@@ -29,7 +29,9 @@ public final class Output {
     return Collections.unmodifiableMap(files);
   }
 
-  /** Makes the folder's Java files these. An unchanged file keeps its time, so builds can skip it. */
+  /**
+   * Makes the folder's Java files these. An unchanged file keeps its time, so builds can skip it.
+   */
   public void writeTo(Path folder) throws IOException {
     Files.createDirectories(folder);
     try (Stream<Path> existing = Files.walk(folder)) {

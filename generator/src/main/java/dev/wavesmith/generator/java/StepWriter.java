@@ -29,7 +29,8 @@ public abstract class StepWriter implements TermWriter.Context {
     if (term.primitive() == Primitive.INPUT) {
       return CodeBlock.of("$L", Names.variable(term.name()));
     }
-    return query(term.name(), term.arguments().isEmpty() ? "" : Names.variable(term.argument(0).name()));
+    return query(
+        term.name(), term.arguments().isEmpty() ? "" : Names.variable(term.argument(0).name()));
   }
 
   public final CodeBlock.Builder out() {
@@ -39,7 +40,9 @@ public abstract class StepWriter implements TermWriter.Context {
   /** Writes a return of {@code otherwise} unless the condition holds. */
   public final void require(Term condition, CodeBlock otherwise) {
     if (!condition.is(1)) {
-      out.beginControlFlow("if (!($L))", truth(condition)).addStatement("return $L", otherwise).endControlFlow();
+      out.beginControlFlow("if (!($L))", truth(condition))
+          .addStatement("return $L", otherwise)
+          .endControlFlow();
     }
   }
 
@@ -53,14 +56,19 @@ public abstract class StepWriter implements TermWriter.Context {
 
   protected final CodeBlock code(Code code) {
     return code instanceof Code.Choice choice
-        ? CodeBlock.of("($L$W? $L$W: $L)", truth(choice.condition()), code(choice.ifTrue()), code(choice.ifFalse()))
+        ? CodeBlock.of(
+            "($L$W? $L$W: $L)",
+            truth(choice.condition()),
+            code(choice.ifTrue()),
+            code(choice.ifFalse()))
         : expression(code);
   }
 
   public final void steps(List<Step> steps) {
     for (Step step : steps) {
       if (step instanceof Step.Let let) {
-        out.addStatement("int $L = $L", Names.variable(let.variables().get(0).name()), code(let.value()));
+        out.addStatement(
+            "int $L = $L", Names.variable(let.variables().get(0).name()), code(let.value()));
         if (let.variables().size() > 1) {
           special(let);
         }

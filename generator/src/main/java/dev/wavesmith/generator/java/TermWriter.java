@@ -35,7 +35,12 @@ public final class TermWriter {
     this(out, context, new IdentityHashMap<>(), new IdentityHashMap<>(), new int[1]);
   }
 
-  private TermWriter(CodeBlock.Builder out, Context context, Map<Term, Integer> uses, Map<Term, String> locals, int[] nextLocal) {
+  private TermWriter(
+      CodeBlock.Builder out,
+      Context context,
+      Map<Term, Integer> uses,
+      Map<Term, String> locals,
+      int[] nextLocal) {
     this.out = out;
     this.context = context;
     this.uses = uses;
@@ -127,21 +132,34 @@ public final class TermWriter {
       case XOR -> infix(term, "^");
       case SHIFT_LEFT -> masked(shift(term, "<<", "shiftLeft"), width);
       case SHIFT_RIGHT -> shift(term, ">>>", "shiftRight");
-      case SIGNED_SHIFT -> masked(bitsCall("shiftRightSigned", signed(term.argument(0)), term), width);
-      case SELECT -> CodeBlock.of("($L$W? $L$W: $L)", truth(term.argument(0)), value(term.argument(1)), value(term.argument(2)));
+      case SIGNED_SHIFT ->
+          masked(bitsCall("shiftRightSigned", signed(term.argument(0)), term), width);
+      case SELECT ->
+          CodeBlock.of(
+              "($L$W? $L$W: $L)",
+              truth(term.argument(0)),
+              value(term.argument(1)),
+              value(term.argument(2)));
       case RESIZE -> masked(value(term.argument(0)), width < term.argument(0).width() ? width : 64);
       case SIGN_EXTEND -> masked(signed(term.argument(0)), width);
       case COUNT_ONES -> CodeBlock.of("(long) Long.bitCount($L)", value(term.argument(0)));
-      case LEADING_ZEROS -> CodeBlock.of("(Long.numberOfLeadingZeros($L) - $LL)", value(term.argument(0)), 64 - term.argument(0).width());
-      case REVERSE_BITS -> CodeBlock.of("(Long.reverse($L) >>> $L)", value(term.argument(0)), 64 - width);
+      case LEADING_ZEROS ->
+          CodeBlock.of(
+              "(Long.numberOfLeadingZeros($L) - $LL)",
+              value(term.argument(0)),
+              64 - term.argument(0).width());
+      case REVERSE_BITS ->
+          CodeBlock.of("(Long.reverse($L) >>> $L)", value(term.argument(0)), 64 - width);
       case INPUT, QUERY, LANE_ID, EXEC, NEXT_PC, LANE, LOAD -> context.leaf(term, this);
-      case DWORDS, VARIABLE, FOLD -> throw new IllegalArgumentException(term.primitive() + " is no expression");
+      case DWORDS, VARIABLE, FOLD ->
+          throw new IllegalArgumentException(term.primitive() + " is no expression");
       default -> floatCall(term);
     };
   }
 
   public static CodeBlock literal(long bits) {
-    return CodeBlock.of("$LL", bits >= 0 && bits < 100 ? Long.toString(bits) : "0x" + Long.toHexString(bits));
+    return CodeBlock.of(
+        "$LL", bits >= 0 && bits < 100 ? Long.toString(bits) : "0x" + Long.toHexString(bits));
   }
 
   private static CodeBlock masked(CodeBlock value, int width) {
@@ -154,7 +172,9 @@ public final class TermWriter {
 
   private CodeBlock shift(Term term, String operator, String checked) {
     Term count = term.argument(1);
-    return count.isConstant() && count.value() >>> 6 == 0 ? infix(term, operator) : bitsCall(checked, value(term.argument(0)), term);
+    return count.isConstant() && count.value() >>> 6 == 0
+        ? infix(term, operator)
+        : bitsCall(checked, value(term.argument(0)), term);
   }
 
   private CodeBlock bitsCall(String method, CodeBlock first, Term term) {
@@ -172,7 +192,11 @@ public final class TermWriter {
     }
     arguments.add(CodeBlock.of("$L", term.argument(0).width()));
     term.arguments().forEach(argument -> arguments.add(value(argument)));
-    return CodeBlock.of("$T.$L($L)", Names.FLOATS, Names.member(term.primitive().spelling()), CodeBlock.join(arguments, ",$W"));
+    return CodeBlock.of(
+        "$T.$L($L)",
+        Names.FLOATS,
+        Names.member(term.primitive().spelling()),
+        CodeBlock.join(arguments, ",$W"));
   }
 
   private void fold(Term term, String total) {

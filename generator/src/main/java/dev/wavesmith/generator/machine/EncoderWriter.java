@@ -39,7 +39,8 @@ final class EncoderWriter {
   EncoderWriter(TargetTables tables) {
     this.tables = tables;
     name = tables.className("Encodings");
-    type = TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.ENCODER);
+    type =
+        TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.ENCODER);
   }
 
   ClassName write(Output output) {
@@ -50,27 +51,56 @@ final class EncoderWriter {
       counts.append(instruction.encodings().size());
       for (int form = 0; form < instruction.encodings().size(); form++) {
         Encoding encoding = instruction.encodings().get(form);
-        CodeBlock fixed = encoding.fixedBits().stream().map(bits -> CodeBlock.of("0x$L", Integer.toHexString(bits))).collect(CodeBlock.joining(", "));
-        forms.put(opcode << FORM_BITS | form, CodeBlock.of("$L(p, $L) /* $L */", shape(encoding), fixed, instruction.name()));
+        CodeBlock fixed =
+            encoding.fixedBits().stream()
+                .map(bits -> CodeBlock.of("0x$L", Integer.toHexString(bits)))
+                .collect(CodeBlock.joining(", "));
+        forms.put(
+            opcode << FORM_BITS | form,
+            CodeBlock.of("$L(p, $L) /* $L */", shape(encoding), fixed, instruction.name()));
       }
     }
-    type.addMethod(entry("formCount").returns(int.class).addParameter(int.class, "opcode").addStatement("return $S.charAt(opcode) - '0'", counts).build());
-    MethodSpec.Builder encode = entry("encode").returns(boolean.class).addParameter(PACKER, "p").addParameter(int.class, "opcode").addParameter(int.class, "form");
-    Methods.addSwitch(type, encode, CodeBlock.of("opcode << $L | form", FORM_BITS), forms, CodeBlock.of("false"));
+    type.addMethod(
+        entry("formCount")
+            .returns(int.class)
+            .addParameter(int.class, "opcode")
+            .addStatement("return $S.charAt(opcode) - '0'", counts)
+            .build());
+    MethodSpec.Builder encode =
+        entry("encode")
+            .returns(boolean.class)
+            .addParameter(PACKER, "p")
+            .addParameter(int.class, "opcode")
+            .addParameter(int.class, "form");
+    Methods.addSwitch(
+        type, encode, CodeBlock.of("opcode << $L | form", FORM_BITS), forms, CodeBlock.of("false"));
     output.add(name, type);
     return name;
   }
 
   private static MethodSpec.Builder entry(String name) {
-    return MethodSpec.methodBuilder(name).addAnnotation(Override.class).addModifiers(Modifier.PUBLIC);
+    return MethodSpec.methodBuilder(name)
+        .addAnnotation(Override.class)
+        .addModifiers(Modifier.PUBLIC);
   }
 
   private String shape(Encoding encoding) {
     CodeBlock.Builder code = CodeBlock.builder();
     Map<String, Long> registers = tables.target.tables().getOrDefault("registers", Map.of());
-    encoding.fixedRegisters().forEach((operand, register) -> code.addStatement("p.requireRegister($L, $L)", operand, registers.get(register)));
-    encoding.ties().forEach((operand, result) -> code.addStatement("p.requireSame($L, $L)", operand, result));
-    encoding.slots().forEach(slot -> code.addStatement("word$L |= $L << $L", slot.low() / 32, field(encoding, slot), slot.low() % 32));
+    encoding
+        .fixedRegisters()
+        .forEach(
+            (operand, register) ->
+                code.addStatement("p.requireRegister($L, $L)", operand, registers.get(register)));
+    encoding
+        .ties()
+        .forEach((operand, result) -> code.addStatement("p.requireSame($L, $L)", operand, result));
+    encoding
+        .slots()
+        .forEach(
+            slot ->
+                code.addStatement(
+                    "word$L |= $L << $L", slot.low() / 32, field(encoding, slot), slot.low() % 32));
     int size = encoding.fixedBits().size();
     List<String> words = new ArrayList<>();
     for (int i = 0; i < MOST_WORDS; i++) {
@@ -81,7 +111,10 @@ final class EncoderWriter {
         code.build(),
         body -> {
           String methodName = "pack_" + encoding.format() + "_" + shapes.size();
-          MethodSpec.Builder method = MethodSpec.methodBuilder(methodName).addModifiers(Modifier.PRIVATE, Modifier.STATIC).returns(boolean.class);
+          MethodSpec.Builder method =
+              MethodSpec.methodBuilder(methodName)
+                  .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                  .returns(boolean.class);
           method.addParameter(PACKER, "p");
           words.subList(0, size).forEach(word -> method.addParameter(int.class, word));
           type.addMethod(method.addCode(body).build());
@@ -98,8 +131,15 @@ final class EncoderWriter {
     } else if (slot.kind() == null) {
       return CodeBlock.of("p.immediate($L)", operand);
     }
-    List<Aspect> placed = Stream.of(Aspect.NEG, Aspect.ABS, Aspect.HIGH).filter(modifier -> encoding.slot(operand, modifier) != null).toList();
-    return CodeBlock.of("p.code($L, $L, $L)", operand, kind(Objects.requireNonNull(slot.kind())), TargetTables.modifierBits(placed));
+    List<Aspect> placed =
+        Stream.of(Aspect.NEG, Aspect.ABS, Aspect.HIGH)
+            .filter(modifier -> encoding.slot(operand, modifier) != null)
+            .toList();
+    return CodeBlock.of(
+        "p.code($L, $L, $L)",
+        operand,
+        kind(Objects.requireNonNull(slot.kind())),
+        TargetTables.modifierBits(placed));
   }
 
   private String kind(OperandKind kind) {
@@ -110,7 +150,15 @@ final class EncoderWriter {
           type.addField(
               FieldSpec.builder(KIND, fieldName, Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
                   .initializer(
-                      "new $T($L, $L, $L, $L, $L, $L, $L)", KIND, kind.sgpr(), kind.shift(), kind.vgpr(), kind.inline(), kind.literal(), kind.off(), kind.half())
+                      "new $T($L, $L, $L, $L, $L, $L, $L)",
+                      KIND,
+                      kind.sgpr(),
+                      kind.shift(),
+                      kind.vgpr(),
+                      kind.inline(),
+                      kind.literal(),
+                      kind.off(),
+                      kind.half())
                   .build());
           return fieldName;
         });

@@ -42,13 +42,19 @@ final class MachineStepWriter extends StepWriter {
     } else if (code instanceof Code.Variable variable) {
       return use(variable, CodeBlock.of("0"));
     } else if (code instanceof Code.Part part) {
-      return CodeBlock.of("e.part($L, (int) $L, $L)", code(part.whole()), known(part.firstDword()), part.width());
+      return CodeBlock.of(
+          "e.part($L, (int) $L, $L)", code(part.whole()), known(part.firstDword()), part.width());
     } else if (code instanceof Code.Tuple tuple) {
-      return CodeBlock.of("e.tuple($L)", tuple.parts().stream().map(this::code).collect(CodeBlock.joining(",$W")));
+      return CodeBlock.of(
+          "e.tuple($L)", tuple.parts().stream().map(this::code).collect(CodeBlock.joining(",$W")));
     } else if (code instanceof Code.Call call) {
-      return call.callee().kind() == Signature.Kind.PSEUDO ? pseudo(call) : CodeBlock.of("e.emit($L)", instruction(call));
+      return call.callee().kind() == Signature.Kind.PSEUDO
+          ? pseudo(call)
+          : CodeBlock.of("e.emit($L)", instruction(call));
     }
-    return code instanceof Code.Exec ? CodeBlock.of("e.exec()") : CodeBlock.of("$T.OFF", Names.OPERAND);
+    return code instanceof Code.Exec
+        ? CodeBlock.of("e.exec()")
+        : CodeBlock.of("$T.OFF", Names.OPERAND);
   }
 
   private CodeBlock use(Code.Variable variable, CodeBlock modifiers) {
@@ -64,9 +70,13 @@ final class MachineStepWriter extends StepWriter {
     List<CodeBlock> arguments = new ArrayList<>();
     for (int i = 0; i < call.arguments().size(); i++) {
       Code argument = call.arguments().get(i);
-      arguments.add(call.callee().parameters().get(i).isConstant() ? known(((Code.Static) argument).term()) : code(argument));
+      arguments.add(
+          call.callee().parameters().get(i).isConstant()
+              ? known(((Code.Static) argument).term())
+              : code(argument));
     }
-    return CodeBlock.of("$L($L)", SelectorWriter.pseudoMethod(call.callee()), CodeBlock.join(arguments, ",$W"));
+    return CodeBlock.of(
+        "$L($L)", SelectorWriter.pseudoMethod(call.callee()), CodeBlock.join(arguments, ",$W"));
   }
 
   /** The opcode and the inputs. */
@@ -83,9 +93,15 @@ final class MachineStepWriter extends StepWriter {
         needs.add(CodeBlock.of("s.needScc($L)", Names.variable(variable.name())));
         arguments.add(CodeBlock.of("s.useScc($L)", Names.variable(variable.name())));
       } else {
-        // A modifier acts at the operand's width, so it can only stand for an operation of that width.
+        // A modifier acts at the operand's width, so it can only stand for an operation of that
+        // width.
         boolean sameWidth = variable.width() == parameter.width();
-        arguments.add(use(variable, sameWidth ? TargetTables.modifiers(instruction, callee.results().size() + i) : CodeBlock.of("0")));
+        arguments.add(
+            use(
+                variable,
+                sameWidth
+                    ? TargetTables.modifiers(instruction, callee.results().size() + i)
+                    : CodeBlock.of("0")));
       }
     }
     return CodeBlock.join(arguments, ",$W");
@@ -94,7 +110,8 @@ final class MachineStepWriter extends StepWriter {
   @Override
   protected void special(Step step) {
     if (step instanceof Step.Write write) {
-      out.addStatement("e.emitTo($L, $L)", code(write.destination()), instruction(write.instruction()));
+      out.addStatement(
+          "e.emitTo($L, $L)", code(write.destination()), instruction(write.instruction()));
     } else {
       List<Code.Variable> results = ((Step.Let) step).variables();
       for (int i = 1; i < results.size(); i++) {

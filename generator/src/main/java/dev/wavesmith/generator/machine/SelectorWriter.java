@@ -44,8 +44,10 @@ final class SelectorWriter {
     this.tables = tables;
     this.opcodes = opcodes;
     name = tables.className("SelectionRules");
-    type = TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.SELECTOR);
-    Methods.addFields(type, Methods.parameter(Names.SELECTION, "s"), Methods.parameter(Names.EMITTER, "e"));
+    type =
+        TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.SELECTOR);
+    Methods.addFields(
+        type, Methods.parameter(Names.SELECTION, "s"), Methods.parameter(Names.EMITTER, "e"));
   }
 
   static String pseudoMethod(Signature pseudo) {
@@ -57,26 +59,47 @@ final class SelectorWriter {
     matcher("Scalar", selection.scalar());
     matcher("Vector", selection.vector());
     matcher("Scc", selection.scc());
-    Methods.addSwitch(type, entry("emit", "rule", "choice"), CodeBlock.of("rule"), emitters, CodeBlock.of("$T.OFF", Names.OPERAND));
-    selection.pseudo().stream().collect(Collectors.groupingBy(Rule::root, LinkedHashMap::new, Collectors.toList())).forEach(this::pseudo);
+    Methods.addSwitch(
+        type,
+        entry("emit", "rule", "choice"),
+        CodeBlock.of("rule"),
+        emitters,
+        CodeBlock.of("$T.OFF", Names.OPERAND));
+    selection.pseudo().stream()
+        .collect(Collectors.groupingBy(Rule::root, LinkedHashMap::new, Collectors.toList()))
+        .forEach(this::pseudo);
 
     SortedMap<Integer, CodeBlock> scalarOperands = new TreeMap<>();
-    selection.scalarOperands().forEach((op, operands) -> scalarOperands.put(opcodes.number(op), CodeBlock.of("$L", operands)));
-    Methods.addSwitch(type, entry("scalarOperands", "op"), CodeBlock.of("op"), scalarOperands, NO_MATCH);
+    selection
+        .scalarOperands()
+        .forEach(
+            (op, operands) -> scalarOperands.put(opcodes.number(op), CodeBlock.of("$L", operands)));
+    Methods.addSwitch(
+        type, entry("scalarOperands", "op"), CodeBlock.of("op"), scalarOperands, NO_MATCH);
     SortedMap<Integer, CodeBlock> modifiers = new TreeMap<>();
-    model.modifiers()
+    model
+        .modifiers()
         .forEach(
             (modifier, operation) ->
                 model.operations().stream()
                     .filter(op -> op.signature().name().equals(operation))
-                    .forEach(op -> modifiers.put(opcodes.number(op.signature()), CodeBlock.of("$T.$L", Names.OPERAND, Names.constant(modifier)))));
-    Methods.addSwitch(type, entry("modifier", "op"), CodeBlock.of("op"), modifiers, CodeBlock.of("0"));
+                    .forEach(
+                        op ->
+                            modifiers.put(
+                                opcodes.number(op.signature()),
+                                CodeBlock.of("$T.$L", Names.OPERAND, Names.constant(modifier)))));
+    Methods.addSwitch(
+        type, entry("modifier", "op"), CodeBlock.of("op"), modifiers, CodeBlock.of("0"));
     output.add(name, type);
     return name;
   }
 
   private static MethodSpec.Builder entry(String name, String... parameters) {
-    MethodSpec.Builder method = MethodSpec.methodBuilder(name).addAnnotation(Override.class).addModifiers(Modifier.PUBLIC).returns(int.class);
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(name)
+            .addAnnotation(Override.class)
+            .addModifiers(Modifier.PUBLIC)
+            .returns(int.class);
     List.of(parameters).forEach(parameter -> method.addParameter(int.class, parameter));
     return method;
   }
@@ -86,9 +109,16 @@ final class SelectorWriter {
     rules.forEach(rule -> choosers.put(rule, rule(rule)));
     PatternRows.Dialect dialect =
         new PatternRows.Dialect(
-            TypeName.INT, NIR, (op, value) -> op.has("convergent") ? CodeBlock.of("s.hasSameLanes($L, v)", value) : null, choosers::get, NO_MATCH);
-    SortedMap<Integer, CodeBlock> cases = PatternRows.write(type, "match" + kind, rules, opcodes, dialect);
-    Methods.addSwitch(type, entry("match" + kind, "v"), CodeBlock.of("s.nir().op(v)"), cases, NO_MATCH);
+            TypeName.INT,
+            NIR,
+            (op, value) ->
+                op.has("convergent") ? CodeBlock.of("s.hasSameLanes($L, v)", value) : null,
+            choosers::get,
+            NO_MATCH);
+    SortedMap<Integer, CodeBlock> cases =
+        PatternRows.write(type, "match" + kind, rules, opcodes, dialect);
+    Methods.addSwitch(
+        type, entry("match" + kind, "v"), CodeBlock.of("s.nir().op(v)"), cases, NO_MATCH);
   }
 
   /** Writes the rule's two methods, and returns the name of the one that chooses it. */
@@ -96,12 +126,18 @@ final class SelectorWriter {
     int number = emitters.size();
     String suffix = "_" + rule.name() + "_" + number;
     Map<String, Boolean> variables = PatternRows.variables(rule);
-    Set<String> values = variables.keySet().stream().filter(variable -> !variables.get(variable)).collect(Collectors.toSet());
+    Set<String> values =
+        variables.keySet().stream()
+            .filter(variable -> !variables.get(variable))
+            .collect(Collectors.toSet());
 
     MachineStepWriter emitter = new MachineStepWriter(tables, values);
     PatternRows.readConstants(emitter.out(), rule, NIR);
     body(emitter, rule);
-    MethodSpec emit = PatternRows.ruleMethod("emit" + suffix, rule, TypeName.INT).addCode(emitter.out().build()).build();
+    MethodSpec emit =
+        PatternRows.ruleMethod("emit" + suffix, rule, TypeName.INT)
+            .addCode(emitter.out().build())
+            .build();
     type.addMethod(emit);
     List<String> bound = new ArrayList<>();
     StringBuilder arguments = new StringBuilder();
@@ -125,7 +161,10 @@ final class SelectorWriter {
     }
     emitter.needs.forEach(chooser.out()::addStatement);
     chooser.out().addStatement("return s.choose($L$L)", number, arguments);
-    type.addMethod(PatternRows.ruleMethod("choose" + suffix, rule, TypeName.INT).addCode(chooser.out().build()).build());
+    type.addMethod(
+        PatternRows.ruleMethod("choose" + suffix, rule, TypeName.INT)
+            .addCode(chooser.out().build())
+            .build());
     return "choose" + suffix;
   }
 
@@ -139,13 +178,20 @@ final class SelectorWriter {
 
   /** A pseudo-instruction is lowered as it is emitted, so its rules test operands and not NIR. */
   private void pseudo(Signature pseudo, List<Rule> rules) {
-    MethodSpec.Builder method = MethodSpec.methodBuilder(pseudoMethod(pseudo)).addModifiers(Modifier.PRIVATE).returns(int.class);
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(pseudoMethod(pseudo))
+            .addModifiers(Modifier.PRIVATE)
+            .returns(int.class);
     for (int i = 0; i < pseudo.parameters().size(); i++) {
-      method.addParameter(pseudo.parameters().get(i).isConstant() ? long.class : int.class, "v" + i);
+      method.addParameter(
+          pseudo.parameters().get(i).isConstant() ? long.class : int.class, "v" + i);
     }
     CodeBlock.Builder code = CodeBlock.builder().addStatement("int result");
     List<DecisionTree.Row> rows = new ArrayList<>();
-    rules.forEach(rule -> rows.add(pseudoRow(rule, pseudoMethod(pseudo) + "_" + rule.name() + "_" + rows.size())));
+    rules.forEach(
+        rule ->
+            rows.add(
+                pseudoRow(rule, pseudoMethod(pseudo) + "_" + rule.name() + "_" + rows.size())));
     DecisionTree.write(code, rows);
     code.addStatement("throw new IllegalStateException($S)", "no rule lowers " + pseudo);
     type.addMethod(method.addCode(code.build()).build());
@@ -153,22 +199,33 @@ final class SelectorWriter {
 
   private DecisionTree.Row pseudoRow(Rule rule, String methodName) {
     MethodSpec.Builder method =
-        MethodSpec.methodBuilder(methodName).addJavadoc("$L.\n", Names.comment(rule.span())).addModifiers(Modifier.PRIVATE).returns(int.class);
+        MethodSpec.methodBuilder(methodName)
+            .addJavadoc("$L.\n", Names.comment(rule.span()))
+            .addModifiers(Modifier.PRIVATE)
+            .returns(int.class);
     List<DecisionTree.Test> tests = new ArrayList<>();
     Map<String, String> bound = new LinkedHashMap<>();
     for (int i = 0; i < rule.pattern().operands().size(); i++) {
       Pattern operand = rule.pattern().operands().get(i);
       if (operand instanceof Pattern.Literal literal) {
-        tests.add(DecisionTree.Test.that(CodeBlock.of("v$L == $L", i, TermWriter.literal(literal.bits())), null));
+        tests.add(
+            DecisionTree.Test.that(
+                CodeBlock.of("v$L == $L", i, TermWriter.literal(literal.bits())), null));
       } else if (operand instanceof Pattern.Leaf leaf) {
         if (leaf.place() == Place.SGPR || leaf.place() == Place.VGPR) {
-          tests.add(DecisionTree.Test.that(CodeBlock.of("$Le.isScalarOperand(v$L)", leaf.place() == Place.SGPR ? "" : "!", i), null));
+          tests.add(
+              DecisionTree.Test.that(
+                  CodeBlock.of(
+                      "$Le.isScalarOperand(v$L)", leaf.place() == Place.SGPR ? "" : "!", i),
+                  null));
         }
         if (bound.containsKey(leaf.name())) {
-          tests.add(DecisionTree.Test.that(CodeBlock.of("$L == v$L", bound.get(leaf.name()), i), null));
+          tests.add(
+              DecisionTree.Test.that(CodeBlock.of("$L == v$L", bound.get(leaf.name()), i), null));
         } else if (!leaf.name().equals(Pattern.IGNORED)) {
           bound.put(leaf.name(), "v" + i);
-          method.addParameter(leaf.isConstant() ? long.class : int.class, Names.variable(leaf.name()));
+          method.addParameter(
+              leaf.isConstant() ? long.class : int.class, Names.variable(leaf.name()));
         }
       }
     }
@@ -178,7 +235,11 @@ final class SelectorWriter {
     type.addMethod(method.addCode(writer.out().build()).build());
     CodeBlock action =
         CodeBlock.builder()
-            .beginControlFlow("if ((result = $L($L)) != $L)", methodName, String.join(", ", bound.values()), NO_MATCH)
+            .beginControlFlow(
+                "if ((result = $L($L)) != $L)",
+                methodName,
+                String.join(", ", bound.values()),
+                NO_MATCH)
             .addStatement("return result")
             .endControlFlow()
             .build();

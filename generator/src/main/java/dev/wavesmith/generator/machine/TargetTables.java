@@ -58,7 +58,10 @@ final class TargetTables {
 
   /** The Operand bits of the modifiers that an operand can have. */
   static CodeBlock modifiers(Instruction instruction, int operand) {
-    return modifierBits(Stream.of(Aspect.NEG, Aspect.ABS, Aspect.HIGH).filter(modifier -> instruction.takes(operand, modifier)).toList());
+    return modifierBits(
+        Stream.of(Aspect.NEG, Aspect.ABS, Aspect.HIGH)
+            .filter(modifier -> instruction.takes(operand, modifier))
+            .toList());
   }
 
   static CodeBlock modifierBits(List<Aspect> modifiers) {
@@ -68,14 +71,18 @@ final class TargetTables {
   private static CodeBlock union(ClassName owner, Collection<String> constants) {
     return constants.isEmpty()
         ? CodeBlock.of("0")
-        : constants.stream().map(name -> CodeBlock.of("$T.$L", owner, Names.constant(name))).collect(CodeBlock.joining(" | "));
+        : constants.stream()
+            .map(name -> CodeBlock.of("$T.$L", owner, Names.constant(name)))
+            .collect(CodeBlock.joining(" | "));
   }
 
   private static CodeBlock classes(Collection<String> names) {
     return union(Names.INSTRUCTION_CLASS, names);
   }
 
-  /** Writes the class with the opcodes and the method {@code hardware}, once all origins are known. */
+  /**
+   * Writes the class with the opcodes and the method {@code hardware}, once all origins are known.
+   */
   ClassName write(Output output) {
     ClassName name = className("Isa");
     TypeSpec.Builder type = Methods.utility(name, "The opcodes and tables of " + target.id() + ".");
@@ -88,17 +95,37 @@ final class TargetTables {
       infos.add(
           CodeBlock.of(
               "new $T($S, $L, $L, $L, SHAPES.get($L))",
-              INFO, signature.name(), classes(instruction.classes()), signature.has("commutative"), signature.results().size(), shape));
+              INFO,
+              signature.name(),
+              classes(instruction.classes()),
+              signature.has("commutative"),
+              signature.results().size(),
+              shape));
     }
-    TypeName shapeType = ParameterizedTypeName.get(ClassName.get(List.class), INFO.nestedClass("Slot"));
+    TypeName shapeType =
+        ParameterizedTypeName.get(ClassName.get(List.class), INFO.nestedClass("Slot"));
     Methods.addList(type, "shapes", shapeType, List.copyOf(shapes.keySet()));
     type.addField(
-        FieldSpec.builder(ParameterizedTypeName.get(ClassName.get(List.class), shapeType), "SHAPES", Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
+        FieldSpec.builder(
+                ParameterizedTypeName.get(ClassName.get(List.class), shapeType),
+                "SHAPES",
+                Modifier.PRIVATE,
+                Modifier.STATIC,
+                Modifier.FINAL)
             .initializer("shapes()")
             .build());
     Methods.addList(type, "instructions", INFO, infos);
-    Methods.addList(type, "origins", ClassName.get(String.class), origins.keySet().stream().map(origin -> CodeBlock.of("$S", origin)).toList());
-    type.addMethod(MethodSpec.methodBuilder("hardware").addModifiers(Modifier.STATIC).returns(Names.HARDWARE).addStatement("return $L", hardware()).build());
+    Methods.addList(
+        type,
+        "origins",
+        ClassName.get(String.class),
+        origins.keySet().stream().map(origin -> CodeBlock.of("$S", origin)).toList());
+    type.addMethod(
+        MethodSpec.methodBuilder("hardware")
+            .addModifiers(Modifier.STATIC)
+            .returns(Names.HARDWARE)
+            .addStatement("return $L", hardware())
+            .build());
     output.add(name, type);
     return name;
   }
@@ -123,7 +150,13 @@ final class TargetTables {
   private static <K, V> CodeBlock map(Map<K, V> entries, Function<V, CodeBlock> spell) {
     CodeBlock rows =
         entries.entrySet().stream()
-            .map(e -> CodeBlock.of(e.getKey() instanceof String ? "$T.entry($S, $L)" : "$T.entry($L, $L)", Map.class, e.getKey(), spell.apply(e.getValue())))
+            .map(
+                e ->
+                    CodeBlock.of(
+                        e.getKey() instanceof String ? "$T.entry($S, $L)" : "$T.entry($L, $L)",
+                        Map.class,
+                        e.getKey(),
+                        spell.apply(e.getValue())))
             .collect(CodeBlock.joining(",$W"));
     return CodeBlock.of("$T.ofEntries($L)", Map.class, rows);
   }
@@ -136,16 +169,38 @@ final class TargetTables {
         LAYOUT,
         descriptor.name(),
         descriptor.bits() / 8,
-        map(fields, field -> CodeBlock.of("new $T($L, $L, $LL)", LAYOUT.nestedClass("Field"), field.low(), field.width(), field.fallback())));
+        map(
+            fields,
+            field ->
+                CodeBlock.of(
+                    "new $T($L, $L, $LL)",
+                    LAYOUT.nestedClass("Field"),
+                    field.low(),
+                    field.width(),
+                    field.fallback())));
   }
 
   private static CodeBlock counter(Target.Counter counter) {
-    return CodeBlock.of("new $T($S, $L, $L)", Names.HARDWARE.nestedClass("Counter"), counter.name(), classes(counter.inOrder()), classes(counter.anyOrder()));
+    return CodeBlock.of(
+        "new $T($S, $L, $L)",
+        Names.HARDWARE.nestedClass("Counter"),
+        counter.name(),
+        classes(counter.inOrder()),
+        classes(counter.anyOrder()));
   }
 
   private CodeBlock hazard(Target.Hazard hazard) {
     List<CodeBlock> expiries = new ArrayList<>();
-    hazard.expiry().forEach((name, count) -> expiries.add(CodeBlock.of("new $T($L, $L)", Names.HARDWARE.nestedClass("Expiry"), classes(List.of(name)), count)));
+    hazard
+        .expiry()
+        .forEach(
+            (name, count) ->
+                expiries.add(
+                    CodeBlock.of(
+                        "new $T($L, $L)",
+                        Names.HARDWARE.nestedClass("Expiry"),
+                        classes(List.of(name)),
+                        count)));
     return CodeBlock.of(
         "new $T($S, $L, $L, $L,$W$L,$W$L)",
         Names.HARDWARE.nestedClass("Hazard"),
@@ -182,7 +237,9 @@ final class TargetTables {
     traits.put("vgpr", instruction.takesVgpr(index));
     // A lane mask in a vector instruction's operand must be a register.
     traits.put("inline", takesConstants && kind.inline() && operand.place() != Place.MASK);
-    traits.put("literal", takesConstants && kind.literal() && operand.place() != Place.MASK && operand.width() <= 32);
+    traits.put(
+        "literal",
+        takesConstants && kind.literal() && operand.place() != Place.MASK && operand.width() <= 32);
     traits.put("immediate", operand.isConstant());
     traits.put("mask", operand.place() == Place.MASK);
     traits.put("scc", operand.place() == Place.SCC);

@@ -32,11 +32,15 @@ public final class TargetWriter {
   /** A method of the interface Target. */
   private record Part(String name, TypeName result, List<ParameterSpec> parameters) {
     MethodSpec.Builder method() {
-      return MethodSpec.methodBuilder(name).addModifiers(Modifier.PUBLIC).returns(result).addParameters(parameters);
+      return MethodSpec.methodBuilder(name)
+          .addModifiers(Modifier.PUBLIC)
+          .returns(result)
+          .addParameters(parameters);
     }
 
     MethodSpec making(ClassName implementation) {
-      String arguments = parameters.stream().map(ParameterSpec::name).collect(Collectors.joining(", "));
+      String arguments =
+          parameters.stream().map(ParameterSpec::name).collect(Collectors.joining(", "));
       return returning(CodeBlock.of("new $T($L)", implementation, arguments));
     }
 
@@ -48,8 +52,11 @@ public final class TargetWriter {
   private static final ParameterSpec EMITTER = Methods.parameter(Names.EMITTER, "e");
   private static final Part HARDWARE = new Part("hardware", Names.HARDWARE, List.of());
   private static final Part PARAMETERS = new Part("parameters", Names.PARAMETERS, List.of());
-  private static final Part LOWERING = new Part("lowering", Names.REWRITER, List.of(Methods.parameter(Names.NIR_BUILDER, "b")));
-  private static final Part SELECTOR = new Part("selector", Names.SELECTOR, List.of(Methods.parameter(Names.SELECTION, "s"), EMITTER));
+  private static final Part LOWERING =
+      new Part("lowering", Names.REWRITER, List.of(Methods.parameter(Names.NIR_BUILDER, "b")));
+  private static final Part SELECTOR =
+      new Part(
+          "selector", Names.SELECTOR, List.of(Methods.parameter(Names.SELECTION, "s"), EMITTER));
   private static final Part ROLES = new Part("roles", Names.ROLES, List.of(EMITTER));
   private static final Part ENCODER = new Part("encoder", Names.ENCODER, List.of());
 
@@ -64,25 +71,55 @@ public final class TargetWriter {
   }
 
   public void write() {
-    TypeSpec.Builder target = TypeSpec.interfaceBuilder(TARGET).addJavadoc("A processor at one wave size.\n").addModifiers(Modifier.PUBLIC);
-    List.of(HARDWARE, PARAMETERS, LOWERING, SELECTOR, ROLES, ENCODER).forEach(part -> target.addMethod(part.method().addModifiers(Modifier.ABSTRACT).build()));
+    TypeSpec.Builder target =
+        TypeSpec.interfaceBuilder(TARGET)
+            .addJavadoc("A processor at one wave size.\n")
+            .addModifiers(Modifier.PUBLIC);
+    List.of(HARDWARE, PARAMETERS, LOWERING, SELECTOR, ROLES, ENCODER)
+        .forEach(part -> target.addMethod(part.method().addModifiers(Modifier.ABSTRACT).build()));
     output.add(TARGET, target);
 
     MethodSpec.Builder components = MethodSpec.constructorBuilder();
     model.parameters().forEach(name -> components.addParameter(int.class, Names.member(name)));
     output.add(
         Names.PARAMETERS,
-        TypeSpec.recordBuilder(Names.PARAMETERS).addJavadoc("The numbers that each target gives.\n").addModifiers(Modifier.PUBLIC).recordConstructor(components.build()));
+        TypeSpec.recordBuilder(Names.PARAMETERS)
+            .addJavadoc("The numbers that each target gives.\n")
+            .addModifiers(Modifier.PUBLIC)
+            .recordConstructor(components.build()));
 
-    TypeSpec.Builder classes = Methods.utility(Names.INSTRUCTION_CLASS, "The classes of machine instructions, a bit each.");
-    model.classes().forEach(name -> classes.addField(Methods.intConstant(Names.constant(name), "1 << " + model.classes().indexOf(name))));
+    TypeSpec.Builder classes =
+        Methods.utility(
+            Names.INSTRUCTION_CLASS, "The classes of machine instructions, a bit each.");
+    model
+        .classes()
+        .forEach(
+            name ->
+                classes.addField(
+                    Methods.intConstant(
+                        Names.constant(name), "1 << " + model.classes().indexOf(name))));
     output.add(Names.INSTRUCTION_CLASS, classes);
 
     Map<String, Signature> roles = new LinkedHashMap<>();
-    model.targets().forEach(each -> each.roles().forEach(role -> roles.putIfAbsent(role.signature().name(), role.signature())));
-    TypeSpec.Builder rolesType = TypeSpec.interfaceBuilder(Names.ROLES).addJavadoc("The instructions that passes can ask for.\n").addModifiers(Modifier.PUBLIC);
-    roles.values()
-        .forEach(role -> rolesType.addMethod(roleMethod(role).addJavadoc("$L\n", Names.comment(role.doc() + " " + role.span() + ".")).addModifiers(Modifier.ABSTRACT).build()));
+    model
+        .targets()
+        .forEach(
+            each ->
+                each.roles()
+                    .forEach(role -> roles.putIfAbsent(role.signature().name(), role.signature())));
+    TypeSpec.Builder rolesType =
+        TypeSpec.interfaceBuilder(Names.ROLES)
+            .addJavadoc("The instructions that passes can ask for.\n")
+            .addModifiers(Modifier.PUBLIC);
+    roles
+        .values()
+        .forEach(
+            role ->
+                rolesType.addMethod(
+                    roleMethod(role)
+                        .addJavadoc("$L\n", Names.comment(role.doc() + " " + role.span() + "."))
+                        .addModifiers(Modifier.ABSTRACT)
+                        .build()));
     output.add(Names.ROLES, rolesType);
 
     model.targets().forEach(this::writeTarget);
@@ -90,16 +127,25 @@ public final class TargetWriter {
   }
 
   private static MethodSpec.Builder roleMethod(Signature role) {
-    MethodSpec.Builder method = MethodSpec.methodBuilder(Names.member(role.name())).addModifiers(Modifier.PUBLIC);
-    role.parameters().forEach(p -> method.addParameter(p.isConstant() ? long.class : int.class, Names.variable(p.name())));
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(Names.member(role.name())).addModifiers(Modifier.PUBLIC);
+    role.parameters()
+        .forEach(
+            p ->
+                method.addParameter(
+                    p.isConstant() ? long.class : int.class, Names.variable(p.name())));
     return method.returns(role.width() == 0 ? TypeName.VOID : TypeName.INT);
   }
 
   private void writeTarget(Target target) {
     TargetTables tables = new TargetTables(target);
     ClassName lowerings = tables.className("Lowerings");
-    new RewriterWriter(opcodes, output).writeRewriter(lowerings, target.lowerings(), target.functions());
-    String numbers = target.parameters().values().stream().map(value -> Integer.toString(value.intValue())).collect(Collectors.joining(", "));
+    new RewriterWriter(opcodes, output)
+        .writeRewriter(lowerings, target.lowerings(), target.functions());
+    String numbers =
+        target.parameters().values().stream()
+            .map(value -> Integer.toString(value.intValue()))
+            .collect(Collectors.joining(", "));
     ClassName name = tables.className(ENTRY_CLASS);
     TypeSpec.Builder type =
         TypeSpec.classBuilder(name)
@@ -112,19 +158,26 @@ public final class TargetWriter {
             .addMethod(ENCODER.making(new EncoderWriter(tables).write(output)))
             .addMethod(HARDWARE.returning(CodeBlock.of("hardware")));
     type.addField(
-        FieldSpec.builder(Names.HARDWARE, "hardware", Modifier.PRIVATE, Modifier.FINAL).initializer("$T.hardware()", tables.write(output)).build());
+        FieldSpec.builder(Names.HARDWARE, "hardware", Modifier.PRIVATE, Modifier.FINAL)
+            .initializer("$T.hardware()", tables.write(output))
+            .build());
     output.add(name, type);
   }
 
   private ClassName writeRoles(TargetTables tables) {
     ClassName name = tables.className("RoleSequences");
-    TypeSpec.Builder type = TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.ROLES);
+    TypeSpec.Builder type =
+        TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.ROLES);
     Methods.addFields(type, EMITTER);
     for (Model.Routine role : tables.target.roles()) {
       MachineStepWriter writer = new MachineStepWriter(tables, Set.of());
       writer.out().addStatement("e.madeBy($L)", tables.origin(role.signature().name()));
       writer.steps(role.body());
-      type.addMethod(roleMethod(role.signature()).addAnnotation(Override.class).addCode(writer.out().build()).build());
+      type.addMethod(
+          roleMethod(role.signature())
+              .addAnnotation(Override.class)
+              .addCode(writer.out().build())
+              .build());
     }
     output.add(name, type);
     return name;
@@ -132,16 +185,33 @@ public final class TargetWriter {
 
   /** Only the target in use is ever loaded, since nothing else names its classes. */
   private void writeIndex() {
-    Map<String, List<Target>> byProcessor = model.targets().stream().collect(Collectors.groupingBy(Target::processor, LinkedHashMap::new, Collectors.toList()));
-    MethodSpec.Builder sizes = lookUp("waveSizes", ParameterizedTypeName.get(List.class, Integer.class), "Ascending; none for an unknown processor.");
-    MethodSpec.Builder load = lookUp("load", TARGET, "Loads a target that exists.").addParameter(int.class, "waveSize");
+    Map<String, List<Target>> byProcessor =
+        model.targets().stream()
+            .collect(
+                Collectors.groupingBy(Target::processor, LinkedHashMap::new, Collectors.toList()));
+    MethodSpec.Builder sizes =
+        lookUp(
+            "waveSizes",
+            ParameterizedTypeName.get(List.class, Integer.class),
+            "Ascending; none for an unknown processor.");
+    MethodSpec.Builder load =
+        lookUp("load", TARGET, "Loads a target that exists.").addParameter(int.class, "waveSize");
     byProcessor.forEach(
         (processor, targets) -> {
           sizes.beginControlFlow("if (processor.equals($S))", processor);
-          sizes.addStatement("return $L", Methods.listOf(targets.stream().map(target -> CodeBlock.of("$L", target.waveSize())).toList())).endControlFlow();
+          sizes
+              .addStatement(
+                  "return $L",
+                  Methods.listOf(
+                      targets.stream()
+                          .map(target -> CodeBlock.of("$L", target.waveSize()))
+                          .toList()))
+              .endControlFlow();
           for (Target target : targets) {
-            load.beginControlFlow("if (processor.equals($S) && waveSize == $L)", processor, target.waveSize());
-            load.addStatement("return new $T()", Names.ofTarget(target.id(), ENTRY_CLASS)).endControlFlow();
+            load.beginControlFlow(
+                "if (processor.equals($S) && waveSize == $L)", processor, target.waveSize());
+            load.addStatement("return new $T()", Names.ofTarget(target.id(), ENTRY_CLASS))
+                .endControlFlow();
           }
         });
     output.add(
@@ -154,10 +224,18 @@ public final class TargetWriter {
                     .addStatement("return $L", Methods.strings(List.copyOf(byProcessor.keySet())))
                     .build())
             .addMethod(sizes.addStatement("return $T.of()", List.class).build())
-            .addMethod(load.addStatement("throw new IllegalArgumentException(processor + $S + waveSize)", " has no wave size ").build()));
+            .addMethod(
+                load.addStatement(
+                        "throw new IllegalArgumentException(processor + $S + waveSize)",
+                        " has no wave size ")
+                    .build()));
   }
 
   private static MethodSpec.Builder lookUp(String name, TypeName result, String doc) {
-    return MethodSpec.methodBuilder(name).addJavadoc("$L\n", doc).addModifiers(Modifier.PUBLIC, Modifier.STATIC).returns(result).addParameter(String.class, "processor");
+    return MethodSpec.methodBuilder(name)
+        .addJavadoc("$L\n", doc)
+        .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+        .returns(result)
+        .addParameter(String.class, "processor");
   }
 }

@@ -36,41 +36,88 @@ public final class BuilderWriter {
     matchers.writeRewriter(REWRITES, model.rewrites(), List.of());
     matchers.writeFacts(UPPER_BOUNDS, model.upperBounds());
     matchers.writeFacts(POSSIBLE_BITS, model.possibleBits());
-    TypeSpec.Builder functions = Methods.utility(Names.FUNCTIONS, "The NIR functions that all processors share.");
-    model.functions().forEach(function -> functions.addMethod(NirStepWriter.function(function, Set.of())));
+    TypeSpec.Builder functions =
+        Methods.utility(Names.FUNCTIONS, "The NIR functions that all processors share.");
+    model
+        .functions()
+        .forEach(function -> functions.addMethod(NirStepWriter.function(function, Set.of())));
     output.add(Names.FUNCTIONS, functions);
 
     TypeSpec.Builder type = frame(model);
     Map<String, List<Signature>> families = new LinkedHashMap<>();
-    model.operations().forEach(op -> families.computeIfAbsent(op.signature().name(), name -> new ArrayList<>()).add(op.signature()));
-    model.functions().forEach(f -> families.computeIfAbsent(f.signature().name(), name -> new ArrayList<>()).add(f.signature()));
+    model
+        .operations()
+        .forEach(
+            op ->
+                families
+                    .computeIfAbsent(op.signature().name(), name -> new ArrayList<>())
+                    .add(op.signature()));
+    model
+        .functions()
+        .forEach(
+            f ->
+                families
+                    .computeIfAbsent(f.signature().name(), name -> new ArrayList<>())
+                    .add(f.signature()));
     families.values().forEach(instances -> type.addMethod(typedMethod(instances)));
     output.add(Names.NIR_BUILDER, type);
   }
 
   private static TypeSpec.Builder frame(Model model) {
-    int mostOperands = model.operations().stream().mapToInt(op -> op.signature().parameters().size()).max().orElse(0);
+    int mostOperands =
+        model.operations().stream()
+            .mapToInt(op -> op.signature().parameters().size())
+            .max()
+            .orElse(0);
     return TypeSpec.classBuilder(Names.NIR_BUILDER)
-        .addJavadoc("Builds NIR. A method takes the widths that its operands do not fix, then the operands.\n")
+        .addJavadoc(
+            "Builds NIR. A method takes the widths that its operands do not fix, then the operands.\n")
         .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
         .superclass(Names.core("nir", "FlowBuilder"))
         .addField(helper(REWRITES, "rewrites"))
         .addField(helper(UPPER_BOUNDS, "upperBounds"))
         .addField(helper(POSSIBLE_BITS, "possibleBits"))
-        .addField(FieldSpec.builder(long[].class, "operandBits", Modifier.PRIVATE, Modifier.FINAL).initializer("new long[$L]", mostOperands).build())
-        .addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC).addStatement("super($T.TABLE)", Names.OPS).build())
-        .addMethod(override("fold", TypeName.LONG, "value").addStatement("return $T.fold(nir.op(value), bitsOfOperands(value))", FolderWriter.FOLDER).build())
-        .addMethod(override("simplify", TypeName.INT, "value").addStatement("return rewrites.rewrite(value)").build())
-        .addMethod(override("atMost", TypeName.LONG, "value").addStatement("return upperBounds.of(value)").build())
-        .addMethod(override("maySet", TypeName.LONG, "value").addStatement("return possibleBits.of(value)").build())
-        .addMethod(override("select", TypeName.INT, "condition", "ifTrue", "ifFalse").addStatement("return bcsel(condition, ifTrue, ifFalse)").build())
+        .addField(
+            FieldSpec.builder(long[].class, "operandBits", Modifier.PRIVATE, Modifier.FINAL)
+                .initializer("new long[$L]", mostOperands)
+                .build())
+        .addMethod(
+            MethodSpec.constructorBuilder()
+                .addModifiers(Modifier.PUBLIC)
+                .addStatement("super($T.TABLE)", Names.OPS)
+                .build())
+        .addMethod(
+            override("fold", TypeName.LONG, "value")
+                .addStatement(
+                    "return $T.fold(nir.op(value), bitsOfOperands(value))", FolderWriter.FOLDER)
+                .build())
+        .addMethod(
+            override("simplify", TypeName.INT, "value")
+                .addStatement("return rewrites.rewrite(value)")
+                .build())
+        .addMethod(
+            override("atMost", TypeName.LONG, "value")
+                .addStatement("return upperBounds.of(value)")
+                .build())
+        .addMethod(
+            override("maySet", TypeName.LONG, "value")
+                .addStatement("return possibleBits.of(value)")
+                .build())
+        .addMethod(
+            override("select", TypeName.INT, "condition", "ifTrue", "ifFalse")
+                .addStatement("return bcsel(condition, ifTrue, ifFalse)")
+                .build())
         .addMethod(
             MethodSpec.methodBuilder("admits")
-                .addJavadoc("Whether an instruction's constant operands satisfy its operation's where clause.\n")
+                .addJavadoc(
+                    "Whether an instruction's constant operands satisfy its operation's where clause.\n")
                 .addModifiers(Modifier.PUBLIC)
                 .returns(boolean.class)
                 .addParameter(int.class, "value")
-                .addStatement("return nir.has(value, $T.STRUCTURAL) || $T.admits(nir.op(value), bitsOfOperands(value))", Names.OP_TABLE, FolderWriter.FOLDER)
+                .addStatement(
+                    "return nir.has(value, $T.STRUCTURAL) || $T.admits(nir.op(value), bitsOfOperands(value))",
+                    Names.OP_TABLE,
+                    FolderWriter.FOLDER)
                 .build())
         .addMethod(
             MethodSpec.methodBuilder("bitsOfOperands")
@@ -85,11 +132,17 @@ public final class BuilderWriter {
   }
 
   private static FieldSpec helper(ClassName type, String name) {
-    return FieldSpec.builder(type, name, Modifier.PRIVATE, Modifier.FINAL).initializer("new $T(this)", type).build();
+    return FieldSpec.builder(type, name, Modifier.PRIVATE, Modifier.FINAL)
+        .initializer("new $T(this)", type)
+        .build();
   }
 
   private static MethodSpec.Builder override(String name, TypeName result, String... parameters) {
-    MethodSpec.Builder method = MethodSpec.methodBuilder(name).addAnnotation(Override.class).addModifiers(Modifier.PROTECTED).returns(result);
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(name)
+            .addAnnotation(Override.class)
+            .addModifiers(Modifier.PROTECTED)
+            .returns(result);
     List.of(parameters).forEach(parameter -> method.addParameter(int.class, parameter));
     return method;
   }
@@ -108,25 +161,45 @@ public final class BuilderWriter {
       if (operand < 0) {
         method.addParameter(int.class, "width" + generic);
       }
-      widths.add(operand < 0 ? "width" + generic : "nir.width(" + Names.variable(first.parameters().get(operand).name()) + ")");
+      widths.add(
+          operand < 0
+              ? "width" + generic
+              : "nir.width(" + Names.variable(first.parameters().get(operand).name()) + ")");
     }
-    first.parameters().forEach(parameter -> method.addParameter(int.class, Names.variable(parameter.name())));
+    first
+        .parameters()
+        .forEach(parameter -> method.addParameter(int.class, Names.variable(parameter.name())));
     if (widths.isEmpty()) {
       return method.addStatement("return $L", call(first)).build();
     }
-    method.addCode("return switch ($L) {\n$>", widths.stream().reduce((key, width) -> "(" + key + ") << " + KEY_BITS + " | " + width).orElseThrow());
+    method.addCode(
+        "return switch ($L) {\n$>",
+        widths.stream()
+            .reduce((key, width) -> "(" + key + ") << " + KEY_BITS + " | " + width)
+            .orElseThrow());
     for (Signature instance : instances) {
-      method.addStatement("case $L -> $L", instance.generics().stream().reduce(0, (key, width) -> key << KEY_BITS | width), call(instance));
+      method.addStatement(
+          "case $L -> $L",
+          instance.generics().stream().reduce(0, (key, width) -> key << KEY_BITS | width),
+          call(instance));
     }
     String shown = String.join(" + \", \" + ", widths);
-    method.addStatement("default -> throw new IllegalArgumentException($S + $L + $S)", "there is no " + first.name() + "<", shown, ">");
+    method.addStatement(
+        "default -> throw new IllegalArgumentException($S + $L + $S)",
+        "there is no " + first.name() + "<",
+        shown,
+        ">");
     return method.addCode("$<};\n").build();
   }
 
   private static int operandThatFixes(List<Signature> instances, int generic) {
     return IntStream.range(0, instances.get(0).parameters().size())
         .filter(operand -> !instances.get(0).parameters().get(operand).isConstant())
-        .filter(operand -> instances.stream().allMatch(i -> i.parameters().get(operand).width() == i.generics().get(generic)))
+        .filter(
+            operand ->
+                instances.stream()
+                    .allMatch(
+                        i -> i.parameters().get(operand).width() == i.generics().get(generic)))
         .findFirst()
         .orElse(-1);
   }

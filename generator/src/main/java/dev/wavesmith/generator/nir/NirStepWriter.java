@@ -38,7 +38,12 @@ final class NirStepWriter extends StepWriter {
             .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
             .returns(int.class)
             .addParameter(Names.NIR_BUILDER, "b");
-    signature.parameters().forEach(p -> method.addParameter(p.isConstant() ? long.class : int.class, Names.variable(p.name())));
+    signature
+        .parameters()
+        .forEach(
+            p ->
+                method.addParameter(
+                    p.isConstant() ? long.class : int.class, Names.variable(p.name())));
     NirStepWriter writer = new NirStepWriter(ownFunctions);
     writer.body(function.body(), signature);
     return method.addCode(writer.out().build()).build();
@@ -51,16 +56,24 @@ final class NirStepWriter extends StepWriter {
     }
   }
 
-  /** Builds an operation or function; a const operand of a function is a long, and all else a value. */
+  /**
+   * Builds an operation or function; a const operand of a function is a long, and all else a value.
+   */
   static CodeBlock call(Signature callee, List<CodeBlock> arguments, Set<String> ownFunctions) {
     List<CodeBlock> all = new ArrayList<>(arguments);
     if (callee.kind() == Signature.Kind.FUNCTION) {
       all.add(0, CodeBlock.of("b"));
       CodeBlock call = CodeBlock.of("$L($L)", methodName(callee), CodeBlock.join(all, ",$W"));
-      return ownFunctions.contains(callee.name()) ? call : CodeBlock.of("$T.$L", Names.FUNCTIONS, call);
+      return ownFunctions.contains(callee.name())
+          ? call
+          : CodeBlock.of("$T.$L", Names.FUNCTIONS, call);
     }
     if (all.size() > MOST_PLAIN_OPERANDS) {
-      return CodeBlock.of("b.build($L, new int[] {$L}, $L)", Opcodes.constant(callee), CodeBlock.join(all, ",$W"), all.size());
+      return CodeBlock.of(
+          "b.build($L, new int[] {$L}, $L)",
+          Opcodes.constant(callee),
+          CodeBlock.join(all, ",$W"),
+          all.size());
     }
     all.add(0, Opcodes.constant(callee));
     return CodeBlock.of("b.build($L)", CodeBlock.join(all, ",$W"));
@@ -77,7 +90,9 @@ final class NirStepWriter extends StepWriter {
     List<CodeBlock> arguments = new ArrayList<>();
     for (int i = 0; i < call.arguments().size(); i++) {
       Code argument = call.arguments().get(i);
-      boolean isLong = call.callee().kind() == Signature.Kind.FUNCTION && call.callee().parameters().get(i).isConstant();
+      boolean isLong =
+          call.callee().kind() == Signature.Kind.FUNCTION
+              && call.callee().parameters().get(i).isConstant();
       arguments.add(isLong ? known(((Code.Static) argument).term()) : code(argument));
     }
     return call(call.callee(), arguments, ownFunctions);
@@ -105,19 +120,31 @@ final class NirStepWriter extends StepWriter {
     out.addStatement("b.beginIf($L)", code(branch.condition()));
     assigned.forEach(name -> out.addStatement("int $1Lbefore$2L = $1L", name, id));
     steps(branch.then());
-    assigned.forEach(name -> out.addStatement("int $1Lthen$2L = $1L", name, id).addStatement("$1L = $1Lbefore$2L", name, id));
+    assigned.forEach(
+        name ->
+            out.addStatement("int $1Lthen$2L = $1L", name, id)
+                .addStatement("$1L = $1Lbefore$2L", name, id));
     out.addStatement("boolean thenRuns$L = b.isReachable()", id).addStatement("b.beginElse()");
     steps(branch.otherwise());
     out.addStatement("boolean elseRuns$L = b.isReachable()", id).addStatement("b.end()");
     assigned.forEach(
-        name -> out.addStatement("$1L = !thenRuns$2L ? $1L : !elseRuns$2L ? $1Lthen$2L : b.phi(new int[] {$1Lthen$2L, $1L}, 2)", name, id));
+        name ->
+            out.addStatement(
+                "$1L = !thenRuns$2L ? $1L : !elseRuns$2L ? $1Lthen$2L : b.phi(new int[] {$1Lthen$2L, $1L}, 2)",
+                name,
+                id));
   }
 
   private void loop(Step.Loop loop, int id) {
     List<String> assigned = names(loop.assigned());
     out.addStatement("int loop$L = b.beginLoop($T.Unroll.NEVER)", id, Names.NIR);
-    assigned.forEach(name -> out.addStatement("int $1Lphi$2L = b.loopPhi($1L)", name, id).addStatement("$1L = $1Lphi$2L", name, id));
-    out.addStatement("b.beginIf(b.inot($L))", code(loop.condition())).addStatement("b.exit(loop$L)", id).addStatement("b.end()");
+    assigned.forEach(
+        name ->
+            out.addStatement("int $1Lphi$2L = b.loopPhi($1L)", name, id)
+                .addStatement("$1L = $1Lphi$2L", name, id));
+    out.addStatement("b.beginIf(b.inot($L))", code(loop.condition()))
+        .addStatement("b.exit(loop$L)", id)
+        .addStatement("b.end()");
     steps(loop.body());
     assigned.forEach(name -> out.addStatement("b.setNext($1Lphi$2L, $1L)", name, id));
     out.addStatement("b.end()");

@@ -31,7 +31,9 @@ public final class Opcodes {
 
   public Opcodes(Model model) {
     this.model = model;
-    model.operations().forEach(op -> numbers.put(op.signature().id(), STRUCTURAL.size() + numbers.size()));
+    model
+        .operations()
+        .forEach(op -> numbers.put(op.signature().id(), STRUCTURAL.size() + numbers.size()));
   }
 
   public int number(Signature op) {
@@ -45,7 +47,9 @@ public final class Opcodes {
 
   static boolean isFoldable(Model.Operation op) {
     Signature signature = op.signature();
-    return op.meaning() != null && signature.width() <= 64 && signature.parameters().stream().allMatch(p -> p.width() <= 64);
+    return op.meaning() != null
+        && signature.width() <= 64
+        && signature.parameters().stream().allMatch(p -> p.width() <= 64);
   }
 
   public void write(Output output) {
@@ -53,7 +57,13 @@ public final class Opcodes {
     ClassName info = Names.OP_TABLE.nestedClass("Info");
     List<CodeBlock> infos = new ArrayList<>();
     for (String name : STRUCTURAL) {
-      infos.add(CodeBlock.of("new $1T($2S, $3T.of(), 0, $4T.STRUCTURAL, $3T.of())", info, name, List.class, Names.OP_TABLE));
+      infos.add(
+          CodeBlock.of(
+              "new $1T($2S, $3T.of(), 0, $4T.STRUCTURAL, $3T.of())",
+              info,
+              name,
+              List.class,
+              Names.OP_TABLE));
     }
     for (Model.Operation op : model.operations()) {
       Signature signature = op.signature();
@@ -88,7 +98,9 @@ public final class Opcodes {
     }
     return traits.isEmpty()
         ? CodeBlock.of("0")
-        : traits.stream().map(trait -> CodeBlock.of("$T.$L", Names.OP_TABLE, Names.constant(trait))).collect(CodeBlock.joining(" | "));
+        : traits.stream()
+            .map(trait -> CodeBlock.of("$T.$L", Names.OP_TABLE, Names.constant(trait)))
+            .collect(CodeBlock.joining(" | "));
   }
 
   private static CodeBlock parameter(Signature.Parameter parameter) {
@@ -104,7 +116,8 @@ public final class Opcodes {
 
   private static void writeEnumeration(String name, List<String> members, Output output) {
     ClassName className = ClassName.get(Names.NIR_PACKAGE, name);
-    TypeSpec.Builder type = Methods.utility(className, "The members of an enumeration of the definitions.");
+    TypeSpec.Builder type =
+        Methods.utility(className, "The members of an enumeration of the definitions.");
     for (int i = 0; i < members.size(); i++) {
       type.addField(Methods.intConstant(Names.constant(members.get(i)), i));
     }

@@ -75,10 +75,15 @@ public final class PatternRows {
   }
 
   /** Adds the matchers to a class, and returns the call of each by its opcode. */
-  public static SortedMap<Integer, CodeBlock> write(TypeSpec.Builder type, String prefix, List<Rule> rules, Opcodes opcodes, Dialect dialect) {
+  public static SortedMap<Integer, CodeBlock> write(
+      TypeSpec.Builder type, String prefix, List<Rule> rules, Opcodes opcodes, Dialect dialect) {
     Map<Signature, List<Row>> rows = new LinkedHashMap<>();
     for (Rule rule : rules) {
-      rule.orders().forEach(order -> rows.computeIfAbsent(rule.root(), root -> new ArrayList<>()).add(new PatternRows(dialect, rule).row(order)));
+      rule.orders()
+          .forEach(
+              order ->
+                  rows.computeIfAbsent(rule.root(), root -> new ArrayList<>())
+                      .add(new PatternRows(dialect, rule).row(order)));
     }
     SortedMap<Integer, CodeBlock> calls = new TreeMap<>();
     rows.forEach(
@@ -87,10 +92,13 @@ public final class PatternRows {
           calls.put(opcodes.number(root), CodeBlock.of("$L(v)", name));
           for (int from = 0; from < own.size(); from += ROWS_PER_METHOD) {
             int to = Math.min(from + ROWS_PER_METHOD, own.size());
-            CodeBlock.Builder code = CodeBlock.builder().addStatement("$T nir = $L", Names.NIR, dialect.nir());
+            CodeBlock.Builder code =
+                CodeBlock.builder().addStatement("$T nir = $L", Names.NIR, dialect.nir());
             code.addStatement("$T result", dialect.result()).add(operands(root, ROOT));
             DecisionTree.write(code, own.subList(from, to));
-            code.addStatement("return $L", to == own.size() ? dialect.noMatch() : CodeBlock.of("$LFrom$L(v)", name, to));
+            code.addStatement(
+                "return $L",
+                to == own.size() ? dialect.noMatch() : CodeBlock.of("$LFrom$L(v)", name, to));
             type.addMethod(
                 MethodSpec.methodBuilder(from == 0 ? name : name + "From" + from)
                     .addModifiers(Modifier.PRIVATE)
@@ -116,10 +124,15 @@ public final class PatternRows {
     // These may name values from any part of the pattern, so they wait for its last opcode test.
     CodeBlock lastSubject = tests.isEmpty() ? null : tests.get(tests.size() - 1).subject();
     lastTests.forEach(test -> tests.add(Test.that(test.subject(), lastSubject)));
-    String arguments = String.join(", ", variables(rule).keySet().stream().map(bound::get).toList());
+    String arguments =
+        String.join(", ", variables(rule).keySet().stream().map(bound::get).toList());
     CodeBlock action =
         CodeBlock.builder()
-            .beginControlFlow("if ((result = $L($L)) != $L)", dialect.fire().apply(rule), arguments, dialect.noMatch())
+            .beginControlFlow(
+                "if ((result = $L($L)) != $L)",
+                dialect.fire().apply(rule),
+                arguments,
+                dialect.noMatch())
             .addStatement("return result")
             .endControlFlow()
             .build();
@@ -129,17 +142,22 @@ public final class PatternRows {
   private void node(Pattern.Node node, String value, @Nullable CodeBlock tested) {
     bind(node.name(), value);
     if (rule.assumptions() != 0 && node.op().usesFloats()) {
-      lastTests.add(Test.that(CodeBlock.of("(nir.forbidden($L) & $L) == 0", value, rule.assumptions()), null));
+      lastTests.add(
+          Test.that(
+              CodeBlock.of("(nir.forbidden($L) & $L) == 0", value, rule.assumptions()), null));
     }
     for (int i = 0; i < node.operands().size(); i++) {
-      operand(node.operands().get(i), value + i, tested, node.op().parameters().get(i).isConstant());
+      operand(
+          node.operands().get(i), value + i, tested, node.op().parameters().get(i).isConstant());
     }
   }
 
-  private void operand(Pattern pattern, String value, @Nullable CodeBlock parent, boolean isAlwaysConstant) {
+  private void operand(
+      Pattern pattern, String value, @Nullable CodeBlock parent, boolean isAlwaysConstant) {
     CodeBlock opcode = CodeBlock.of("nir.op($L)", value);
     if (pattern instanceof Pattern.Node inner) {
-      tests.add(new Test(opcode, Opcodes.constant(inner.op()), parent, operands(inner.op(), value)));
+      tests.add(
+          new Test(opcode, Opcodes.constant(inner.op()), parent, operands(inner.op(), value)));
       CodeBlock allowed = dialect.lookThrough().apply(inner.op(), value);
       if (allowed != null) {
         lastTests.add(Test.that(allowed, null));
@@ -151,11 +169,17 @@ public final class PatternRows {
       tests.add(new Test(opcode, CodeBlock.of("$T.CONST", Names.NIR), parent, CodeBlock.of("")));
     }
     if (pattern instanceof Pattern.Literal literal) {
-      tests.add(Test.that(CodeBlock.of("nir.bits($L) == $L", value, TermWriter.literal(literal.bits())), isAlwaysConstant ? parent : opcode));
+      tests.add(
+          Test.that(
+              CodeBlock.of("nir.bits($L) == $L", value, TermWriter.literal(literal.bits())),
+              isAlwaysConstant ? parent : opcode));
     } else if (pattern instanceof Pattern.Leaf leaf) {
       bind(leaf.name(), value);
       if (leaf.place() != Place.ANY && leaf.place() != Place.CONST) {
-        String question = leaf.place() == Place.UNIFORM ? "s.isUniform" : leaf.place() == Place.SGPR ? "s.isScalar" : "!s.isScalar";
+        String question =
+            leaf.place() == Place.UNIFORM
+                ? "s.isUniform"
+                : leaf.place() == Place.SGPR ? "s.isScalar" : "!s.isScalar";
         lastTests.add(Test.that(CodeBlock.of("$L($L)", question, value), null));
       }
     }
@@ -168,14 +192,24 @@ public final class PatternRows {
     }
   }
 
-  /** A private method for a rule, with a NIR value for each variable; a constant's ends in "value". */
+  /**
+   * A private method for a rule, with a NIR value for each variable; a constant's ends in "value".
+   */
   public static MethodSpec.Builder ruleMethod(String name, Rule rule, TypeName result) {
     MethodSpec.Builder method =
         MethodSpec.methodBuilder(name)
-            .addJavadoc("$L at $L, $L.\n", Names.comment(rule.name()), Names.comment(rule.root()), Names.comment(rule.span()))
+            .addJavadoc(
+                "$L at $L, $L.\n",
+                Names.comment(rule.name()),
+                Names.comment(rule.root()),
+                Names.comment(rule.span()))
             .addModifiers(Modifier.PRIVATE)
             .returns(result);
-    variables(rule).forEach((variable, isConstant) -> method.addParameter(int.class, Names.variable(variable) + (isConstant ? "value" : "")));
+    variables(rule)
+        .forEach(
+            (variable, isConstant) ->
+                method.addParameter(
+                    int.class, Names.variable(variable) + (isConstant ? "value" : "")));
     return method;
   }
 

@@ -35,7 +35,8 @@ public final class RewriterWriter {
 
   /** Writes a Rewriter, which also holds the given functions. */
   public void writeRewriter(ClassName name, List<Rule> rules, List<Model.Routine> functions) {
-    Set<String> ownFunctions = functions.stream().map(function -> function.signature().name()).collect(Collectors.toSet());
+    Set<String> ownFunctions =
+        functions.stream().map(function -> function.signature().name()).collect(Collectors.toSet());
     TypeSpec.Builder type = matcherClass(name).addSuperinterface(Names.REWRITER);
     CodeBlock noMatch = CodeBlock.of("$T.NO_MATCH", Names.BUILDER);
     Map<Rule, String> methods = new IdentityHashMap<>();
@@ -44,11 +45,20 @@ public final class RewriterWriter {
       NirStepWriter writer = start(rule, ownFunctions, noMatch);
       writer.out().addStatement("b.retract()");
       writer.body(rule.body(), rule.root());
-      type.addMethod(PatternRows.ruleMethod(methods.get(rule), rule, TypeName.INT).addCode(writer.out().build()).build());
+      type.addMethod(
+          PatternRows.ruleMethod(methods.get(rule), rule, TypeName.INT)
+              .addCode(writer.out().build())
+              .build());
     }
     functions.forEach(function -> type.addMethod(NirStepWriter.function(function, ownFunctions)));
     MethodSpec.Builder entry = MethodSpec.methodBuilder("rewrite").addAnnotation(Override.class);
-    finish(name, type, entry, rules, new PatternRows.Dialect(TypeName.INT, NIR, RewriterWriter::mayLookThrough, methods::get, noMatch));
+    finish(
+        name,
+        type,
+        entry,
+        rules,
+        new PatternRows.Dialect(
+            TypeName.INT, NIR, RewriterWriter::mayLookThrough, methods::get, noMatch));
   }
 
   /** Writes a class whose method {@code of} gives a fact about a value, or all ones. */
@@ -61,9 +71,17 @@ public final class RewriterWriter {
       NirStepWriter writer = start(rule, Set.of(), unknown);
       Code.Static fact = (Code.Static) ((Step.Return) rule.body().get(0)).value();
       writer.out().addStatement("return $L", writer.known(fact.term()));
-      type.addMethod(PatternRows.ruleMethod(methods.get(rule), rule, TypeName.LONG).addCode(writer.out().build()).build());
+      type.addMethod(
+          PatternRows.ruleMethod(methods.get(rule), rule, TypeName.LONG)
+              .addCode(writer.out().build())
+              .build());
     }
-    finish(name, type, MethodSpec.methodBuilder("of"), rules, new PatternRows.Dialect(TypeName.LONG, NIR, (op, value) -> null, methods::get, unknown));
+    finish(
+        name,
+        type,
+        MethodSpec.methodBuilder("of"),
+        rules,
+        new PatternRows.Dialect(TypeName.LONG, NIR, (op, value) -> null, methods::get, unknown));
   }
 
   private static TypeSpec.Builder matcherClass(ClassName name) {
@@ -79,14 +97,26 @@ public final class RewriterWriter {
     return writer;
   }
 
-  private void finish(ClassName name, TypeSpec.Builder type, MethodSpec.Builder entry, List<Rule> rules, PatternRows.Dialect dialect) {
+  private void finish(
+      ClassName name,
+      TypeSpec.Builder type,
+      MethodSpec.Builder entry,
+      List<Rule> rules,
+      PatternRows.Dialect dialect) {
     entry.addModifiers(Modifier.PUBLIC).returns(dialect.result()).addParameter(int.class, "v");
-    Methods.addSwitch(type, entry, CodeBlock.of("b.nir().op(v)"), PatternRows.write(type, "match", rules, opcodes, dialect), dialect.noMatch());
+    Methods.addSwitch(
+        type,
+        entry,
+        CodeBlock.of("b.nir().op(v)"),
+        PatternRows.write(type, "match", rules, opcodes, dialect),
+        dialect.noMatch());
     output.add(name, type);
   }
 
   /** What a rule builds gets the root's float flags, so an inner operation must be no stricter. */
   private static @Nullable CodeBlock mayLookThrough(Signature op, String value) {
-    return op.usesFloats() ? CodeBlock.of("(nir.forbidden($L) & ~b.forbidden()) == 0", value) : null;
+    return op.usesFloats()
+        ? CodeBlock.of("(nir.forbidden($L) & ~b.forbidden()) == 0", value)
+        : null;
   }
 }

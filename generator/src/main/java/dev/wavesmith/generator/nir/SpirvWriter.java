@@ -23,13 +23,18 @@ import javax.lang.model.element.Modifier;
 /** Writes a class for each table of SPIR-V numbers. */
 public final class SpirvWriter {
   private static final TypeName NULLABLE_STRING =
-      ClassName.get(String.class).annotated(AnnotationSpec.builder(ClassName.get("org.jspecify.annotations", "Nullable")).build());
+      ClassName.get(String.class)
+          .annotated(
+              AnnotationSpec.builder(ClassName.get("org.jspecify.annotations", "Nullable"))
+                  .build());
   private static final CodeBlock NUMBER = CodeBlock.of("number");
 
   private SpirvWriter() {}
 
   public static void write(Model model, Output output) {
-    model.spirv().forEach((name, rows) -> write(ClassName.get(Names.SPIRV_PACKAGE, name), rows, output));
+    model
+        .spirv()
+        .forEach((name, rows) -> write(ClassName.get(Names.SPIRV_PACKAGE, name), rows, output));
   }
 
   private static void write(ClassName name, List<Model.SpirvRow> rows, Output output) {
@@ -52,10 +57,12 @@ public final class SpirvWriter {
     }
     Methods.addSwitch(type, lookUp("name", NULLABLE_STRING), NUMBER, names, CodeBlock.of("null"));
     Methods.addSwitch(type, lookUp("value", TypeName.INT), NUMBER, values, CodeBlock.of("-1"));
-    Methods.addSwitch(type, lookUp("signature", NULLABLE_STRING), NUMBER, signatures, CodeBlock.of("null"));
+    Methods.addSwitch(
+        type, lookUp("signature", NULLABLE_STRING), NUMBER, signatures, CodeBlock.of("null"));
     MethodSpec.Builder build =
         MethodSpec.methodBuilder("build")
-            .addJavadoc("Builds one component; NONE if the operation does not exist at these widths.\n")
+            .addJavadoc(
+                "Builds one component; NONE if the operation does not exist at these widths.\n")
             .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
             .returns(int.class)
             .addParameter(Names.NIR_BUILDER, "b")
@@ -67,7 +74,10 @@ public final class SpirvWriter {
   }
 
   private static MethodSpec.Builder lookUp(String name, TypeName result) {
-    return MethodSpec.methodBuilder(name).addModifiers(Modifier.PUBLIC, Modifier.STATIC).returns(result).addParameter(int.class, "number");
+    return MethodSpec.methodBuilder(name)
+        .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+        .returns(result)
+        .addParameter(int.class, "number");
   }
 
   /** A letter for each operand and then the result, as the first instance has them. */
@@ -96,9 +106,15 @@ public final class SpirvWriter {
         String operand = "operands[" + i + "]";
         fits.append(" && nir.width(").append(operand).append(") == ").append(parameter.width());
         fits.append(parameter.isConstant() ? " && nir.isConstant(" + operand + ")" : "");
-        arguments.add(CodeBlock.of(parameter.isConstant() && !instance.kind().isOpcode() ? "nir.bits($L)" : "$L", operand));
+        arguments.add(
+            CodeBlock.of(
+                parameter.isConstant() && !instance.kind().isOpcode() ? "nir.bits($L)" : "$L",
+                operand));
       }
-      method.beginControlFlow("if ($L)", fits).addStatement("return $L", NirStepWriter.call(instance, arguments, Set.of())).endControlFlow();
+      method
+          .beginControlFlow("if ($L)", fits)
+          .addStatement("return $L", NirStepWriter.call(instance, arguments, Set.of()))
+          .endControlFlow();
     }
     return method.addStatement("return $T.NONE", Names.NIR).build();
   }

@@ -37,7 +37,8 @@ public record Hardware(
    *
    * @param fix the opcode of an instruction that ends the hazard
    */
-  public record Hazard(String name, int writer, boolean onVgprs, int reader, List<Expiry> expiries, int fix) {}
+  public record Hazard(
+      String name, int writer, boolean onVgprs, int reader, List<Expiry> expiries, int fix) {}
 
   /** So many instructions of a class. */
   public record Expiry(int instructionClass, int count) {}
@@ -46,7 +47,8 @@ public record Hardware(
   public int entry(String table, String key) {
     Long value = tables.getOrDefault(table, Map.of()).get(key);
     if (value == null) {
-      throw new IllegalStateException("the table '" + table + "' of " + processor + " has no row '" + key + "'");
+      throw new IllegalStateException(
+          "the table '" + table + "' of " + processor + " has no row '" + key + "'");
     }
     return value.intValue();
   }

@@ -29,7 +29,8 @@ public final class InstructionInfo {
   private final int[] traits;
   private final int[] widths;
 
-  public InstructionInfo(String name, int classes, boolean commutative, int results, List<Slot> slots) {
+  public InstructionInfo(
+      String name, int classes, boolean commutative, int results, List<Slot> slots) {
     this.name = name;
     this.classes = classes;
     this.commutative = commutative;

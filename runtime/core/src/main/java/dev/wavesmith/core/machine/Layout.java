@@ -28,7 +28,8 @@ public record Layout(String name, int bytes, Map<String, Field> fields) {
     }
     for (int i = 0; i < field.width(); i++) {
       int at = field.low() + i;
-      descriptor[at >> 3] = (byte) ((descriptor[at >> 3] & ~(1 << (at & 7))) | (int) (value >>> i & 1) << (at & 7));
+      descriptor[at >> 3] =
+          (byte) ((descriptor[at >> 3] & ~(1 << (at & 7))) | (int) (value >>> i & 1) << (at & 7));
     }
   }
 
@@ -45,7 +46,8 @@ public record Layout(String name, int bytes, Map<String, Field> fields) {
   private Field field(String fieldName) {
     Field field = fields.get(fieldName);
     if (field == null) {
-      throw new IllegalStateException("the descriptor '" + name + "' has no field '" + fieldName + "'");
+      throw new IllegalStateException(
+          "the descriptor '" + name + "' has no field '" + fieldName + "'");
     }
     return field;
   }

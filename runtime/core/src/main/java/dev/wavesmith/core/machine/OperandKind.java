@@ -9,4 +9,5 @@ package dev.wavesmith.core.machine;
  * @param half what is added for the high half of a 16-bit operand, and so also the first vector
  *     register that such an operand cannot name; 0 if the field names whole registers
  */
-public record OperandKind(int sgpr, int shift, int vgpr, boolean inline, boolean literal, int off, int half) {}
+public record OperandKind(
+    int sgpr, int shift, int vgpr, boolean inline, boolean literal, int off, int half) {}

@@ -77,7 +77,11 @@ public final class Packer {
     if (Operand.isRegister(operand) && register >= Operand.FIRST_VGPR) {
       int number = register - Operand.FIRST_VGPR;
       boolean namesHalf = kind.half() != 0 && instruction.width(index) == 16;
-      fits &= kind.vgpr() >= 0 && (namesHalf ? number < kind.half() && (unplaced & ~Operand.HIGH) == 0 : unplaced == 0);
+      fits &=
+          kind.vgpr() >= 0
+              && (namesHalf
+                  ? number < kind.half() && (unplaced & ~Operand.HIGH) == 0
+                  : unplaced == 0);
       return kind.vgpr() + number + (unplaced == 0 ? 0 : kind.half());
     }
     fits &= unplaced == 0;
@@ -88,7 +92,8 @@ public final class Packer {
       fits &= kind.sgpr() >= 0 && register >> kind.shift() << kind.shift() == register;
       return kind.sgpr() + (register >> kind.shift());
     }
-    int code = kind.inline() ? constants.code(instruction, index, values[index]) : InlineConstants.NONE;
+    int code =
+        kind.inline() ? constants.code(instruction, index, values[index]) : InlineConstants.NONE;
     if (code != InlineConstants.NONE) {
       return code;
     }

@@ -3,9 +3,9 @@ package dev.wavesmith.core.machine;
 import dev.wavesmith.core.nir.Nir;
 
 /**
- * What generated selection rules ask of the pass that runs them. Rules are chosen from the last
- * NIR instruction to the first, so that a value which all its users absorb is never computed, and
- * then emitted in order.
+ * What generated selection rules ask of the pass that runs them. Rules are chosen from the last NIR
+ * instruction to the first, so that a value which all its users absorb is never computed, and then
+ * emitted in order.
  */
 public interface Selection {
   Nir nir();

@@ -41,7 +41,9 @@ public final class Floats {
       return HALF_NAN;
     }
     int exponent = Math.min(16, Math.max(Math.getExponent(value), HALF_MIN_EXPONENT));
-    long steps = (long) Math.min(4096, Math.rint(Math.scalb(Math.abs(value), HALF_FRACTION_BITS - exponent)));
+    long steps =
+        (long)
+            Math.min(4096, Math.rint(Math.scalb(Math.abs(value), HALF_FRACTION_BITS - exponent)));
     long size = ((long) (exponent - HALF_MIN_EXPONENT) << HALF_FRACTION_BITS) + steps;
     return Double.doubleToRawLongBits(value) >>> 63 << 15 | Math.min(HALF_INFINITY, size);
   }
@@ -81,7 +83,9 @@ public final class Floats {
   public static long ieeeRound(int width, long a, long rounding) {
     double value = value(width, a);
     boolean up = rounding == UPWARD || (rounding == TOWARD_ZERO && value < 0);
-    return nearest(width, rounding == NEAREST_EVEN ? Math.rint(value) : up ? Math.ceil(value) : Math.floor(value));
+    return nearest(
+        width,
+        rounding == NEAREST_EVEN ? Math.rint(value) : up ? Math.ceil(value) : Math.floor(value));
   }
 
   public static boolean ieeeLess(int width, long a, long b) {

@@ -254,7 +254,8 @@ public abstract class Builder {
 
   /** Records both facts, each sharpened by the other. */
   final void know(int value, long atMost, long maySet) {
-    long bits = maySet & Bits.ones(Math.min(nir.widths[value], 64 - Long.numberOfLeadingZeros(atMost)));
+    long bits =
+        maySet & Bits.ones(Math.min(nir.widths[value], 64 - Long.numberOfLeadingZeros(atMost)));
     nir.possibleBits[value] = bits;
     nir.bounds[value] = Long.compareUnsigned(atMost, bits) < 0 ? atMost : bits;
   }

@@ -15,8 +15,8 @@ import java.util.Arrays;
  * <p>A phi after END has an operand for each edge. A phi after LOOP has the first value and the
  * next one. Lanes that leave a construct wait at its END for the others. Constants and NOPs may
  * stand anywhere, also among phis, and constants and undefined values are visible everywhere. Any
- * other value is visible to the end of the arm or construct that holds it. The reader's output
- * only promises that a definition runs before its uses.
+ * other value is visible to the end of the arm or construct that holds it. The reader's output only
+ * promises that a definition runs before its uses.
  */
 public final class Nir {
   public static final int NOP = 0;
