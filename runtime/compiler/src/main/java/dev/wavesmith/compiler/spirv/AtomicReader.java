@@ -1,0 +1,88 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.compiler.spirv.Variable.Memory;
+import dev.wavesmith.generated.nir.Combine;
+import dev.wavesmith.generated.spirv.MemorySemantics;
+import dev.wavesmith.generated.spirv.Op;
+
+/** Atomic instructions, with the fences that their semantics ask for. */
+final class AtomicReader extends ReaderPart {
+  private final Storage storage;
+  private final Synchronization synchronization;
+
+  AtomicReader(Context context, Storage storage, Synchronization synchronization) {
+    super(context);
+    this.storage = storage;
+    this.synchronization = synchronization;
+  }
+
+  void read() {
+    int at = in.opcode() == Op.OpAtomicStore ? 1 : 3;
+    Pointer pointer = values.pointer(in.id(at));
+    Type type = pointer.type;
+    requireTypes(type.isScalar('i') || type.isScalar('f'));
+    requireTypes(in.opcode() == Op.OpAtomicStore || types.result().isSame(type));
+    if (type.width < 32) {
+      throw in.unsupported("an atomic of " + type.width + " bits");
+    }
+    int scope = synchronization.scope(in.id(at + 1));
+    int semantics = (int) values.constant(in.id(at + 2));
+    // An atomic orders the kind of memory that it is in, whether or not it says so.
+    semantics |=
+        pointer.variable.memory == Memory.SHARED
+            ? MemorySemantics.WorkgroupMemory
+            : MemorySemantics.UniformMemory;
+    synchronization.release(scope, semantics);
+    switch (in.opcode()) {
+      case Op.OpAtomicStore ->
+          storage.store(pointer, values.first(in.id(4), type), Qualifiers.VOLATILE);
+      case Op.OpAtomicLoad -> storage.load(pointer, Qualifiers.VOLATILE);
+      case Op.OpAtomicCompareExchange -> values.push(compareAndSwap(pointer));
+      default -> values.push(update(pointer));
+    }
+    synchronization.acquire(scope, semantics);
+    if (in.opcode() != Op.OpAtomicStore) {
+      values.defineResult(type);
+    }
+  }
+
+  private int update(Pointer pointer) {
+    Type type = pointer.type;
+    int how = Op.value(in.opcode());
+    requireTypes(how == Combine.BY_EXCHANGE || combinesFloats(how) == (type.letter == 'f'));
+    storage.requireWritable(pointer);
+    int value =
+        switch (in.opcode()) {
+          case Op.OpAtomicIIncrement -> b.constant(type.width, 1);
+          case Op.OpAtomicIDecrement -> b.constant(type.width, -1);
+          case Op.OpAtomicISub -> b.ineg(values.at(operand(3, type)));
+          default -> values.at(operand(3, type));
+        };
+    return switch (pointer.variable.memory) {
+      case BUFFER ->
+          b.atomicBuffer(storage.descriptor(pointer), storage.offset(pointer, 0), value, how);
+      case SHARED -> b.atomicShared(storage.sharedOffset(pointer), value, how);
+      default -> b.atomicGlobal(storage.offset(pointer, 0), value, how);
+    };
+  }
+
+  static boolean combinesFloats(int how) {
+    return how == Combine.BY_FADD
+        || how == Combine.BY_FMUL
+        || how == Combine.BY_FMIN
+        || how == Combine.BY_FMAX;
+  }
+
+  private int compareAndSwap(Pointer pointer) {
+    storage.requireWritable(pointer);
+    int value = values.at(operand(4, pointer.type));
+    int expected = values.at(operand(5, pointer.type));
+    return switch (pointer.variable.memory) {
+      case BUFFER ->
+          b.compareSwapBuffer(
+              storage.descriptor(pointer), storage.offset(pointer, 0), expected, value);
+      case SHARED -> b.compareSwapShared(storage.sharedOffset(pointer), expected, value);
+      default -> b.compareSwapGlobal(storage.offset(pointer, 0), expected, value);
+    };
+  }
+}

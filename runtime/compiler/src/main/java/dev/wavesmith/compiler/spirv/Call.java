@@ -1,0 +1,219 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.generated.spirv.LoopControl;
+import dev.wavesmith.generated.spirv.Op;
+import java.util.Arrays;
+
+/**
+ * One inlined call of a function. Its phis and its result are local variables: an edge stores
+ * values that were loaded before, so the phis of a block copy in parallel.
+ */
+final class Call extends ReaderPart implements Structuriser.Code {
+  private static final int NONE = -1;
+
+  private final BodyReader reader;
+  private final Variables variables;
+  private final Storage storage;
+  private final SpirvFunction function;
+  private final Type returnType;
+  private final int resultVariable;
+
+  /** By block: the variable of its first phi, with the others following it; or NONE. */
+  private final int[] phiVariables;
+
+  /** By block: where its phis last named a predecessor. The next one is usually near. */
+  private final int[] phiCursors;
+
+  private int currentBlock;
+
+  Call(
+      Context context,
+      BodyReader reader,
+      Variables variables,
+      Storage storage,
+      SpirvFunction function) {
+    super(context);
+    this.reader = reader;
+    this.variables = variables;
+    this.storage = storage;
+    this.function = function;
+    in.spend(function.labels.length);
+    in.moveTo(function.start);
+    returnType = types.result();
+    resultVariable = returnType.kind == Type.Kind.VOID ? NONE : variables.newLocal(returnType);
+    phiVariables = new int[function.labels.length];
+    Arrays.fill(phiVariables, NONE);
+    phiCursors = new int[function.labels.length];
+  }
+
+  Type returnType() {
+    return returnType;
+  }
+
+  /** Emits the function, given the ids of its arguments and their types. */
+  void inline(int[] arguments, Type[] argumentTypes) {
+    int definedBefore = values.definedCount();
+    int topBefore = values.top();
+    enter(0);
+    int count = 0;
+    for (in.moveTo(function.start); in.offset() < function.labels[0]; in.advance()) {
+      in.spend(1);
+      if (in.opcode() == Op.OpFunctionParameter) {
+        in.require(
+            count < arguments.length && argumentTypes[count].isSame(types.result()),
+            "a call has no argument of its type");
+        values.defineCopy(types.result(), arguments[count++]);
+        if (types.result().kind == Type.Kind.POINTER) {
+          values.pointer(in.resultId()).qualifiers |=
+              decorations.qualifiers(in.resultId()) & ~Qualifiers.READ_ONLY;
+        }
+      }
+    }
+    in.moveTo(function.start);
+    in.require(count == arguments.length, "a call has too many arguments");
+    function.active = true;
+    new Structuriser(b, function.graph, function.dominators, this).run();
+    function.active = false;
+    values.forgetSince(definedBefore, topBefore);
+  }
+
+  /** Defines the result of the current instruction, which is the call. */
+  void defineResult() {
+    if (resultVariable != NONE) {
+      storage.loadLocal(resultVariable, returnType);
+      values.defineResult(returnType);
+    }
+  }
+
+  /** Makes the caller's values visible again after a call. */
+  void resume() {
+    enter(currentBlock);
+  }
+
+  private void enter(int block) {
+    currentBlock = block;
+    values.enterBlock(
+        function.firstNumber + function.dominators.number(block),
+        function.firstNumber + function.dominators.firstNotDominated(block));
+  }
+
+  @Override
+  public void body(int block) {
+    enter(block);
+    int variable = phiVariables[block];
+    for (boolean more = firstPhi(block); more; more = nextPhi()) {
+      in.require(variable != NONE, "no branch leads to its block");
+      storage.loadLocal(variable++, types.result());
+      values.defineResult(types.result());
+    }
+    for (int end = function.branches[block]; in.offset() < end; in.advance()) {
+      in.spend(1);
+      reader.read(this);
+    }
+  }
+
+  private boolean firstPhi(int block) {
+    in.moveTo(function.labels[block]);
+    return nextPhi();
+  }
+
+  /** Moves to the next phi, or else to the first instruction after the phis. */
+  private boolean nextPhi() {
+    do {
+      in.spend(1);
+      in.advance();
+    } while (reader.isWithoutEffect());
+    return in.opcode() == Op.OpPhi;
+  }
+
+  @Override
+  public void edge(int from, int to) {
+    if (!firstPhi(to)) {
+      return;
+    }
+    boolean isFirstEdge = phiVariables[to] == NONE;
+    int variable = phiVariables[to];
+    int firstPhi = in.offset();
+    in.moveTo(function.labels[from]);
+    int label = in.id(1);
+    in.moveTo(firstPhi);
+    enter(from);
+    do {
+      Type type = types.result();
+      if (isFirstEdge) {
+        variable = variables.newLocal(type);
+        phiVariables[to] = in.offset() == firstPhi ? variable : phiVariables[to];
+      }
+      storage.storeLocal(variable++, type, operand(2 * findPredecessor(to, label), type));
+    } while (nextPhi());
+  }
+
+  private int findPredecessor(int block, int label) {
+    int pairs = in.operandCount() / 2;
+    for (int distance = 0; distance < pairs; distance++) {
+      in.spend(1);
+      int away = distance % 2 == 0 ? -distance / 2 : distance / 2 + 1;
+      int pair = Math.floorMod(phiCursors[block] + away, pairs);
+      if (in.operand(2 * pair + 1) == label) {
+        phiCursors[block] = pair;
+        return pair;
+      }
+    }
+    throw in.invalid("it has no value for the predecessor %" + label);
+  }
+
+  private void moveToBranch(int block) {
+    enter(block);
+    in.moveTo(function.branches[block]);
+  }
+
+  @Override
+  public int condition(int block) {
+    moveToBranch(block);
+    return values.condition(in.id(1));
+  }
+
+  @Override
+  public void checkSelector(int block) {
+    moveToBranch(block);
+    in.spend(in.length());
+    values.integer(in.id(1));
+  }
+
+  @Override
+  public int selects(int block, int successor) {
+    moveToBranch(block);
+    int selector = values.integer(in.id(1));
+    int width = b.nir().width(selector);
+    int literal = 3 + (successor - 1) * (width == 64 ? 3 : 2);
+    return b.ieq(selector, b.constant(width, in.literal(literal, width == 64)));
+  }
+
+  @Override
+  public void leave(int block) {
+    moveToBranch(block);
+    switch (in.opcode()) {
+      case Op.OpReturn -> in.require(resultVariable == NONE, "the function must return a value");
+      case Op.OpReturnValue ->
+          storage.storeLocal(resultVariable, returnType, values.first(in.id(1), returnType));
+      case Op.OpUnreachable -> {}
+      default -> throw in.unsupportedOpcode();
+    }
+  }
+
+  @Override
+  public Nir.Unroll unroll(int header) {
+    in.moveTo(function.merges[header]);
+    if ((in.word(3) & LoopControl.DontUnroll) != 0) {
+      return Nir.Unroll.NEVER;
+    }
+    return (in.word(3) & LoopControl.Unroll) != 0 ? Nir.Unroll.ALWAYS : Nir.Unroll.DEFAULT;
+  }
+
+  @Override
+  public RuntimeException notStructured(int block, String why) {
+    in.moveTo(function.labels[block]);
+    return in.invalid("control flow is not structured: " + why);
+  }
+}

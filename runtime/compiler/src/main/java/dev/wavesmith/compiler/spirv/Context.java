@@ -1,0 +1,27 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.generated.nir.NirBuilder;
+
+/** The state that all parts of the reader share. Its storage is kept between modules. */
+final class Context {
+  final NirBuilder b;
+  final Instruction in = new Instruction();
+  final Decorations decorations = new Decorations(in);
+  final Values values;
+  final Types types;
+  final Layout layout;
+
+  Context(NirBuilder b) {
+    this.b = b;
+    values = new Values(in, b);
+    types = new Types(in, decorations, values);
+    layout = new Layout(in, values);
+  }
+
+  void open(byte[] module) {
+    in.open(module);
+    decorations.reset();
+    values.reset();
+    types.reset();
+  }
+}

@@ -1,0 +1,156 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.core.IntList;
+import dev.wavesmith.generated.spirv.Decoration;
+import dev.wavesmith.generated.spirv.FPRoundingMode;
+import dev.wavesmith.generated.spirv.Op;
+
+/** The decorations of each id, as linked lists in flat arrays. */
+final class Decorations {
+  /** No such decoration; no next entry; the member number of an id's own decorations. */
+  static final int NONE = -1;
+
+  private final Instruction in;
+  private final IntList heads = new IntList();
+  private final IntList nexts = new IntList();
+  private final IntList members = new IntList();
+  private final IntList kinds = new IntList();
+  private final IntList arguments = new IntList();
+  private boolean hasNonUniform;
+
+  Decorations(Instruction in) {
+    this.in = in;
+  }
+
+  void reset() {
+    heads.fill(in.bound(), NONE);
+    nexts.clear();
+    members.clear();
+    kinds.clear();
+    arguments.clear();
+    hasNonUniform = false;
+  }
+
+  /** Reads the current instruction if it is an annotation. */
+  boolean read() {
+    switch (in.opcode()) {
+      case Op.OpDecorate, Op.OpDecorateId, Op.OpDecorateString -> decorate(NONE, 2);
+      case Op.OpMemberDecorate, Op.OpMemberDecorateString -> decorate(memberAt(2), 3);
+      case Op.OpDecorationGroup -> in.define(in.id(1));
+      case Op.OpGroupDecorate -> {
+        for (int i = 2; i < in.length(); i++) {
+          applyGroup(in.id(i), NONE);
+        }
+      }
+      case Op.OpGroupMemberDecorate -> {
+        for (int i = 2; i < in.length(); i += 2) {
+          applyGroup(in.id(i), memberAt(i + 1));
+        }
+      }
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int memberAt(int index) {
+    in.require(in.word(index) >= 0, "the member number is out of range");
+    return in.word(index);
+  }
+
+  private void decorate(int member, int index) {
+    int kind = in.word(index);
+    if (Decoration.value(kind) < 0) {
+      throw in.unsupported("the decoration", Decoration.name(kind), kind);
+    }
+    int argument = isNumbered(kind) ? in.word(index + 1) : 0;
+    in.require(argument >= 0, "the decoration's number is out of range");
+    if (kind == Decoration.FPRoundingMode && argument != FPRoundingMode.RTE) {
+      throw in.unsupported("the rounding mode", FPRoundingMode.name(argument), argument);
+    }
+    hasNonUniform |= kind == Decoration.NonUniform;
+    add(in.id(1), member, kind, argument);
+  }
+
+  private static boolean isNumbered(int kind) {
+    return switch (kind) {
+      case Decoration.SpecId,
+          Decoration.ArrayStride,
+          Decoration.MatrixStride,
+          Decoration.BuiltIn,
+          Decoration.Binding,
+          Decoration.DescriptorSet,
+          Decoration.Offset,
+          Decoration.FPRoundingMode ->
+          true;
+      default -> false;
+    };
+  }
+
+  private void applyGroup(int target, int member) {
+    in.require(in.isDefinedBy(in.id(1), Op.OpDecorationGroup), "it names no decoration group");
+    for (int entry = first(in.id(1)); entry != NONE; entry = next(entry)) {
+      // An entry takes memory, so it counts for more than a step.
+      in.spend(16);
+      add(target, member, kind(entry), argument(entry));
+    }
+  }
+
+  private void add(int id, int member, int kind, int argument) {
+    in.require(in.definitionOf(id) == 0, "it comes after the definition of its target");
+    heads.set(id, nexts.add(heads.get(id)));
+    members.add(member);
+    kinds.add(kind);
+    arguments.add(argument);
+  }
+
+  /** Whether anything in the module is NonUniform. */
+  boolean hasNonUniform() {
+    return hasNonUniform;
+  }
+
+  boolean has(int id, int kind) {
+    return find(id, kind) != NONE;
+  }
+
+  /** The number that a decoration of the id itself carries, or NONE. */
+  int find(int id, int kind) {
+    for (int entry = first(id); entry != NONE; entry = next(entry)) {
+      if (kind(entry) == kind && member(entry) == NONE) {
+        return argument(entry);
+      }
+    }
+    return NONE;
+  }
+
+  /** The {@link Qualifiers} of a variable or a parameter. */
+  int qualifiers(int id) {
+    int qualifiers = 0;
+    for (int entry = first(id); entry != NONE; entry = next(entry)) {
+      qualifiers |= Qualifiers.ofDecoration(kind(entry));
+    }
+    return qualifiers;
+  }
+
+  int first(int id) {
+    return heads.get(id);
+  }
+
+  int next(int entry) {
+    in.spend(1);
+    return nexts.get(entry);
+  }
+
+  int member(int entry) {
+    return members.get(entry);
+  }
+
+  int kind(int entry) {
+    return kinds.get(entry);
+  }
+
+  int argument(int entry) {
+    return arguments.get(entry);
+  }
+}

@@ -1,0 +1,180 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.compiler.flow.ControlFlowGraph;
+import dev.wavesmith.compiler.flow.ControlFlowGraph.Ending;
+import dev.wavesmith.core.IntList;
+import dev.wavesmith.generated.spirv.Op;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Scans the functions of a module for their blocks and edges, before any of them is read. */
+final class Functions extends ReaderPart {
+  private final ConstantArrays constantArrays;
+  private final Map<Integer, SpirvFunction> byId = new HashMap<>();
+
+  /** The ids of 64-bit results: the literals of a switch are as wide as its selector. */
+  private final BitSet wide = new BitSet();
+
+  private final IntList labels = new IntList();
+  private final IntList merges = new IntList();
+  private final IntList branches = new IntList();
+  private int blocksSoFar;
+
+  Functions(Context context, ConstantArrays constantArrays) {
+    super(context);
+    this.constantArrays = constantArrays;
+  }
+
+  /** Goes from the first OpFunction to the end of the module. */
+  void scan() {
+    do {
+      if (in.opcode() == Op.OpFunction) {
+        scanFunction();
+      } else {
+        in.require(isDebugInformation(), "it stands between functions");
+      }
+    } while (in.advance());
+  }
+
+  /** The function that a word of the current instruction names. */
+  SpirvFunction at(int index) {
+    SpirvFunction function = byId.get(in.id(index));
+    if (function == null) {
+      throw in.invalid("%" + in.id(index) + " is not a function with a body");
+    }
+    return function;
+  }
+
+  private boolean isWide(int id) {
+    return wide.get(id) || (values.isData(id) && values.typeOf(id).width == 64);
+  }
+
+  private boolean isDebugInformation() {
+    return switch (in.opcode()) {
+      case Op.OpLine, Op.OpNoLine, Op.OpNop, Op.OpExtInst, Op.OpExtInstWithForwardRefsKHR -> true;
+      default -> false;
+    };
+  }
+
+  private void scanFunction() {
+    int start = in.offset();
+    int id = in.resultId();
+    in.define(id);
+    labels.clear();
+    merges.clear();
+    branches.clear();
+    while (true) {
+      in.require(in.advance(), "the module ends inside a function");
+      if (in.opcode() == Op.OpFunctionEnd) {
+        break;
+      }
+      scanInstruction();
+    }
+    requireNoOpenBlock();
+    if (!labels.isEmpty()) {
+      int end = in.offset();
+      byId.put(id, connect(start));
+      in.moveTo(end);
+    }
+  }
+
+  private void requireNoOpenBlock() {
+    in.require(branches.size() == labels.size(), "the block before it has no branch at its end");
+  }
+
+  private void scanInstruction() {
+    if (in.opcode() == Op.OpLabel) {
+      requireNoOpenBlock();
+      in.define(in.id(1));
+      labels.add(in.offset());
+      merges.add(0);
+      return;
+    }
+    if (branches.size() == labels.size()) {
+      boolean isParameter = in.opcode() == Op.OpFunctionParameter && labels.isEmpty();
+      in.require(isParameter || isDebugInformation(), "it stands outside any block");
+    }
+    switch (in.opcode()) {
+      case Op.OpSelectionMerge, Op.OpLoopMerge -> merges.set(labels.size() - 1, in.offset());
+      case Op.OpBranch,
+          Op.OpBranchConditional,
+          Op.OpSwitch,
+          Op.OpReturn,
+          Op.OpReturnValue,
+          Op.OpUnreachable,
+          Op.OpKill,
+          Op.OpTerminateInvocation ->
+          branches.add(in.offset());
+      default -> {
+        Type result = types.find(in.wordOrZero(1));
+        if (result != null && result.width == 64) {
+          wide.set(in.resultId());
+        }
+        constantArrays.observe();
+      }
+    }
+  }
+
+  private SpirvFunction connect(int start) {
+    ControlFlowGraph graph = new ControlFlowGraph(labels.size());
+    for (int block = 0; block < labels.size(); block++) {
+      if (merges.get(block) != 0) {
+        in.moveTo(merges.get(block));
+        graph.setHeader(
+            block, blockAt(1), in.opcode() == Op.OpLoopMerge ? blockAt(2) : ControlFlowGraph.NONE);
+      }
+      in.moveTo(branches.get(block));
+      graph.end(block, addEdges(graph));
+    }
+    SpirvFunction function =
+        new SpirvFunction(
+            start, blocksSoFar, copyOf(labels), copyOf(merges), copyOf(branches), graph);
+    blocksSoFar += labels.size();
+    int irreducible = function.dominators.irreducibleBlock();
+    if (irreducible != ControlFlowGraph.NONE) {
+      in.moveTo(branches.get(irreducible));
+      throw in.invalid("control flow is not structured: this closes a loop with two entries");
+    }
+    return function;
+  }
+
+  private static int[] copyOf(IntList list) {
+    return Arrays.copyOf(list.array(), list.size());
+  }
+
+  private Ending addEdges(ControlFlowGraph graph) {
+    switch (in.opcode()) {
+      case Op.OpBranch -> {
+        graph.addSuccessor(blockAt(1));
+        return Ending.JUMP;
+      }
+      case Op.OpBranchConditional -> {
+        graph.addSuccessor(blockAt(2));
+        graph.addSuccessor(blockAt(3));
+        return Ending.CONDITIONAL;
+      }
+      case Op.OpSwitch -> {
+        int step = isWide(in.id(1)) ? 3 : 2;
+        graph.addSuccessor(blockAt(2));
+        for (int literal = 3; literal < in.length(); literal += step) {
+          graph.addSuccessor(blockAt(literal + step - 1));
+        }
+        return Ending.SWITCH;
+      }
+      default -> {
+        return Ending.LEAVE;
+      }
+    }
+  }
+
+  private int blockAt(int index) {
+    int block =
+        Arrays.binarySearch(labels.array(), 0, labels.size(), in.definitionOf(in.id(index)));
+    if (block < 0) {
+      throw in.invalid("%" + in.id(index) + " is not a label of this function");
+    }
+    return block;
+  }
+}

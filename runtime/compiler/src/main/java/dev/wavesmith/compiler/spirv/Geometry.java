@@ -1,0 +1,90 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.generated.spirv.Glsl;
+
+/** The geometric functions of GLSL.std.450. They also take scalars, as vectors of one. */
+final class Geometry extends ReaderPart {
+  private final LinearAlgebra linearAlgebra;
+
+  Geometry(Context context, LinearAlgebra linearAlgebra) {
+    super(context);
+    this.linearAlgebra = linearAlgebra;
+  }
+
+  void read(int number) {
+    Type type = operandType(0);
+    boolean givesScalar = number == Glsl.Length || number == Glsl.Distance;
+    requireTypes(type.isScalarOrVector() && type.letter == 'f');
+    requireTypes(types.result().isSame(givesScalar ? type.element : type));
+    int first = operand(0, type);
+    switch (number) {
+      case Glsl.Length -> values.push(length(first, type.scalars));
+      case Glsl.Distance -> distance(first, operand(1, type), type.scalars);
+      case Glsl.Normalize -> normalize(first, type.scalars);
+      case Glsl.Cross -> cross(first, operand(1, type), type.scalars);
+      case Glsl.FaceForward -> faceForward(first, operand(1, type), operand(2, type), type);
+      case Glsl.Reflect -> reflect(first, operand(1, type), type.scalars);
+      default -> refract(first, operand(1, type), type);
+    }
+    values.defineResult(types.result());
+  }
+
+  private int dot(int left, int right, int count) {
+    return linearAlgebra.dot(left, 1, right, count);
+  }
+
+  private int length(int vector, int count) {
+    return count == 1 ? b.fabs(values.at(vector)) : b.fsqrt(dot(vector, vector, count));
+  }
+
+  private void distance(int from, int to, int count) {
+    int difference = values.top();
+    for (int i = 0; i < count; i++) {
+      values.push(b.fsub(values.at(from + i), values.at(to + i)));
+    }
+    values.push(length(difference, count));
+  }
+
+  private void normalize(int vector, int count) {
+    int scale = b.frsq(dot(vector, vector, count));
+    for (int i = 0; i < count; i++) {
+      values.push(b.fmul(values.at(vector + i), scale));
+    }
+  }
+
+  private void cross(int left, int right, int count) {
+    requireTypes(count == 3);
+    for (int i = 0; i < 3; i++) {
+      int j = (i + 1) % 3;
+      int k = (i + 2) % 3;
+      values.push(
+          b.fsub(
+              b.fmul(values.at(left + j), values.at(right + k)),
+              b.fmul(values.at(left + k), values.at(right + j))));
+    }
+  }
+
+  private void faceForward(int normal, int incident, int reference, Type type) {
+    int facing = b.flt(dot(reference, incident, type.scalars), b.constant(type.width, 0));
+    for (int i = 0; i < type.scalars; i++) {
+      values.push(b.bcsel(facing, values.at(normal + i), b.fneg(values.at(normal + i))));
+    }
+  }
+
+  private void reflect(int incident, int normal, int count) {
+    int cosine = dot(normal, incident, count);
+    int twice = b.fadd(cosine, cosine);
+    for (int i = 0; i < count; i++) {
+      values.push(b.fsub(values.at(incident + i), b.fmul(twice, values.at(normal + i))));
+    }
+  }
+
+  private void refract(int incident, int normal, Type type) {
+    requireTypes(operandType(2).isScalar('f'));
+    int ratio = b.floatResized(type.width, values.at(values.first(in.operand(2))));
+    int cosine = dot(normal, incident, type.scalars);
+    for (int i = 0; i < type.scalars; i++) {
+      values.push(b.glslRefracted(values.at(incident + i), values.at(normal + i), cosine, ratio));
+    }
+  }
+}

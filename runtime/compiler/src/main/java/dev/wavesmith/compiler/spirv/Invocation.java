@@ -1,0 +1,125 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.generated.nir.Axis;
+import dev.wavesmith.generated.spirv.BuiltIn;
+import java.util.List;
+
+/** The built-in variables. Each use builds its value anew. */
+final class Invocation extends ReaderPart {
+  private final int[] size;
+  private final int waveSize;
+
+  Invocation(Context context, List<Integer> workgroupSize, int waveSize) {
+    super(context);
+    size = new int[] {workgroupSize.get(0), workgroupSize.get(1), workgroupSize.get(2)};
+    this.waveSize = waveSize;
+  }
+
+  int waveSize() {
+    return waveSize;
+  }
+
+  /** In a workgroup. */
+  int count() {
+    return size[0] * size[1] * size[2];
+  }
+
+  boolean isOneWave() {
+    return count() <= waveSize;
+  }
+
+  /** The component at a byte offset, which is a NIR value. */
+  int load(Variable variable, int offset) {
+    int builtIn = variable.number;
+    int components = components(builtIn);
+    in.require(variable.type.isWords(components), "the built-in variable has the wrong type");
+    if (b.nir().isConstant(offset)) {
+      return component(builtIn, (int) b.nir().bits(offset) / 4);
+    }
+    int chosen = component(builtIn, 0);
+    for (int i = 1; i < components; i++) {
+      chosen = b.bcsel(b.ieq(offset, b.int32(4 * i)), component(builtIn, i), chosen);
+    }
+    return chosen;
+  }
+
+  private int components(int builtIn) {
+    return switch (builtIn) {
+      case BuiltIn.NumWorkgroups,
+          BuiltIn.WorkgroupSize,
+          BuiltIn.WorkgroupId,
+          BuiltIn.LocalInvocationId,
+          BuiltIn.GlobalInvocationId ->
+          3;
+      case BuiltIn.SubgroupEqMask,
+          BuiltIn.SubgroupGeMask,
+          BuiltIn.SubgroupGtMask,
+          BuiltIn.SubgroupLeMask,
+          BuiltIn.SubgroupLtMask ->
+          4;
+      case BuiltIn.LocalInvocationIndex,
+          BuiltIn.SubgroupSize,
+          BuiltIn.NumSubgroups,
+          BuiltIn.SubgroupId,
+          BuiltIn.SubgroupLocalInvocationId,
+          BuiltIn.DeviceIndex ->
+          1;
+      default -> throw in.unsupported("the built-in variable", BuiltIn.name(builtIn), builtIn);
+    };
+  }
+
+  private int component(int builtIn, int index) {
+    return switch (builtIn) {
+      case BuiltIn.NumWorkgroups -> b.workgroupCount(Axis.X_AXIS + index);
+      case BuiltIn.WorkgroupSize -> b.int32(size[index]);
+      case BuiltIn.WorkgroupId -> b.workgroupId(Axis.X_AXIS + index);
+      case BuiltIn.LocalInvocationId -> localId(index);
+      case BuiltIn.GlobalInvocationId -> withinAxis(b.workgroupId(Axis.X_AXIS + index), index);
+      case BuiltIn.LocalInvocationIndex -> localIndex();
+      case BuiltIn.SubgroupSize -> b.int32(waveSize);
+      case BuiltIn.NumSubgroups -> b.int32((count() + waveSize - 1) / waveSize);
+      case BuiltIn.SubgroupId ->
+          isOneWave() ? b.int32(0) : b.udiv(b.readFirstLane(localIndex()), b.int32(waveSize));
+      case BuiltIn.SubgroupLocalInvocationId -> b.subgroupLane();
+      case BuiltIn.DeviceIndex -> b.int32(0);
+      default -> wordOfMask(laneMask(builtIn), index);
+    };
+  }
+
+  private int localId(int axis) {
+    return size[axis] == 1 ? b.int32(0) : b.localId(Axis.X_AXIS + axis);
+  }
+
+  /** This invocation's position, after {@code runs} whole runs along an axis. */
+  private int withinAxis(int runs, int axis) {
+    return size[axis] == 1 ? runs : b.iadd(b.imul(runs, b.int32(size[axis])), localId(axis));
+  }
+
+  int localIndex() {
+    if (size[1] * size[2] == 1) {
+      return localId(0);
+    }
+    return withinAxis(size[2] == 1 ? localId(1) : withinAxis(localId(2), 1), 0);
+  }
+
+  private int laneMask(int builtIn) {
+    long ofFirstLane =
+        switch (builtIn) {
+          case BuiltIn.SubgroupEqMask -> 1;
+          case BuiltIn.SubgroupGeMask, BuiltIn.SubgroupLtMask -> -1;
+          default -> -2;
+        };
+    int mask = b.ishl(b.constant(waveSize, ofFirstLane), b.subgroupLane());
+    return builtIn == BuiltIn.SubgroupLtMask || builtIn == BuiltIn.SubgroupLeMask
+        ? b.inot(mask)
+        : mask;
+  }
+
+  /** One of the four words that SPIR-V has for a mask of lanes. */
+  int wordOfMask(int mask, int index) {
+    if (32 * index >= waveSize) {
+      return b.int32(0);
+    }
+    return waveSize == 32 ? mask : b.dword(mask, index);
+  }
+}

@@ -1,0 +1,158 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.compiler.spirv.Variable.Memory;
+import dev.wavesmith.core.meaning.Bits;
+import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.generated.spirv.MemoryAccess;
+import dev.wavesmith.generated.spirv.Op;
+
+/** The instructions that make pointers, and that load and store through them. */
+final class MemoryReader extends ReaderPart {
+  private final Storage storage;
+  private final Pointer path = new Pointer();
+
+  MemoryReader(Context context, Storage storage) {
+    super(context);
+    this.storage = storage;
+  }
+
+  void load() {
+    Pointer from = values.pointer(in.operand(0));
+    Type type = types.result();
+    requireTypes(from.type.isSame(type));
+    if (from.variable.memory == Memory.HANDLE) {
+      int index = storage.descriptorIndex(from);
+      for (int i = 0; i < type.scalars; i += ImageReader.HANDLE_SCALARS) {
+        values.push(b.int32(from.variable.number));
+        values.push(index);
+      }
+    } else {
+      storage.load(from, Qualifiers.ofMemoryOperands(in.wordOrZero(4)));
+    }
+    values.defineResult(type);
+  }
+
+  void store() {
+    Pointer to = values.pointer(in.id(1));
+    int first = values.first(in.id(2), to.type);
+    if (to.variable.memory != Memory.TABLE || to.variable.initializer != in.id(2)) {
+      storage.store(to, first, Qualifiers.ofMemoryOperands(in.wordOrZero(3)));
+    }
+  }
+
+  void copy() {
+    Pointer to = values.pointer(in.id(1));
+    Pointer from = values.pointer(in.id(2));
+    requireTypes(to.type.isSame(from.type));
+    int mask = in.wordOrZero(3);
+    int withArgument =
+        MemoryAccess.Aligned | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible;
+    int sourceMaskAt = 4 + Integer.bitCount(mask & withArgument);
+    int first = values.top();
+    storage.load(
+        from,
+        Qualifiers.ofMemoryOperands(sourceMaskAt < in.length() ? in.word(sourceMaskAt) : mask));
+    storage.store(to, first, Qualifiers.ofMemoryOperands(mask));
+  }
+
+  void accessChain() {
+    Type type = types.result();
+    Type base = operandType(0);
+    path.copy(values.pointer(in.operand(0)));
+    int next = 1;
+    if (in.opcode() == Op.OpPtrAccessChain) {
+      stepOverNeighbours(base, values.integer(in.operand(next++)));
+    }
+    for (; next < in.operandCount(); next++) {
+      descend(in.operand(next));
+    }
+    requireTypes(
+        type.kind == Type.Kind.POINTER
+            && type.storageClass == base.storageClass
+            && type.element.isSame(path.type));
+    if (type.isAddress()) {
+      values.push(storage.offset(path, 0));
+    }
+    values.definePointer(type).copy(path);
+  }
+
+  private void stepOverNeighbours(Type pointerType, int index) {
+    Memory memory = path.variable.memory;
+    if (memory != Memory.DEVICE
+        && memory != Memory.SHARED
+        && (memory != Memory.BUFFER || path.type.block || path.selectsDescriptor())) {
+      throw in.unsupported("pointer arithmetic in this memory");
+    }
+    boolean explicit = path.variable.hasExplicitLayout();
+    in.require(
+        !explicit || pointerType.arrayStride != 0, "the type of its base needs an ArrayStride");
+    advance(index, explicit ? pointerType.arrayStride : path.type.naturalBytes);
+  }
+
+  private void descend(int indexId) {
+    Type outer = path.type;
+    boolean explicit = path.variable.hasExplicitLayout();
+    if (outer.kind == Type.Kind.STRUCT) {
+      long index = values.constant(indexId);
+      in.require(index >= 0 && index < outer.length, "a member index is out of range");
+      Type.Member member = outer.members.get((int) index);
+      path.constantOffset += layout.offset(member, explicit);
+      path.matrices = member.matrices();
+      path.qualifiers |= member.qualifiers();
+      path.type = member.type();
+      return;
+    }
+    in.require(outer.hasElements(), "it has more indices than its base has levels");
+    int index = values.integer(indexId);
+    if (path.selectsDescriptor()) {
+      // Producers differ in which id they decorate, so a decoration anywhere counts.
+      if (decorations.hasNonUniform() && !b.nir().isConstant(index)) {
+        throw in.unsupported("a NonUniform index into an array of descriptors");
+      }
+      path.descriptorIndex = b.zeroResized(32, index);
+    } else {
+      advance(index, layout.stride(outer, explicit, path.matrices));
+    }
+    path.type = outer.element;
+  }
+
+  private void advance(int index, int stride) {
+    if (b.nir().isConstant(index)) {
+      path.constantOffset += Bits.signExtend(b.nir().bits(index), b.nir().width(index)) * stride;
+      return;
+    }
+    int width = path.offsetWidth();
+    int bytes = b.signResized(width, index);
+    if (stride != 1) {
+      bytes = b.imul(bytes, b.constant(width, stride));
+    }
+    path.dynamicOffset = path.dynamicOffset == Nir.NONE ? bytes : b.iadd(path.dynamicOffset, bytes);
+  }
+
+  void arrayLength() {
+    Pointer block = values.pointer(in.operand(0));
+    int index = in.literalOperand(1);
+    requireTypes(
+        types.result().isWords(1)
+            && block.variable.memory == Memory.BUFFER
+            && block.type.kind == Type.Kind.STRUCT);
+    in.require(index >= 0 && index == block.type.length - 1, "it must name the last member");
+    Type.Member array = block.type.members.get(index);
+    requireTypes(array.type().kind == Type.Kind.RUNTIME_ARRAY);
+    int start = storage.offset(block, layout.offset(array, true));
+    int stride = layout.stride(array.type(), true, array.matrices());
+    int bytes = b.isub(b.umax(b.bufferSize(storage.descriptor(block)), start), start);
+    values.defineScalar(types.result(), b.udiv(bytes, b.int32(stride)));
+  }
+
+  void integerToPointer() {
+    requireTypes(types.result().isAddress());
+    values.defineScalar(types.result(), b.zeroResized(64, values.integer(in.operand(0))));
+  }
+
+  void pointerToInteger() {
+    Type type = types.result();
+    requireTypes(type.isScalar('i') && operandType(0).isAddress());
+    values.defineScalar(type, b.zeroResized(type.width, values.at(values.first(in.operand(0)))));
+  }
+}

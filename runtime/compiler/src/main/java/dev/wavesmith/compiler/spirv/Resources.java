@@ -1,0 +1,108 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.compiler.nir.Shader.Resource;
+import dev.wavesmith.compiler.nir.Shader.ResourceKind;
+import dev.wavesmith.compiler.spirv.Variable.Memory;
+import dev.wavesmith.generated.spirv.Decoration;
+import dev.wavesmith.generated.spirv.Dim;
+import dev.wavesmith.generated.spirv.StorageClass;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The variables that descriptors back. */
+final class Resources extends ReaderPart {
+  private record Binding(int set, int binding) {}
+
+  private final List<Resource> resources = new ArrayList<>();
+  private final List<Variable> variables = new ArrayList<>();
+  private final BitSet writable = new BitSet();
+
+  Resources(Context context) {
+    super(context);
+  }
+
+  /** For the current OpVariable. */
+  Variable declare(int storageClass, Type type) {
+    int id = in.resultId();
+    Type single = type.isArray() ? type.element : type;
+    if (single.isArray()) {
+      throw in.unsupported("an array of arrays of descriptors");
+    }
+    boolean isHandle = storageClass == StorageClass.UniformConstant;
+    in.require(
+        isHandle ? single.isHandle() : single.kind == Type.Kind.STRUCT,
+        "no descriptor can hold its type");
+    int set = decorations.find(id, Decoration.DescriptorSet);
+    int binding = decorations.find(id, Decoration.Binding);
+    in.require(
+        set != Decorations.NONE && binding != Decorations.NONE,
+        "it needs a DescriptorSet and a Binding");
+    ResourceKind kind = kindOf(storageClass, single);
+    Variable variable = new Variable(isHandle ? Memory.HANDLE : Memory.BUFFER, type);
+    variable.number = resources.size();
+    variable.qualifiers =
+        kind == ResourceKind.UNIFORM_BUFFER ? Qualifiers.READ_ONLY : decorations.qualifiers(id);
+    if (kind == ResourceKind.STORAGE_BUFFER && (variable.qualifiers & Qualifiers.READ_ONLY) == 0) {
+      writable.set(variable.number, hasWritableMember(single));
+    }
+    int arrayLength =
+        type.kind == Type.Kind.RUNTIME_ARRAY
+            ? Resource.UNSIZED
+            : type.isArray() ? type.length : Resource.SINGLE;
+    resources.add(new Resource(set, binding, kind, arrayLength));
+    variables.add(variable);
+    return variable;
+  }
+
+  private boolean hasWritableMember(Type block) {
+    in.spend(block.length);
+    for (Type.Member member : block.members) {
+      if ((member.qualifiers() & Qualifiers.READ_ONLY) == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static ResourceKind kindOf(int storageClass, Type type) {
+    if (type.kind == Type.Kind.STRUCT) {
+      boolean isUniform = storageClass == StorageClass.Uniform && !type.bufferBlock;
+      return isUniform ? ResourceKind.UNIFORM_BUFFER : ResourceKind.STORAGE_BUFFER;
+    }
+    if (type.kind == Type.Kind.SAMPLER) {
+      return ResourceKind.SAMPLER;
+    }
+    boolean combined = type.kind == Type.Kind.SAMPLED_IMAGE;
+    Type.Image image = combined ? type.element.image : type.image;
+    if (image.dim() == Dim.Buffer) {
+      return ResourceKind.TEXEL_BUFFER;
+    }
+    if (combined) {
+      return ResourceKind.COMBINED_TEXTURE_SAMPLER;
+    }
+    return image.storage() ? ResourceKind.IMAGE : ResourceKind.TEXTURE;
+  }
+
+  /** Call it once all are declared. */
+  void findWritableAliases() {
+    Map<Binding, Integer> writers = new HashMap<>();
+    for (int i = writable.nextSetBit(0); i >= 0; i = writable.nextSetBit(i + 1)) {
+      writers.merge(bindingOf(i), 1, Integer::sum);
+    }
+    for (int i = 0; i < variables.size(); i++) {
+      variables.get(i).hasWritableAlias =
+          writers.getOrDefault(bindingOf(i), 0) > (writable.get(i) ? 1 : 0);
+    }
+  }
+
+  private Binding bindingOf(int resource) {
+    return new Binding(resources.get(resource).set(), resources.get(resource).binding());
+  }
+
+  List<Resource> all() {
+    return List.copyOf(resources);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.wavesmith.compiler.spirv;
+
+import dev.wavesmith.compiler.spirv.Variable.Memory;
+import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.generated.spirv.StorageClass;
+
+/** Loads and stores through a {@link Pointer}, a scalar at a time. */
+final class Storage extends ReaderPart {
+  private static final int BUFFER_DESCRIPTOR_BITS = 128;
+
+  private final Variables variables;
+  private final ConstantTables tables;
+  private final Invocation invocation;
+
+  Storage(Context context, Variables variables, ConstantTables tables, Invocation invocation) {
+    super(context);
+    this.variables = variables;
+    this.tables = tables;
+    this.invocation = invocation;
+  }
+
+  /** Pushes the scalars that a pointer points to. */
+  void load(Pointer from, int qualifiers) {
+    int base = prepare(from);
+    for (int i = 0; i < from.type.scalars; i++) {
+      int all = qualifiers | from.qualifiers | layout.qualifiers(i);
+      values.push(loadScalar(from, base, layout.offset(i), layout.width(i), all));
+    }
+  }
+
+  /** Stores the scalars from a position on, which must have the pointer's type. */
+  void store(Pointer to, int first, int qualifiers) {
+    int base = prepare(to);
+    for (int i = 0; i < to.type.scalars; i++) {
+      int all = qualifiers | to.qualifiers | layout.qualifiers(i);
+      storeScalar(to, base, layout.offset(i), values.at(first + i), all);
+    }
+  }
+
+  /** Pushes the scalars of a whole local variable. */
+  void loadLocal(int variable, Type type) {
+    layout.listNatural(type);
+    for (int i = 0; i < type.scalars; i++) {
+      values.push(b.loadVariable(layout.width(i), variable, b.int32(layout.offset(i))));
+    }
+  }
+
+  void storeLocal(int variable, Type type, int first) {
+    layout.listNatural(type);
+    for (int i = 0; i < type.scalars; i++) {
+      b.storeVariable(variable, b.int32(layout.offset(i)), values.at(first + i));
+    }
+  }
+
+  /** Lists the scalars, and gives what they share: a descriptor, a number or an offset. */
+  private int prepare(Pointer pointer) {
+    Variable variable = pointer.variable;
+    if (variable.memory == Memory.UNSUPPORTED) {
+      throw in.unsupported(
+          "a variable of storage class", StorageClass.name(variable.number), variable.number);
+    }
+    layout.list(pointer.type, variable.hasExplicitLayout(), pointer.matrices);
+    return switch (variable.memory) {
+      case BUFFER -> descriptor(pointer);
+      case LOCAL, SHARED -> variables.place(variable);
+      default -> variable.number;
+    };
+  }
+
+  int descriptor(Pointer pointer) {
+    return b.resource(BUFFER_DESCRIPTOR_BITS, pointer.variable.number, descriptorIndex(pointer), 0);
+  }
+
+  int descriptorIndex(Pointer pointer) {
+    if (pointer.selectsDescriptor()) {
+      throw in.unsupported("using a whole array of descriptors");
+    }
+    return pointer.descriptorIndex == Nir.NONE ? b.int32(0) : pointer.descriptorIndex;
+  }
+
+  /** The byte offset, or the device address, that lies {@code more} bytes after a pointer. */
+  int offset(Pointer pointer, int more) {
+    long constant = pointer.constantOffset + more;
+    if (pointer.dynamicOffset != Nir.NONE && constant == 0) {
+      return pointer.dynamicOffset;
+    }
+    int fixed = b.constant(pointer.offsetWidth(), constant);
+    return pointer.dynamicOffset == Nir.NONE ? fixed : b.iadd(pointer.dynamicOffset, fixed);
+  }
+
+  int sharedOffset(Pointer pointer) {
+    return offset(pointer, variables.place(pointer.variable));
+  }
+
+  /** Such an access is valid, and its effect is undefined. */
+  private static boolean isKnownToBeOutside(Pointer pointer, int at, int width) {
+    long start = pointer.constantOffset + at;
+    return pointer.dynamicOffset == Nir.NONE
+        && (start < 0 || start > pointer.variable.type.naturalBytes - (width + 7) / 8);
+  }
+
+  private int loadScalar(Pointer from, int base, int at, int width, int qualifiers) {
+    Memory memory = from.variable.memory;
+    if (memory == Memory.LOCAL || memory == Memory.TABLE || memory == Memory.BUILT_IN) {
+      if (isKnownToBeOutside(from, at, width)) {
+        return b.undefined(width);
+      }
+      if (memory == Memory.LOCAL) {
+        return b.loadVariable(width, base, offset(from, at));
+      }
+      if (memory == Memory.BUILT_IN) {
+        return invocation.load(from.variable, offset(from, at));
+      }
+      if (from.dynamicOffset == Nir.NONE) {
+        return tables.scalarAt(from.variable.initializer, (int) from.constantOffset + at, width);
+      }
+    }
+    int bits = loadBits(from, base, at, width == 1 ? 32 : width, qualifiers);
+    return width == 1 ? b.ine(bits, b.int32(0)) : width < 32 ? b.u2u(width, bits) : bits;
+  }
+
+  private int loadBits(Pointer from, int base, int at, int width, int qualifiers) {
+    return switch (from.variable.memory) {
+      case BUFFER ->
+          qualifiers == Qualifiers.READ_ONLY && !from.variable.hasWritableAlias
+              ? b.loadConstantBuffer(width, base, offset(from, at))
+              : b.loadBuffer(width, base, offset(from, at), Qualifiers.access(qualifiers));
+      case PUSH_CONSTANT -> b.loadPushConstant(width, offset(from, at));
+      case SHARED -> b.loadShared(width, offset(from, base + at), sharedAccess(qualifiers));
+      case DEVICE -> b.loadGlobal(width, offset(from, at), Qualifiers.access(qualifiers));
+      case TABLE ->
+          b.loadTable(width, offset(from, tables.offsetOf(from.variable.initializer) + at));
+      default -> throw in.invalid("this memory holds no numbers");
+    };
+  }
+
+  private void storeScalar(Pointer to, int base, int at, int value, int qualifiers) {
+    int width = b.nir().width(value);
+    if (to.variable.memory == Memory.LOCAL) {
+      if (!isKnownToBeOutside(to, at, width)) {
+        b.storeVariable(base, offset(to, at), value);
+      }
+      return;
+    }
+    requireWritable(to);
+    int bits = width == 1 ? b.b2i(32, value) : value;
+    switch (to.variable.memory) {
+      case BUFFER -> b.storeBuffer(base, offset(to, at), bits, Qualifiers.access(qualifiers));
+      case SHARED -> b.storeShared(offset(to, base + at), bits, sharedAccess(qualifiers));
+      default -> b.storeGlobal(offset(to, at), bits, Qualifiers.access(qualifiers));
+    }
+  }
+
+  /** Passes buffers, shared memory and device addresses, unless they are read-only. */
+  void requireWritable(Pointer pointer) {
+    Memory memory = pointer.variable.memory;
+    in.require(
+        (memory == Memory.BUFFER || memory == Memory.SHARED || memory == Memory.DEVICE)
+            && (pointer.qualifiers & Qualifiers.READ_ONLY) == 0,
+        "it cannot write to this memory");
+  }
+
+  /** Shared memory has no caches, so it is always coherent. */
+  private static int sharedAccess(int qualifiers) {
+    return Qualifiers.access(qualifiers & ~Qualifiers.COHERENT);
+  }
+}

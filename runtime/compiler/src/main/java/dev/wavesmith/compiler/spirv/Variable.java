@@ -1,0 +1,57 @@
+package dev.wavesmith.compiler.spirv;
+
+/** The memory that a pointer leads into. */
+final class Variable {
+  static final int UNPLACED = -1;
+
+  /** Stands for everything that device addresses reach. */
+  static final Variable DEVICE_MEMORY = new Variable(Memory.DEVICE, new Type(Type.Kind.VOID, 0));
+
+  enum Memory {
+    LOCAL,
+    /** An array that only ever holds one constant. */
+    TABLE,
+    SHARED,
+    BUFFER,
+    PUSH_CONSTANT,
+    DEVICE,
+    BUILT_IN,
+    /** An image or a sampler. */
+    HANDLE,
+    /** Refused when it is used: it may belong to another entry point. */
+    UNSUPPORTED
+  }
+
+  Memory memory;
+  final Type type;
+
+  /**
+   * By its memory: the number of the local variable, resource, built-in or storage class, or the
+   * offset in shared memory or the tables.
+   */
+  int number = UNPLACED;
+
+  /** The id of its first value; 0 if it has none. */
+  int initializer;
+
+  int qualifiers;
+
+  /** Whether another variable can write the same buffer. */
+  boolean hasWritableAlias;
+
+  Variable(Memory memory, Type type) {
+    this.memory = memory;
+    this.type = type;
+  }
+
+  boolean hasExplicitLayout() {
+    return memory == Memory.BUFFER
+        || memory == Memory.PUSH_CONSTANT
+        || memory == Memory.DEVICE
+        || (memory == Memory.SHARED && type.block);
+  }
+
+  boolean isDescriptorArray() {
+    return (memory == Memory.BUFFER || memory == Memory.HANDLE) && type.isArray();
+  }
+}
