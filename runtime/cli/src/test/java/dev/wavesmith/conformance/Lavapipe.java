@@ -34,31 +34,38 @@ import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan13Features;
 import org.lwjgl.vulkan.VkQueue;
 
-/** The process's Vulkan device: Mesa's software driver, with every core feature that it has. */
+/** A thread's Vulkan device: Mesa's software driver, with every core feature that it has. */
 final class Lavapipe {
   private static final List<String> EXTENSIONS =
       List.of("VK_EXT_robustness2", "VK_EXT_shader_atomic_float");
+
+  /** A device compiles shaders on the thread of its queue, so one for all would be a bottleneck. */
+  private static final ThreadLocal<Lavapipe> OF_THREAD = ThreadLocal.withInitial(Lavapipe::new);
+
+  private static boolean loaded;
 
   final VkDevice device;
   final VkQueue queue;
   final int subgroupSize;
 
-  private static final class Holder {
-    static final Lavapipe INSTANCE = new Lavapipe();
-
-    private Holder() {}
-  }
-
   static Lavapipe get() {
-    return Holder.INSTANCE;
+    return OF_THREAD.get();
   }
 
-  private Lavapipe() {
+  private static synchronized void loadDriver() {
+    if (loaded) {
+      return;
+    }
     // Loading the driver itself, without Vulkan's loader, rules out any other device.
     SharedLibrary driver =
         APIUtil.apiCreateLibrary(Environment.cached("lavapipe/lib/libvulkan_lvp.so").toString());
     Configuration.VULKAN_EXPLICIT_INIT.set(true);
     VK.create(name -> driver.getFunctionAddress("vk_icdGetInstanceProcAddr"));
+    loaded = true;
+  }
+
+  private Lavapipe() {
+    loadDriver();
     try (MemoryStack stack = MemoryStack.stackPush()) {
       VkPhysicalDevice physical = physicalDevice(stack);
       VkPhysicalDeviceVulkan11Properties properties =

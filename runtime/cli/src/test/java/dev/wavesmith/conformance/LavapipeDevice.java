@@ -8,10 +8,9 @@ import org.lwjgl.system.MemoryStack;
 
 /** Runs jobs with buffers on lavapipe, as a reference that shares nothing with Wavesmith. */
 public final class LavapipeDevice implements ComputeDevice {
-  private final Lavapipe lavapipe = Lavapipe.get();
 
   public int subgroupSize() {
-    return lavapipe.subgroupSize;
+    return Lavapipe.get().subgroupSize;
   }
 
   @Override
@@ -21,7 +20,7 @@ public final class LavapipeDevice implements ComputeDevice {
       throw new UnsupportedFeatureException("subgroup size " + size);
     }
     try (MemoryStack stack = MemoryStack.stackPush();
-        VulkanDispatch dispatch = new VulkanDispatch(lavapipe, stack, job)) {
+        VulkanDispatch dispatch = new VulkanDispatch(Lavapipe.get(), stack, job)) {
       dispatch.run();
     }
   }

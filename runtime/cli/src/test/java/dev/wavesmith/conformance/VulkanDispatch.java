@@ -130,14 +130,13 @@ final class VulkanDispatch implements AutoCloseable {
         stack.calloc(PUSH_CONSTANT_BYTES).put(0, pushed));
     vkCmdDispatch(commands, job.groupsX(), job.groupsY(), job.groupsZ());
     check(vkEndCommandBuffer(commands));
-    synchronized (queue) {
-      check(
-          vkQueueSubmit(
-              queue,
-              VkSubmitInfo.calloc(stack).sType$Default().pCommandBuffers(stack.pointers(commands)),
-              VK_NULL_HANDLE));
-      check(vkQueueWaitIdle(queue));
-    }
+
+    check(
+        vkQueueSubmit(
+            queue,
+            VkSubmitInfo.calloc(stack).sType$Default().pCommandBuffers(stack.pointers(commands)),
+            VK_NULL_HANDLE));
+    check(vkQueueWaitIdle(queue));
     allocations.forEach((memory, allocation) -> allocation.mapped().get(0, memory.bytes()));
   }
 
