@@ -108,6 +108,10 @@
             <groups>${test.tags}</groups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <environmentVariables>
+              <!-- Lavapipe runs each shader once, so optimising it costs more than it saves. -->
+              <GALLIVM_PERF>nopt</GALLIVM_PERF>
+            </environmentVariables>
             <systemPropertyVariables>
               <wavesmith.root>${wavesmith.root}</wavesmith.root>
             </systemPropertyVariables>
@@ -197,6 +201,9 @@
     </profile>
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <!-- Classes of an ordinary build would count as up to date, and go unchecked. -->
         <directory>${project.basedir}/target/lint</directory>
@@ -224,7 +231,6 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Werror</arg>
                     <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.wavesmith</arg>
                   </compilerArgs>
                 </configuration>
@@ -235,7 +241,6 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Werror</arg>
                     <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.wavesmith</arg>
                   </compilerArgs>
                 </configuration>
