@@ -43,9 +43,14 @@ public record Hardware(
   /** So many instructions of a class. */
   public record Expiry(int instructionClass, int count) {}
 
+  /** One of the definitions' tables; empty if there is none. Its rows have no order. */
+  public Map<String, Long> table(String name) {
+    return tables.getOrDefault(name, Map.of());
+  }
+
   /** A row of one of the definitions' tables. */
   public int entry(String table, String key) {
-    Long value = tables.getOrDefault(table, Map.of()).get(key);
+    Long value = table(table).get(key);
     if (value == null) {
       throw new IllegalStateException(
           "the table '" + table + "' of " + processor + " has no row '" + key + "'");

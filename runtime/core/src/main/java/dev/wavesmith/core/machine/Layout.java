@@ -43,7 +43,7 @@ public record Layout(String name, int bytes, Map<String, Field> fields) {
     return value;
   }
 
-  private Field field(String fieldName) {
+  public Field field(String fieldName) {
     Field field = fields.get(fieldName);
     if (field == null) {
       throw new IllegalStateException(

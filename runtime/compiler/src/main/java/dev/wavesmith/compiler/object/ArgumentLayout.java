@@ -1,0 +1,185 @@
+package dev.wavesmith.compiler.object;
+
+import dev.wavesmith.UnsupportedFeatureException;
+import dev.wavesmith.compiler.nir.Shader;
+import dev.wavesmith.compiler.nir.Shader.Resource;
+import dev.wavesmith.compiler.nir.Shader.ResourceKind;
+import dev.wavesmith.core.machine.Hardware;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Where a shader's inputs lie among the kernel's arguments: the push constants, then a slot for
+ * each (set, binding) in ascending order, then the workgroup counts.
+ */
+public final class ArgumentLayout {
+  private static final int ALIGNMENT = 16;
+
+  private final Hardware hardware;
+  private final List<Resource> resources;
+  private final List<Argument> arguments = new ArrayList<>();
+
+  // By resource number.
+  private final int[] offsets;
+  private final ResourceKind[] slotKinds;
+
+  private final int workgroupCounts;
+  private int bytes;
+
+  public ArgumentLayout(Shader shader, Hardware hardware) {
+    this.hardware = hardware;
+    resources = shader.resources();
+    offsets = new int[resources.size()];
+    slotKinds = new ResourceKind[resources.size()];
+    if (shader.pushConstantBytes() > 0) {
+      int padded = Elf.alignUp(shader.pushConstantBytes(), ALIGNMENT);
+      add(Argument.PUSH_CONSTANTS, "", Argument.BY_VALUE, padded);
+    }
+    List<Integer> order = inBindingOrder();
+    for (int first = 0, end = 0; first < order.size(); first = end) {
+      while (end < order.size() && compare(order.get(first), order.get(end)) == 0) {
+        end++;
+      }
+      addSlot(order.subList(first, end));
+    }
+    pad(Argument.PADDING, Argument.BY_VALUE);
+    workgroupCounts = add("", "", Argument.WORKGROUPS_X, Integer.BYTES);
+    add("", "", Argument.WORKGROUPS_Y, Integer.BYTES);
+    add("", "", Argument.WORKGROUPS_Z, Integer.BYTES);
+    pad("", Argument.HIDDEN_PADDING);
+    int limit = hardware.entry("entry", "max_argument_bytes");
+    if (bytes > limit) {
+      throw new UnsupportedFeatureException(
+          "the push constants and descriptors take %d bytes of kernel arguments; the limit is %d"
+              .formatted(bytes, limit));
+    }
+  }
+
+  /** Of a resource's inline descriptor, or of the 64-bit address of its array. */
+  public int offset(int resource) {
+    return offsets[resource];
+  }
+
+  /** Where a part of a resource lies in one element of its slot: a sampler follows its image. */
+  public int partOffset(int resource, int part) {
+    boolean isSampler = part != 0 || resources.get(resource).kind() == ResourceKind.SAMPLER;
+    return isSampler && slotKinds[resource] == ResourceKind.COMBINED_TEXTURE_SAMPLER
+        ? descriptorBytes(ResourceKind.TEXTURE, hardware)
+        : 0;
+  }
+
+  /** The distance between the elements of a resource's array. */
+  public int stride(int resource) {
+    return descriptorBytes(slotKinds[resource], hardware);
+  }
+
+  public int workgroupCountOffset(int axis) {
+    return workgroupCounts + axis * Integer.BYTES;
+  }
+
+  /** A multiple of 16. */
+  public int bytes() {
+    return bytes;
+  }
+
+  /** They cover every byte, padding too, because the code loads arguments in wide pieces. */
+  public List<Argument> arguments() {
+    return arguments;
+  }
+
+  /** The size of one element of a binding. */
+  public static int descriptorBytes(ResourceKind kind, Hardware hardware) {
+    return switch (kind) {
+      case STORAGE_BUFFER, UNIFORM_BUFFER, TEXEL_BUFFER -> hardware.descriptor("buffer").bytes();
+      case IMAGE, TEXTURE -> hardware.descriptor("image").bytes();
+      case SAMPLER -> hardware.descriptor("sampler").bytes();
+      case COMBINED_TEXTURE_SAMPLER ->
+          hardware.descriptor("image").bytes() + hardware.descriptor("sampler").bytes();
+    };
+  }
+
+  private List<Integer> inBindingOrder() {
+    List<Integer> order = new ArrayList<>(resources.size());
+    for (int resource = 0; resource < resources.size(); resource++) {
+      order.add(resource);
+    }
+    order.sort(this::compare);
+    return order;
+  }
+
+  private int compare(int left, int right) {
+    Resource a = resources.get(left);
+    Resource b = resources.get(right);
+    return a.set() != b.set()
+        ? Integer.compareUnsigned(a.set(), b.set())
+        : Integer.compareUnsigned(a.binding(), b.binding());
+  }
+
+  private void addSlot(List<Integer> aliases) {
+    Resource slot = resources.get(aliases.get(0));
+    for (int alias : aliases) {
+      slot = merged(slot, resources.get(alias));
+    }
+    String name = Argument.bindingName(slot.set(), slot.binding());
+    String type = slot.kind().name().toLowerCase(Locale.ROOT);
+    int offset;
+    if (slot.arrayLength() == Resource.SINGLE) {
+      pad(Argument.PADDING, Argument.BY_VALUE);
+      offset = add(name, type, Argument.BY_VALUE, descriptorBytes(slot.kind(), hardware));
+    } else {
+      String length = slot.arrayLength() == Resource.UNSIZED ? "" : "" + slot.arrayLength();
+      offset = add(name, type + "[" + length + "]", Argument.BY_VALUE, Long.BYTES);
+    }
+    for (int alias : aliases) {
+      offsets[alias] = offset;
+      slotKinds[alias] = slot.kind();
+    }
+  }
+
+  /** What a binding must hold to serve two variables. */
+  private static Resource merged(Resource a, Resource b) {
+    boolean isCombined = a.kind() != b.kind() && isSampled(a.kind()) && isSampled(b.kind());
+    if ((a.arrayLength() == Resource.SINGLE) != (b.arrayLength() == Resource.SINGLE)) {
+      throw conflict(a, "both an array of descriptors and a single one");
+    } else if (!isCombined
+        && !(a.kind() == b.kind() || (isBuffer(a.kind()) && isBuffer(b.kind())))) {
+      throw conflict(a, "descriptors of different types");
+    }
+    boolean isUnsized = a.arrayLength() == Resource.UNSIZED || b.arrayLength() == Resource.UNSIZED;
+    return new Resource(
+        a.set(),
+        a.binding(),
+        isCombined ? ResourceKind.COMBINED_TEXTURE_SAMPLER : a.kind(),
+        isUnsized ? Resource.UNSIZED : Math.max(a.arrayLength(), b.arrayLength()));
+  }
+
+  private static boolean isBuffer(ResourceKind kind) {
+    return kind == ResourceKind.STORAGE_BUFFER || kind == ResourceKind.UNIFORM_BUFFER;
+  }
+
+  private static boolean isSampled(ResourceKind kind) {
+    return kind == ResourceKind.TEXTURE
+        || kind == ResourceKind.SAMPLER
+        || kind == ResourceKind.COMBINED_TEXTURE_SAMPLER;
+  }
+
+  private static UnsupportedFeatureException conflict(Resource resource, String what) {
+    return new UnsupportedFeatureException(
+        "set %d, binding %d is declared as %s".formatted(resource.set(), resource.binding(), what));
+  }
+
+  private void pad(String name, String valueKind) {
+    int missing = Elf.alignUp(bytes, ALIGNMENT) - bytes;
+    if (missing > 0) {
+      add(name, "", valueKind, missing);
+    }
+  }
+
+  private int add(String name, String typeName, String valueKind, int size) {
+    int offset = bytes;
+    arguments.add(new Argument(name, typeName, valueKind, offset, size));
+    bytes += size;
+    return offset;
+  }
+}

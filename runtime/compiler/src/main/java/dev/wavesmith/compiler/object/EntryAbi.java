@@ -1,0 +1,90 @@
+package dev.wavesmith.compiler.object;
+
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.machine.Layout;
+import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.generated.machine.Target;
+import dev.wavesmith.generated.nir.EntryRegister;
+import java.util.Map;
+
+/** The registers that hold something when a wave of one kernel starts. */
+public final class EntryAbi {
+  /** The tables of the kernel descriptor's switches that fill scalar registers. */
+  public static final String USER_SGPRS = "user_sgprs";
+
+  public static final String SYSTEM_SGPRS = "system_sgprs";
+
+  private static final String USER_SGPR_COUNT = "user_sgpr_count";
+
+  private final Hardware hardware;
+  private final byte[] descriptor;
+  private final int sgprs;
+
+  /** {@code used} has a bit for each member of {@link EntryRegister}. */
+  public EntryAbi(Target target, int used) {
+    hardware = target.hardware();
+    Layout layout = hardware.descriptor("kernel");
+    descriptor = layout.create();
+    for (int register = 0;
+        register < Integer.SIZE - Integer.numberOfLeadingZeros(used);
+        register++) {
+      if ((used >> register & 1) != 0 && register != EntryRegister.LOCAL_IDS) {
+        layout.set(descriptor, switchOf(register), 1);
+      }
+    }
+    int system = dwordsBefore(hardware, descriptor, SYSTEM_SGPRS, Integer.MAX_VALUE);
+    int user = dwordsBefore(hardware, descriptor, USER_SGPRS, Integer.MAX_VALUE);
+    sgprs = Math.max(user + system, hardware.entry("entry", "least_sgprs"));
+    layout.set(descriptor, USER_SGPR_COUNT, (long) sgprs - system);
+  }
+
+  /**
+   * The first physical register of a used {@link EntryRegister}, numbered as in {@link Operand}.
+   */
+  public int register(int entryRegister) {
+    return entryRegister == EntryRegister.LOCAL_IDS
+        ? Operand.FIRST_VGPR + hardware.entry("entry", "local_ids_vgpr")
+        : sgprOf(hardware, descriptor, switchOf(entryRegister));
+  }
+
+  /** The first scalar register that a switch of a kernel descriptor fills. */
+  public static int sgprOf(Hardware hardware, byte[] descriptor, String name) {
+    Layout layout = hardware.descriptor("kernel");
+    int bit = layout.field(name).low();
+    return hardware.table(USER_SGPRS).containsKey(name)
+        ? dwordsBefore(hardware, descriptor, USER_SGPRS, bit)
+        : (int) layout.get(descriptor, USER_SGPR_COUNT)
+            + dwordsBefore(hardware, descriptor, SYSTEM_SGPRS, bit);
+  }
+
+  /** How many scalar registers the hardware writes. */
+  int sgprs() {
+    return sgprs;
+  }
+
+  /** A new kernel descriptor that asks for these registers. */
+  byte[] descriptor() {
+    return descriptor.clone();
+  }
+
+  private static int dwordsBefore(Hardware hardware, byte[] descriptor, String table, int bit) {
+    Layout layout = hardware.descriptor("kernel");
+    int dwords = 0;
+    for (Map.Entry<String, Long> row : hardware.table(table).entrySet()) {
+      if (layout.field(row.getKey()).low() < bit && layout.get(descriptor, row.getKey()) != 0) {
+        dwords += row.getValue().intValue();
+      }
+    }
+    return dwords;
+  }
+
+  private static String switchOf(int entryRegister) {
+    return switch (entryRegister) {
+      case EntryRegister.ARGUMENT_POINTER -> "argument_pointer";
+      case EntryRegister.WORKGROUP_X -> "workgroup_x";
+      case EntryRegister.WORKGROUP_Y -> "workgroup_y";
+      case EntryRegister.WORKGROUP_Z -> "workgroup_z";
+      default -> throw new IllegalArgumentException("no scalar entry register " + entryRegister);
+    };
+  }
+}
