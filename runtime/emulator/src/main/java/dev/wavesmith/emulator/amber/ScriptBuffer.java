@@ -63,7 +63,7 @@ final class ScriptBuffer {
     if (elements * layout.stride() > MAX_BYTES) {
       throw new UnsupportedFeatureException("a buffer of more than " + MAX_BYTES + " bytes");
     }
-    memory = new Memory((int) elements * layout.stride());
+    memory = new Memory((int) (elements * layout.stride()));
   }
 
   /** Gives a buffer that was declared without a size the size of another. */
