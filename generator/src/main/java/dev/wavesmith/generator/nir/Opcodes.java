@@ -3,6 +3,7 @@ package dev.wavesmith.generator.nir;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Signature;
@@ -121,6 +122,11 @@ public final class Opcodes {
     for (int i = 0; i < members.size(); i++) {
       type.addField(Methods.intConstant(Names.constant(members.get(i)), i));
     }
+    type.addField(
+        FieldSpec.builder(ParameterizedTypeName.get(List.class, String.class), "NAMES")
+            .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
+            .initializer(Methods.strings(members))
+            .build());
     output.add(className, type);
   }
 }
