@@ -33,8 +33,15 @@ final class ConstantArrays extends ReaderPart {
 
   /** Takes the module's variables, and then each instruction of each function. */
   void observe() {
+    if (in.opcode() == Op.OpVariable) {
+      declare();
+    } else if (!variables.isEmpty()) {
+      followPointers();
+    }
+  }
+
+  private void followPointers() {
     switch (in.opcode()) {
-      case Op.OpVariable -> declare();
       case Op.OpAccessChain, Op.OpInBoundsAccessChain ->
           arrayOf.set(in.resultId(), arrayOf.get(in.id(3)));
       case Op.OpStore -> write(in.id(1), in.id(2));

@@ -49,7 +49,9 @@ final class ConstantTables extends ReaderPart {
       throw in.invalid(
           "constant arrays take more than the limit of " + Limits.MEMORY_BYTES + " bytes");
     }
-    data.writeBytes(contents.array());
+    byte[] bytes = new byte[contents.capacity()];
+    contents.get(0, bytes);
+    data.writeBytes(bytes);
     return offset;
   }
 

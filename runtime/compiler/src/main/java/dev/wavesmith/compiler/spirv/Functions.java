@@ -14,17 +14,19 @@ final class Functions extends ReaderPart {
   private final ConstantArrays constantArrays;
   private final Map<Integer, SpirvFunction> byId = new HashMap<>();
 
-  /** The ids of 64-bit results: the literals of a switch are as wide as its selector. */
+  /** The ids of 64-bit integers: the literals of a switch are as wide as its selector. */
   private final BitSet wide = new BitSet();
 
   private final IntList labels = new IntList();
   private final IntList merges = new IntList();
   private final IntList branches = new IntList();
+  private final int[] blockOfLabel;
   private int blocksSoFar;
 
   Functions(Context context, ConstantArrays constantArrays) {
     super(context);
     this.constantArrays = constantArrays;
+    blockOfLabel = new int[in.bound()];
   }
 
   /** Goes from the first OpFunction to the end of the module. */
@@ -65,14 +67,9 @@ final class Functions extends ReaderPart {
     labels.clear();
     merges.clear();
     branches.clear();
-    while (true) {
-      in.require(in.advance(), "the module ends inside a function");
-      if (in.opcode() == Op.OpFunctionEnd) {
-        break;
-      }
-      scanInstruction();
+    for (advance(); in.opcode() != Op.OpFunctionEnd; advance()) {
+      scanBlockOrParameter();
     }
-    requireNoOpenBlock();
     if (!labels.isEmpty()) {
       int end = in.offset();
       byId.put(id, connect(start));
@@ -80,40 +77,53 @@ final class Functions extends ReaderPart {
     }
   }
 
-  private void requireNoOpenBlock() {
-    in.require(branches.size() == labels.size(), "the block before it has no branch at its end");
+  private void advance() {
+    in.require(in.advance(), "the module ends inside a function");
   }
 
-  private void scanInstruction() {
+  private void scanBlockOrParameter() {
     if (in.opcode() == Op.OpLabel) {
-      requireNoOpenBlock();
       in.define(in.id(1));
-      labels.add(in.offset());
-      merges.add(0);
-      return;
-    }
-    if (branches.size() == labels.size()) {
+      blockOfLabel[in.id(1)] = labels.add(in.offset());
+      scanBlock();
+    } else {
       boolean isParameter = in.opcode() == Op.OpFunctionParameter && labels.isEmpty();
       in.require(isParameter || isDebugInformation(), "it stands outside any block");
+      noteWideResult();
     }
-    switch (in.opcode()) {
-      case Op.OpSelectionMerge, Op.OpLoopMerge -> merges.set(labels.size() - 1, in.offset());
-      case Op.OpBranch,
-          Op.OpBranchConditional,
-          Op.OpSwitch,
-          Op.OpReturn,
-          Op.OpReturnValue,
-          Op.OpUnreachable,
-          Op.OpKill,
-          Op.OpTerminateInvocation ->
+  }
+
+  private void scanBlock() {
+    int merge = 0;
+    while (true) {
+      advance();
+      switch (in.opcode()) {
+        case Op.OpSelectionMerge, Op.OpLoopMerge -> merge = in.offset();
+        case Op.OpBranch,
+            Op.OpBranchConditional,
+            Op.OpSwitch,
+            Op.OpReturn,
+            Op.OpReturnValue,
+            Op.OpUnreachable,
+            Op.OpKill,
+            Op.OpTerminateInvocation -> {
+          merges.add(merge);
           branches.add(in.offset());
-      default -> {
-        Type result = types.find(in.wordOrZero(1));
-        if (result != null && result.width == 64) {
-          wide.set(in.resultId());
+          return;
         }
-        constantArrays.observe();
+        case Op.OpLabel, Op.OpFunctionEnd ->
+            throw in.invalid("the block before it has no branch at its end");
+        default -> {
+          noteWideResult();
+          constantArrays.observe();
+        }
       }
+    }
+  }
+
+  private void noteWideResult() {
+    if (types.isWideInteger(in.wordOrZero(1))) {
+      wide.set(in.resultId());
     }
   }
 
@@ -170,9 +180,8 @@ final class Functions extends ReaderPart {
   }
 
   private int blockAt(int index) {
-    int block =
-        Arrays.binarySearch(labels.array(), 0, labels.size(), in.definitionOf(in.id(index)));
-    if (block < 0) {
+    int block = blockOfLabel[in.id(index)];
+    if (block >= labels.size() || labels.get(block) != in.definitionOf(in.id(index))) {
       throw in.invalid("%" + in.id(index) + " is not a label of this function");
     }
     return block;

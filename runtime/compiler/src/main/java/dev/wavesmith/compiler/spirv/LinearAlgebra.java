@@ -32,7 +32,7 @@ final class LinearAlgebra extends ReaderPart {
     int columns = right.scalars / inner;
     requireTypes(inner == 1 || inner == (rightIsMatrix ? right.element : right).length);
     requireTypes(type.letter == 'f' && type.scalars == rows * columns);
-    requireTypes(rows > 1 && columns > 1 ? type.length == columns : type.isScalarOrVector());
+    requireTypes((rows > 1 && columns > 1) ? type.length == columns : type.isScalarOrVector());
     int leftFirst = operand(0, left);
     int rightFirst = operand(1, right);
     for (int column = 0; column < columns; column++) {

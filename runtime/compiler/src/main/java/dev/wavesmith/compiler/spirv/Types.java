@@ -20,6 +20,7 @@ final class Types {
   private final Values values;
   private @Nullable Type[] types = new Type[0];
   private final BitSet announced = new BitSet();
+  private boolean hasWideIntegers;
 
   Types(Instruction in, Decorations decorations, Values values) {
     this.in = in;
@@ -29,15 +30,17 @@ final class Types {
 
   void reset() {
     if (types.length < in.bound()) {
-      types = new Type[2 * in.bound()];
+      types = new Type[in.bound() + in.bound() / 4];
     }
     Arrays.fill(types, 0, in.bound(), null);
     announced.clear();
+    hasWideIntegers = false;
   }
 
-  /** Null if the word is not the id of a type. */
-  @Nullable Type find(int word) {
-    return word > 0 && word < in.bound() ? types[word] : null;
+  /** Whether any word is the id of a 64-bit integer type. */
+  boolean isWideInteger(int word) {
+    Type type = hasWideIntegers && word > 0 && word < in.bound() ? types[word] : null;
+    return type != null && type.isScalar('i') && type.width == 64;
   }
 
   /** The type that a word of the current instruction names. */
@@ -112,6 +115,7 @@ final class Types {
   private Type scalar(char letter, int width) {
     Type type = declare(Kind.SCALAR);
     type.letter = letter;
+    hasWideIntegers |= letter == 'i' && width == 64;
     holdBits(type, width);
     return type;
   }

@@ -7,6 +7,7 @@ import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.LimitException;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
+import dev.wavesmith.generated.nir.Assumption;
 import dev.wavesmith.generated.nir.NirBuilder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -276,7 +277,7 @@ public final class NirParser {
   private int assumptions() {
     int forbidden = 0;
     do {
-      forbidden |= 1 << tokens.oneOf(Spelling.ASSUMPTIONS);
+      forbidden |= 1 << tokens.oneOf(Assumption.NAMES);
     } while (!tokens.peek().isEmpty());
     return forbidden;
   }

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.nir.text;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
+import dev.wavesmith.generated.nir.Assumption;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -174,9 +175,9 @@ public final class NirPrinter {
 
   private String forbidden(int at) {
     StringJoiner text = new StringJoiner(" ", " forbid ", "").setEmptyValue("");
-    for (int i = 0; i < Spelling.ASSUMPTIONS.size(); i++) {
+    for (int i = 0; i < Assumption.NAMES.size(); i++) {
       if ((nir.forbidden(at) & (1 << i)) != 0) {
-        text.add(Spelling.ASSUMPTIONS.get(i));
+        text.add(Assumption.NAMES.get(i));
       }
     }
     return text.toString();

@@ -1,7 +1,6 @@
 package dev.wavesmith.compiler.nir.text;
 
 import dev.wavesmith.core.meaning.Bits;
-import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
 import java.math.BigInteger;
 import java.util.List;
@@ -12,10 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How names and constants are written, in both directions. */
 final class Spelling {
-  /** By their bit in {@link Nir#forbidden}. */
-  static final List<String> ASSUMPTIONS =
-      List.of("contraction", "no_nan", "no_signed_zero", "approximation");
-
   private static final Pattern INTEGER = Pattern.compile("-?[0-9]{1,20}|0x[0-9a-fA-F]{1,16}");
   private static final Pattern FLOAT = Pattern.compile("-?[0-9]++\\.[0-9]++([eE][+-]?[0-9]++)?");
   private static final int LARGEST_DECIMAL = 4096;
