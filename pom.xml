@@ -35,6 +35,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <wavesmith.root>${maven.multiModuleProjectDirectory}</wavesmith.root>
     <wavesmith.defs>${wavesmith.root}/isa-defs</wavesmith.defs>
+    <upstream.classes>none</upstream.classes>
     <test.tags>!conformance</test.tags>
     <antlr.version>4.13.2</antlr.version>
     <lwjgl.version>3.4.3</lwjgl.version>
@@ -190,6 +191,37 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <!--
+          The compiler plugin notices only dependencies that changed in the same build. After a
+          build of some modules, the others would keep old opcode numbers, which javac inlines.
+        -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>drop-stale-classes</id>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <dependset>
+                  <srcfileset dir="${wavesmith.root}" includes="${upstream.classes}"/>
+                  <targetfileset dir="${project.build.outputDirectory}" erroronmissingdir="false" includes="**/*.class"/>
+                </dependset>
+                <dependset>
+                  <srcfileset dir="${project.build.outputDirectory}" erroronmissingdir="false"/>
+                  <targetfileset dir="${project.build.testOutputDirectory}" erroronmissingdir="false" includes="**/*.class"/>
+                </dependset>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -17,6 +17,7 @@
   <properties>
     <shaded.jar>wavesmith-gen.jar</shaded.jar>
     <shaded.main>dev.wavesmith.generator.Main</shaded.main>
+    <upstream.classes>dsl/target/classes/</upstream.classes>
   </properties>
 
   <dependencies>

@@ -16,6 +16,7 @@
 
   <properties>
     <generated.part>compiler</generated.part>
+    <upstream.classes>runtime/core/target/classes/</upstream.classes>
   </properties>
 
   <dependencies>

@@ -16,6 +16,7 @@
 
   <properties>
     <generated.part>tools</generated.part>
+    <upstream.classes>generated/compiler/target/classes/</upstream.classes>
   </properties>
 
   <dependencies>

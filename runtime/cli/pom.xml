@@ -17,6 +17,7 @@
   <properties>
     <shaded.jar>wavesmith.jar</shaded.jar>
     <shaded.main>dev.wavesmith.cli.Main</shaded.main>
+    <upstream.classes>runtime/emulator/target/classes/</upstream.classes>
   </properties>
 
   <dependencies>

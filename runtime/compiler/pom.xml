@@ -14,6 +14,10 @@
   <artifactId>wavesmith-compiler</artifactId>
   <description>The library: SPIR-V in, AMD GPU code object out.</description>
 
+  <properties>
+    <upstream.classes>generated/compiler/target/classes/</upstream.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.wavesmith</groupId>

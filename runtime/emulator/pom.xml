@@ -14,6 +14,10 @@
   <artifactId>wavesmith-emulator</artifactId>
   <description>Runs code objects, NIR and AmberScript without a GPU.</description>
 
+  <properties>
+    <upstream.classes>runtime/compiler/target/classes/ generated/tools/target/classes/</upstream.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.wavesmith</groupId>
