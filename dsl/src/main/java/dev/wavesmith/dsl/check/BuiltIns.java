@@ -22,7 +22,7 @@ final class BuiltIns {
   static final Set<String> FACTS = Set.of("at_most", "may_set");
 
   /** Questions about a variable that only instruction selection can answer. */
-  static final Set<String> USE_QUERIES = Set.of("is_unused", "is_used_once");
+  static final Set<String> USE_QUERIES = Set.of("is_unused", "is_used_once", "is_scalar");
 
   /** Whether each lane of the wave is known to run the instruction being lowered. */
   static final String ALL_LANES_ACTIVE = "all_lanes_active";

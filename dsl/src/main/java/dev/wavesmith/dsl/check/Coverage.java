@@ -7,6 +7,7 @@ import dev.wavesmith.dsl.model.Signature.Parameter;
 import dev.wavesmith.dsl.model.Signature.Place;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,13 @@ final class Coverage {
    * @param place where the operands that are no constants are
    */
   static @Nullable String gap(Signature op, List<Rule> rules, Place place) {
+    return gap(op, rules, operand -> place);
+  }
+
+  private static @Nullable String gap(Signature op, List<Rule> rules, IntFunction<Place> places) {
     List<List<Pattern>> choices = new ArrayList<>();
     for (Parameter parameter : op.parameters()) {
+      Place place = places.apply(choices.size());
       choices.add(
           parameter.members().isEmpty()
               ? List.of(
@@ -65,17 +71,11 @@ final class Coverage {
     if (gap(op, scalarRules, Place.SGPR) != null) {
       return -1;
     }
-    int needed = 0;
-    for (Rule rule : scalarRules) {
-      List<Pattern> operands = rule.pattern().operands();
-      if (RuleOrder.isUnconditional(rule)
-          && operands.stream().noneMatch(Pattern.Node.class::isInstance)) {
-        for (int i = 0; i < operands.size(); i++) {
-          needed |=
-              operands.get(i) instanceof Pattern.Leaf leaf && leaf.place() == Place.SGPR
-                  ? 1 << i
-                  : 0;
-        }
+    int needed = (1 << op.parameters().size()) - 1;
+    for (int i = 0; i < op.parameters().size(); i++) {
+      int fewer = needed & ~(1 << i);
+      if (gap(op, scalarRules, operand -> (fewer >> operand & 1) != 0 ? Place.SGPR : Place.ANY) == null) {
+        needed = fewer;
       }
     }
     return needed;

@@ -128,7 +128,9 @@ final class Declarations {
     } else if (!(item instanceof Item.Change || item instanceof Item.Preference)) {
       String kind =
           item instanceof Item.Table table ? table.kind() : item.getClass().getSimpleName();
-      claim(kind + " " + name.text(), name, onThisLevel);
+      if (!(item instanceof Item.Generation)) {
+        claim(kind + " " + name.text(), name, onThisLevel);
+      }
       others.merge(kind + " " + name.text(), item, Declarations::overridden);
     }
   }
@@ -142,8 +144,22 @@ final class Declarations {
         || item instanceof Item.Descriptor;
   }
 
-  /** A table keeps the rows that it does not restate; any other item is replaced whole. */
+  /**
+   * The parts of a generation add up, a table keeps the rows that it does not restate, and any
+   * other item is replaced whole.
+   */
   private static Item overridden(Item inherited, Item item) {
+    if (inherited instanceof Item.Generation old && item instanceof Item.Generation part) {
+      if (old.isProcessor() != part.isProcessor() || (old.parent() != null && part.parent() != null)) {
+        throw new CheckFailure(
+            part.name().span(),
+            "this conflicts with the part at " + old.name().span(),
+            "use one keyword for all parts, and 'extends' in only one");
+      }
+      List<Item> items = new ArrayList<>(old.items());
+      items.addAll(part.items());
+      return new Item.Generation(old.name(), old.isProcessor(), old.parent() != null ? old.parent() : part.parent(), items);
+    }
     if (inherited instanceof Item.Table old
         && item instanceof Item.Table table
         && table.kind().equals("table")) {

@@ -30,6 +30,11 @@ final class PatternChecker {
   }
 
   List<Pattern.Node> typings(Expr written) {
+    if (written instanceof Expr.Binary either && either.operator().equals("|")) {
+      List<Pattern.Node> both = new ArrayList<>(typings(either.left()));
+      both.addAll(typings(either.right()));
+      return both;
+    }
     Expr.Argument root = new Expr.Argument(null, written);
     // "named(result: op(...))" gives the root a name, as a label does further in.
     if (written instanceof Expr.Call call

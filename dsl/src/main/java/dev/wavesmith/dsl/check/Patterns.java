@@ -36,9 +36,9 @@ final class Patterns {
     return repeated;
   }
 
-  /** How much a pattern tests: operations count most, then exact values, then places. */
+  /** How much a pattern tests: operations count most, then literals, repeats and places. */
   static int specificity(Pattern pattern) {
-    int score = 100 * repeated(pattern).size();
+    int score = 50 * repeated(pattern).size();
     for (Pattern part : parts(pattern)) {
       if (part instanceof Pattern.Node node) {
         score +=

@@ -232,13 +232,13 @@ public abstract class FlowBuilder extends Builder {
    * @param count the number of edges, at least 1
    */
   public final int phi(int[] values, int count) {
-    if (flattenedCondition != Nir.NONE) {
-      return select(flattenedCondition, values[0], values[1]);
-    }
     if (endedStart == Nir.NONE) {
       return values[0];
     }
     int only = mode == Mode.VERBATIM ? Nir.NONE : onlyValue(values, count);
+    if (flattenedCondition != Nir.NONE) {
+      return only != Nir.NONE ? only : select(flattenedCondition, values[0], values[1]);
+    }
     if (only != Nir.NONE && (only < endedStart || nir.op(only) <= Nir.UNDEF)) {
       return only;
     }
