@@ -74,7 +74,8 @@ final class Coverage {
     int needed = (1 << op.parameters().size()) - 1;
     for (int i = 0; i < op.parameters().size(); i++) {
       int fewer = needed & ~(1 << i);
-      if (gap(op, scalarRules, operand -> (fewer >> operand & 1) != 0 ? Place.SGPR : Place.ANY) == null) {
+      if (gap(op, scalarRules, operand -> (fewer >> operand & 1) != 0 ? Place.SGPR : Place.ANY)
+          == null) {
         needed = fewer;
       }
     }

@@ -150,7 +150,8 @@ final class Declarations {
    */
   private static Item overridden(Item inherited, Item item) {
     if (inherited instanceof Item.Generation old && item instanceof Item.Generation part) {
-      if (old.isProcessor() != part.isProcessor() || (old.parent() != null && part.parent() != null)) {
+      if (old.isProcessor() != part.isProcessor()
+          || (old.parent() != null && part.parent() != null)) {
         throw new CheckFailure(
             part.name().span(),
             "this conflicts with the part at " + old.name().span(),
@@ -158,7 +159,11 @@ final class Declarations {
       }
       List<Item> items = new ArrayList<>(old.items());
       items.addAll(part.items());
-      return new Item.Generation(old.name(), old.isProcessor(), old.parent() != null ? old.parent() : part.parent(), items);
+      return new Item.Generation(
+          old.name(),
+          old.isProcessor(),
+          old.parent() != null ? old.parent() : part.parent(),
+          items);
     }
     if (inherited instanceof Item.Table old
         && item instanceof Item.Table table
