@@ -7,6 +7,7 @@ import dev.wavesmith.generator.machine.TargetWriter;
 import dev.wavesmith.generator.nir.BuilderWriter;
 import dev.wavesmith.generator.nir.Opcodes;
 import dev.wavesmith.generator.nir.SpirvWriter;
+import dev.wavesmith.generator.tools.ToolboxWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -32,6 +33,8 @@ public final class Generate {
 
   /** The part that only the emulator, the interpreter and the disassembler need. */
   public static Output tools(Model model) {
-    return new Output();
+    Output output = new Output();
+    new ToolboxWriter(model, output).write();
+    return output;
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -247,10 +248,21 @@ final class BuiltIns {
     Term space = checker.exactly(written.get(0), 32);
     Term address = checker.exactly(written.get(1), 64);
     requireBytes(call, width);
-    return width <= 32
-        ? Terms.of(Primitive.LOAD, width, space, address, checker.guard)
-        : Terms.byDword(
-            width, i -> Terms.of(Primitive.LOAD, 32, space, plus(address, 4 * i), checker.guard));
+    IntFunction<Term> piece =
+        i ->
+            Terms.of(
+                Primitive.LOAD,
+                Math.min(width, 32),
+                space,
+                plus(address, 4 * i),
+                checker.guard,
+                accessBytes(width, 32 * i));
+    return width <= 32 ? piece.apply(0) : Terms.byDword(width, piece);
+  }
+
+  /** Only the first piece of an access carries its size, which decides its alignment. */
+  private static Term accessBytes(int width, int low) {
+    return Term.constant(32, low == 0 ? width / 8 : 0);
   }
 
   private static void requireBytes(Expr.Call call, int width) {
@@ -278,7 +290,9 @@ final class BuiltIns {
         Term piece = Terms.slice(value, low, Math.min(32, value.width()));
         checker.effects.add(
             new Meaning.Effect(
-                action, checker.guard, List.of(space, plus(address, low / 8), piece)));
+                action,
+                checker.guard,
+                List.of(space, plus(address, low / 8), piece, accessBytes(value.width(), low))));
       }
     } else {
       List<Term> operands =

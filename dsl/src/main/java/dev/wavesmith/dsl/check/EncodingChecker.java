@@ -55,7 +55,11 @@ final class EncodingChecker {
   }
 
   Encoding bind(
-      int opcodeOffset, Scope scope, Map<String, OperandKind> kinds, Set<String> registers) {
+      int opcodeOffset,
+      Scope scope,
+      Map<String, OperandKind> kinds,
+      Set<String> registers,
+      @Nullable Template template) {
     List<String> fieldNames =
         layout.rows(Item.Field.class).stream().map(field -> field.name().text()).toList();
     Map<String, Long> given = TargetChecker.byName(row.fixed(), scope, fieldNames, "field");
@@ -89,6 +93,7 @@ final class EncodingChecker {
             slots,
             fixedRegisters,
             ties,
+            new SyntaxChecker(operands, slots).check(template, row.instruction().text()),
             row.instruction().span());
     for (int i = 0; i < operands.size(); i++) {
       boolean isState =

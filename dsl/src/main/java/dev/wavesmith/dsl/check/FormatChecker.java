@@ -15,8 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins a format with its parents, and checks that each of its bits has exactly one use. */
 final class FormatChecker {
-  /** A format with all that it inherits. */
-  record Layout(String name, int bits, Set<String> classes, List<Item.FormatRow> rows) {
+  /**
+   * A format with all that it inherits.
+   *
+   * @param lineage its name, then those of its ancestors
+   */
+  record Layout(List<String> lineage, int bits, Set<String> classes, List<Item.FormatRow> rows) {
+    String name() {
+      return lineage.get(0);
+    }
+
     <T extends Item.FormatRow> List<T> rows(Class<T> kind) {
       return rows.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
@@ -83,7 +91,7 @@ final class FormatChecker {
     format.classes().forEach(name -> classes.add(declarations.require("class", name)));
     Name parentName = format.parent();
     if (parentName == null) {
-      return new Layout(format.name().text(), format.bits(), classes, format.rows());
+      return new Layout(List.of(format.name().text()), format.bits(), classes, format.rows());
     }
     if (depth > TermChecker.MAX_CALL_DEPTH) {
       throw new CheckFailure(
@@ -103,8 +111,9 @@ final class FormatChecker {
       Item.Range range = bitsOf(row);
       bits = Math.max(bits, range == null ? 0 : (range.high() / 32 + 1) * 32);
     }
-    return new Layout(
-        format.name().text(), bits, classes.isEmpty() ? parent.classes() : classes, rows);
+    List<String> lineage = new ArrayList<>(parent.lineage());
+    lineage.add(0, format.name().text());
+    return new Layout(lineage, bits, classes.isEmpty() ? parent.classes() : classes, rows);
   }
 
   private static boolean replaces(Item.FormatRow own, Item.FormatRow inherited) {

@@ -29,6 +29,7 @@ final class InstructionChecker {
   private final Set<String> registers;
   private final Map<String, OperandKind> kinds = new HashMap<>();
   private final Map<String, Layout> layouts = new LinkedHashMap<>();
+  private final Map<String, Template> templates = new HashMap<>();
   private final Map<String, List<Encoding>> encodings = new HashMap<>();
 
   InstructionChecker(Scope scope, Set<String> registers, Diagnostics diagnostics) {
@@ -54,7 +55,11 @@ final class InstructionChecker {
         .forEach(
             name ->
                 diagnostics.attempt(() -> declarations.find(Item.Format.class, name, "format")));
+    for (Item.Syntax syntax : declarations.all(Item.Syntax.class)) {
+      diagnostics.attempt(() -> declarations.find(Item.Format.class, syntax.name(), "format"));
+    }
     for (Layout layout : layouts.values()) {
+      diagnostics.attempt(() -> readTemplate(layout));
       rows(layout.name()).forEach(row -> diagnostics.attempt(() -> encode(layout, row, 0)));
       layout
           .rows(Item.Includes.class)
@@ -69,6 +74,19 @@ final class InstructionChecker {
     }
     reportClashes(List.copyOf(instructions.values()));
     return instructions;
+  }
+
+  /** A format without a syntax of its own is written like its parent. */
+  private void readTemplate(Layout layout) {
+    Set<String> tables = new TreeSet<>();
+    declarations.tables("table").forEach(table -> tables.add(table.name().text()));
+    Map<String, Item.Syntax> own = new HashMap<>();
+    declarations.all(Item.Syntax.class).forEach(syntax -> own.put(syntax.name().text(), syntax));
+    layout.lineage().stream()
+        .filter(own::containsKey)
+        .findFirst()
+        .map(own::get)
+        .ifPresent(syntax -> templates.put(layout.name(), Template.parse(syntax, layout, tables)));
   }
 
   private OperandKind kind(Item.Table table) {
@@ -116,7 +134,7 @@ final class InstructionChecker {
     }
     Encoding encoding =
         new EncodingChecker(layout, row, scope.instances(item).get(0))
-            .bind(opcodeOffset, scope, kinds, registers);
+            .bind(opcodeOffset, scope, kinds, registers, templates.get(layout.name()));
     encodings.computeIfAbsent(item.name().text(), name -> new ArrayList<>()).add(encoding);
   }
 

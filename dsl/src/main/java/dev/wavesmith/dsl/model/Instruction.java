@@ -70,6 +70,7 @@ public record Instruction(
       List<Slot> slots,
       Map<Integer, String> fixedRegisters,
       Map<Integer, Integer> ties,
+      Syntax syntax,
       Span span) {
 
     /** The field that holds a part of an operand. */

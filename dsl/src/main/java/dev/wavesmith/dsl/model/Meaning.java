@@ -11,7 +11,7 @@ import java.util.List;
 public record Meaning(List<Term> results, List<Effect> effects) {
   /** The effects that there are. */
   public enum Action {
-    /** Space, address and value, of at most 64 bits. */
+    /** Space, address, a value of at most 32 bits, and the access's size as for a LOAD. */
     STORE,
     /** The address of the instruction to run next. */
     JUMP,

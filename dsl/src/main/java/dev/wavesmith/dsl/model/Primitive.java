@@ -73,7 +73,10 @@ public enum Primitive {
   /** The lane and total VARIABLEs, the first total, and the next total. */
   FOLD,
   VARIABLE,
-  /** Space, address, and whether to load at all. Loads see memory from before any effect. */
+  /**
+   * At most a dword. Space, address, whether to load at all, and the bytes of the whole access if
+   * this is its first piece, or else 0. Loads see memory from before any effect.
+   */
   LOAD;
 
   private final String shape;

@@ -1,6 +1,8 @@
 package dev.wavesmith.generator.java;
 
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import dev.wavesmith.dsl.model.Instruction;
 import java.util.Locale;
 import javax.lang.model.SourceVersion;
 
@@ -17,6 +19,7 @@ public final class Names {
   public static final ClassName BUILDER = core("nir", "Builder");
   public static final ClassName REWRITER = core("nir", "Rewriter");
   public static final ClassName OPERAND = core("machine", "Operand");
+  public static final ClassName OPERAND_KIND = core("machine", "OperandKind");
   public static final ClassName EMITTER = core("machine", "Emitter");
   public static final ClassName SELECTION = core("machine", "Selection");
   public static final ClassName SELECTOR = core("machine", "Selector");
@@ -40,6 +43,20 @@ public final class Names {
   /** A class in the package of one target. */
   public static ClassName ofTarget(String targetId, String name) {
     return ClassName.get("dev.wavesmith.generated." + targetId, name);
+  }
+
+  /** The expression that makes the runtime's copy of an operand kind. */
+  public static CodeBlock operandKind(Instruction.OperandKind kind) {
+    return CodeBlock.of(
+        "new $T($L, $L, $L, $L, $L, $L, $L)",
+        OPERAND_KIND,
+        kind.sgpr(),
+        kind.shift(),
+        kind.vgpr(),
+        kind.inline(),
+        kind.literal(),
+        kind.off(),
+        kind.half());
   }
 
   public static String constant(String name) {

@@ -18,6 +18,11 @@ public final class TermWriter {
     /** A long for an INPUT, QUERY, LANE_ID, EXEC, NEXT_PC, LANE or LOAD. */
     CodeBlock leaf(Term term, TermWriter writer);
 
+    /** The bits of an UNDEFINED. */
+    default long undefined() {
+      return 0;
+    }
+
     /** The wave size, for a FOLD. */
     default int lanes() {
       throw new IllegalStateException("there is no wave here");
@@ -121,7 +126,7 @@ public final class TermWriter {
     int width = term.width();
     return switch (term.primitive()) {
       case CONSTANT -> literal(term.value());
-      case UNDEFINED -> literal(0);
+      case UNDEFINED -> literal(context.undefined() & Term.ones(width));
       case ADD -> masked(infix(term, "+"), width);
       case SUBTRACT -> masked(infix(term, "-"), width);
       case MULTIPLY -> masked(infix(term, "*"), width);

@@ -26,7 +26,6 @@ import javax.lang.model.element.Modifier;
 /** Writes a target's Encoder. Instructions that differ only in fixed bits share one method. */
 final class EncoderWriter {
   private static final ClassName PACKER = Names.core("machine", "Packer");
-  private static final ClassName KIND = Names.core("machine", "OperandKind");
   private static final int MOST_WORDS = 4;
   private static final int FORM_BITS = 3;
 
@@ -148,17 +147,13 @@ final class EncoderWriter {
         unused -> {
           String fieldName = "KIND_" + kinds.size();
           type.addField(
-              FieldSpec.builder(KIND, fieldName, Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
-                  .initializer(
-                      "new $T($L, $L, $L, $L, $L, $L, $L)",
-                      KIND,
-                      kind.sgpr(),
-                      kind.shift(),
-                      kind.vgpr(),
-                      kind.inline(),
-                      kind.literal(),
-                      kind.off(),
-                      kind.half())
+              FieldSpec.builder(
+                      Names.OPERAND_KIND,
+                      fieldName,
+                      Modifier.PRIVATE,
+                      Modifier.STATIC,
+                      Modifier.FINAL)
+                  .initializer(Names.operandKind(kind))
                   .build());
           return fieldName;
         });

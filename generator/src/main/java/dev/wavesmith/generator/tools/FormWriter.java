@@ -1,0 +1,153 @@
+package dev.wavesmith.generator.tools;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.wavesmith.dsl.model.Instruction;
+import dev.wavesmith.dsl.model.Instruction.Encoding;
+import dev.wavesmith.dsl.model.Syntax;
+import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.generator.java.Methods;
+import dev.wavesmith.generator.java.Names;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import javax.lang.model.element.Modifier;
+
+/** Writes the tables from which a target's instructions are decoded and printed. */
+final class FormWriter {
+  private static final ClassName FORM = Names.core("tools", "Form");
+  static final TypeName FORM_LIST = ParameterizedTypeName.get(ClassName.get(List.class), FORM);
+
+  private final Target target;
+  private final TypeSpec.Builder type;
+  private final Map<CodeBlock, String> shapes = new HashMap<>();
+  private final Map<String, Set<String>> suffixesBySpelling = new HashMap<>();
+
+  private FormWriter(Target target, ClassName name) {
+    this.target = target;
+    type = Methods.utility(name, "The encodings of " + target.id() + ".");
+    for (Instruction instruction : target.instructions()) {
+      for (Encoding encoding : instruction.encodings()) {
+        suffixesBySpelling
+            .computeIfAbsent(encoding.spelling(), unused -> new HashSet<>())
+            .add(encoding.syntax().suffix());
+      }
+    }
+  }
+
+  /** A class whose method {@code all} lists the forms. */
+  static TypeSpec.Builder write(Target target, ClassName name) {
+    return new FormWriter(target, name).write();
+  }
+
+  private TypeSpec.Builder write() {
+    List<CodeBlock> forms = new ArrayList<>();
+    for (int opcode = 0; opcode < target.instructions().size(); opcode++) {
+      List<Encoding> encodings = target.instructions().get(opcode).encodings();
+      for (int index = 0; index < encodings.size(); index++) {
+        Encoding encoding = encodings.get(index);
+        forms.add(
+            CodeBlock.of(
+                "new $T($L, $L, $S, $L, $L, $L())",
+                FORM,
+                opcode,
+                index,
+                mnemonic(encoding),
+                list(encoding.fixedMask(), FormWriter::hex),
+                list(encoding.fixedBits(), FormWriter::hex),
+                shape(encoding)));
+      }
+    }
+    Methods.addList(type, "forms", FORM, forms);
+    return type.addMethod(
+        MethodSpec.methodBuilder("all")
+            .addModifiers(Modifier.STATIC)
+            .returns(FORM_LIST)
+            .addStatement("return forms()")
+            .build());
+  }
+
+  private String mnemonic(Encoding encoding) {
+    boolean isAmbiguous = suffixesBySpelling.getOrDefault(encoding.spelling(), Set.of()).size() > 1;
+    return encoding.spelling() + (isAmbiguous ? encoding.syntax().suffix() : "");
+  }
+
+  private String shape(Encoding encoding) {
+    Map<String, Long> registers = target.tables().getOrDefault("registers", Map.of());
+    ClassName shapeType = FORM.nestedClass("Shape");
+    CodeBlock shape =
+        CodeBlock.of(
+            "new $T(\n$L,\n$L,\n$L,\n$L)",
+            shapeType,
+            list(encoding.slots(), FormWriter::field),
+            map(encoding.fixedRegisters(), name -> registers.getOrDefault(name, 0L)),
+            map(encoding.ties(), result -> result),
+            list(encoding.syntax().pieces(), FormWriter::piece));
+    return shapes.computeIfAbsent(
+        shape,
+        unused -> {
+          String name = "shape_" + encoding.format() + "_" + shapes.size();
+          type.addMethod(
+              MethodSpec.methodBuilder(name)
+                  .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                  .returns(shapeType)
+                  .addStatement("return $L", shape)
+                  .build());
+          return name;
+        });
+  }
+
+  private static CodeBlock field(Instruction.Slot slot) {
+    Instruction.OperandKind kind = slot.kind();
+    return CodeBlock.of(
+        "new $T($L, $T.$L, $L, $L)",
+        FORM.nestedClass("Field"),
+        slot.operand(),
+        FORM.nestedClass("Aspect"),
+        slot.aspect(),
+        range(slot.low(), slot.width()),
+        kind == null ? "null" : Names.operandKind(kind));
+  }
+
+  private static CodeBlock piece(Syntax.Piece piece) {
+    return CodeBlock.of(
+        "new $T($T.$L, $S, $L, $L, $LL, $L)",
+        FORM.nestedClass("Piece"),
+        FORM.nestedClass("Style"),
+        piece.style(),
+        piece.text(),
+        piece.operand(),
+        range(piece.low(), piece.width()),
+        piece.value(),
+        list(piece.parts(), FormWriter::piece));
+  }
+
+  private static CodeBlock range(int low, int width) {
+    return CodeBlock.of("new $T($L, $L)", FORM.nestedClass("Range"), low, width);
+  }
+
+  private static CodeBlock hex(int word) {
+    return CodeBlock.of("0x$L", Integer.toHexString(word));
+  }
+
+  private static <T> CodeBlock list(List<T> items, Function<T, CodeBlock> spell) {
+    return Methods.listOf(items.stream().map(spell).toList());
+  }
+
+  private static <V> CodeBlock map(Map<Integer, V> entries, Function<V, Number> spell) {
+    return CodeBlock.of(
+        "$T.of($L)",
+        Map.class,
+        entries.entrySet().stream()
+            .map(entry -> CodeBlock.of("$L, $L", entry.getKey(), spell.apply(entry.getValue())))
+            .collect(CodeBlock.joining(", ")));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.wavesmith.core.tools;
+
+import dev.wavesmith.core.machine.OperandKind;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to write an instruction, as bits and as text.
+ *
+ * @param index among the instruction's forms, as the encoder numbers them
+ * @param fixedMask for each dword, the bits that no operand sets
+ */
+public record Form(
+    int opcode,
+    int index,
+    String mnemonic,
+    List<Integer> fixedMask,
+    List<Integer> fixedBits,
+    Shape shape) {
+
+  /**
+   * Where the operands are, which many instructions have in common.
+   *
+   * @param fixedRegisters by operand index, the code of a register that no field names
+   * @param ties by operand index, the result that is the same register
+   * @param syntax what follows the mnemonic
+   */
+  public record Shape(
+      List<Field> fields,
+      Map<Integer, Integer> fixedRegisters,
+      Map<Integer, Integer> ties,
+      List<Piece> syntax) {}
+
+  /** A run of bits within one dword, counted from the instruction's first bit. */
+  public record Range(int low, int width) {
+    public int of(int[] words, int start) {
+      return (int) (words[start + low / 32] >>> (low % 32) & ((1L << width) - 1));
+    }
+  }
+
+  /** What a field says about its operand. */
+  public enum Aspect {
+    VALUE,
+    NEG,
+    ABS,
+    HIGH,
+    /** 0 if the operand is off. */
+    PRESENT
+  }
+
+  /** A field; {@code kind} is that of a VALUE that is no immediate. */
+  public record Field(int operand, Aspect aspect, Range bits, @Nullable OperandKind kind) {}
+
+  /** How a piece of the syntax is written. */
+  public enum Style {
+    TEXT,
+    /** The operand, with its modifiers. */
+    OPERAND,
+    /** The same, but a register never names its half. */
+    WHOLE,
+    DECIMAL,
+    SIGNED,
+    HEX,
+    /** A distance in dwords from the next instruction. */
+    LABEL,
+    /** The key that has the bits' value, in the table that the text names. */
+    NAMED,
+    /** The text, if the bits have the value. */
+    FLAG,
+    /** The parts, unless each of them has its value. */
+    OPTIONAL
+  }
+
+  /** A piece of an instruction's text; the style says which components count. */
+  public record Piece(
+      Style style, String text, int operand, Range bits, long value, List<Piece> parts) {}
+}
