@@ -1,0 +1,96 @@
+package dev.wavesmith.emulator.disassembler;
+
+import dev.wavesmith.emulator.isa.DecodeException;
+import dev.wavesmith.emulator.isa.Decoded;
+import dev.wavesmith.emulator.isa.InstructionSet;
+import dev.wavesmith.emulator.object.CodeObjectFile;
+import dev.wavesmith.emulator.object.Kernel;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Turns code into text that LLVM's assembler turns back into the same bytes. Bytes that do not
+ * decode are a {@link DecodeException}.
+ */
+public final class Disassembler {
+  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  private final StringBuilder text = new StringBuilder();
+  private int labelCount;
+
+  private Disassembler() {}
+
+  /** Whether the bytes are meant as a code object, rather than as raw code. */
+  public static boolean isCodeObject(byte[] bytes) {
+    return CodeObjectFile.isElf(bytes);
+  }
+
+  /** The kernels of a code object, whose ELF flags name the target. */
+  public static String disassemble(byte[] codeObject) {
+    Disassembler disassembler = new Disassembler();
+    for (Kernel kernel : new CodeObjectFile(codeObject).kernels()) {
+      disassembler.text.append(symbol(kernel.name())).append(":\n");
+      disassembler.append(kernel.isa(), kernel.code());
+    }
+    return disassembler.text.toString();
+  }
+
+  /** Raw code for a target that exists. */
+  public static String disassemble(byte[] code, String processor, int waveSize) {
+    Disassembler disassembler = new Disassembler();
+    disassembler.append(
+        InstructionSet.of(processor, waveSize), CodeObjectFile.dwords(ByteBuffer.wrap(code)));
+    return disassembler.text.toString();
+  }
+
+  /** A name from the shader must not be read as assembly, or as one of our labels. */
+  private static String symbol(String name) {
+    return PLAIN_NAME.matcher(name).matches() ? name : "_" + name.replaceAll("[^A-Za-z0-9_]", "_");
+  }
+
+  private void append(InstructionSet isa, int[] code) {
+    List<Decoded> instructions = new ArrayList<>();
+    BitSet targets = new BitSet();
+    for (int at = 0; at < code.length; ) {
+      Decoded instruction = isa.decoder().decode(code, at);
+      instructions.add(instruction);
+      int target = InstructionPrinter.branchTarget(instruction).orElse(-1);
+      if (target >= 0) {
+        targets.set(target);
+      }
+      at = instruction.end();
+    }
+    // A target outside the code, or inside an instruction, gets no label.
+    Map<Integer, String> labels = new HashMap<>();
+    for (Decoded instruction : instructions) {
+      if (targets.get(instruction.start())) {
+        labels.put(instruction.start(), ".L" + labelCount++);
+      }
+    }
+    InstructionPrinter printer = new InstructionPrinter(isa, labels::get);
+    for (int first = 0, end; first < instructions.size(); first = end) {
+      Decoded instruction = instructions.get(first);
+      if (targets.get(instruction.start())) {
+        text.append(labels.get(instruction.start())).append(":\n");
+      }
+      end = first + 1;
+      while (end < instructions.size()
+          && repeats(instruction, instructions.get(end))
+          && !targets.get(instructions.get(end).start())) {
+        end++;
+      }
+      String line = "  " + printer.print(instruction) + "\n";
+      text.append(end - first == 1 ? line : "  .rept " + (end - first) + "\n" + line + "  .endr\n");
+    }
+  }
+
+  /** The padding after a kernel is a long run of one instruction without operands. */
+  private static boolean repeats(Decoded first, Decoded next) {
+    return first.info().operandCount() == 0 && first.form().opcode() == next.form().opcode();
+  }
+}

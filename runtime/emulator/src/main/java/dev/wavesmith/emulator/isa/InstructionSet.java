@@ -1,0 +1,34 @@
+package dev.wavesmith.emulator.isa;
+
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.tools.Toolbox;
+import dev.wavesmith.generated.machine.Target;
+import dev.wavesmith.generated.machine.Targets;
+import dev.wavesmith.generated.tools.Toolboxes;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A target with its generated tools. It is immutable, and loaded once. */
+public record InstructionSet(Target target, Toolbox toolbox, Decoder decoder) {
+  private record Key(String processor, int waveSize) {}
+
+  private static final Map<Key, InstructionSet> LOADED = new ConcurrentHashMap<>();
+
+  /** Throws {@link IllegalArgumentException} if there is no such target. */
+  public static InstructionSet of(String processor, int waveSize) {
+    return LOADED.computeIfAbsent(new Key(processor, waveSize), InstructionSet::load);
+  }
+
+  private static InstructionSet load(Key key) {
+    Target target = Targets.load(key.processor(), key.waveSize());
+    Toolbox toolbox = Toolboxes.load(key.processor(), key.waveSize());
+    return new InstructionSet(
+        target,
+        toolbox,
+        new Decoder(target.hardware(), target.parameters().sgprAlignment(), toolbox.forms()));
+  }
+
+  public Hardware hardware() {
+    return target.hardware();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.wavesmith.emulator.machine;
+
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.emulator.isa.Registers;
+import dev.wavesmith.emulator.job.DeviceFault;
+import dev.wavesmith.generated.machine.InstructionClass;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Follows a wave's instructions in flight, by the {@code counter} rows. Each takes effect at once,
+ * but counts as finished only when a wait proves that it is.
+ */
+final class Waits {
+  /** The instructions of one class on one counter, numbered from 1 in the order of their issue. */
+  private static final class Queue {
+    final int counter;
+    final String name;
+    final int instructionClass;
+    final boolean isInOrder;
+    final long[] lastWriter = new long[Operand.FIRST_VIRTUAL];
+    long lastSharedStore;
+    long issued;
+    long finished;
+
+    Queue(int counter, String name, int instructionClass, boolean isInOrder) {
+      this.counter = counter;
+      this.name = name;
+      this.instructionClass = instructionClass;
+      this.isInOrder = isInOrder;
+    }
+  }
+
+  private final Queue[] queues;
+  private final Registers registers;
+
+  Waits(Hardware hardware) {
+    registers = new Registers(hardware);
+    List<Queue> all = new ArrayList<>();
+    for (int i = 0; i < hardware.counters().size(); i++) {
+      Hardware.Counter counter = hardware.counters().get(i);
+      for (int rest = counter.inOrder() | counter.anyOrder(); rest != 0; rest &= rest - 1) {
+        int member = Integer.lowestOneBit(rest);
+        all.add(new Queue(i, counter.name(), member, (counter.inOrder() & member) != 0));
+      }
+    }
+    queues = all.toArray(Queue[]::new);
+  }
+
+  void reset() {
+    for (Queue queue : queues) {
+      queue.finished = queue.issued;
+    }
+  }
+
+  /** Checks an instruction against those in flight, and adds it to them. */
+  void issue(Step step) {
+    for (Queue queue : queues) {
+      boolean joins = step.info.isIn(queue.instructionClass);
+      if (queue.finished < queue.issued) {
+        check(queue, step.reads, "reads");
+        if (!(joins && queue.isInOrder)) {
+          check(queue, step.writes, "overwrites");
+        }
+        int left = step.waitCounts[queue.counter];
+        if (left == 0 || (left != Step.NO_WAIT && queue.isInOrder)) {
+          queue.finished = Math.max(queue.finished, queue.issued - left);
+        }
+      }
+      if (joins) {
+        queue.issued++;
+        for (int register : step.writes) {
+          queue.lastWriter[register] = queue.issued;
+        }
+        if (step.info.isIn(InstructionClass.SHARED_MEMORY)
+            && step.info.isIn(InstructionClass.STORE)) {
+          queue.lastSharedStore = queue.issued;
+        }
+      }
+    }
+  }
+
+  /** The other waves count on this one's stores to shared memory once it is at a barrier. */
+  void checkBarrier() {
+    for (Queue queue : queues) {
+      if (queue.lastSharedStore > queue.finished) {
+        throw new DeviceFault(
+            "a store to shared memory has not been waited for with " + queue.name);
+      }
+    }
+  }
+
+  private void check(Queue queue, int[] used, String use) {
+    for (int register : used) {
+      if (queue.lastWriter[register] > queue.finished) {
+        throw new DeviceFault(
+            "it %s %s, whose load has not been waited for with %s"
+                .formatted(use, registers.name(register, 1).orElseThrow(), queue.name));
+      }
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.wavesmith.emulator.machine;
+
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.emulator.dispatch.Scheduler;
+import dev.wavesmith.emulator.memory.Junk;
+import dev.wavesmith.emulator.memory.Region;
+
+/** The state of one wave. Each register is a zero-extended dword. */
+final class Wave extends Scheduler.Seat {
+  /** By operand code, so the named registers are among them. */
+  final long[] sgprs = new long[Operand.FIRST_VGPR];
+
+  /** By register, then by lane. */
+  final long[][] vgprs;
+
+  /** By lane. */
+  final Region[] scratch;
+
+  final Waits waits;
+  final Hazards hazards;
+
+  /** The instruction that runs, in dwords from the kernel's first. */
+  int position;
+
+  Wave(Hardware hardware, int vgprCount, int scratchBytes) {
+    vgprs = new long[vgprCount][hardware.waveSize()];
+    scratch = new Region[hardware.waveSize()];
+    for (int lane = 0; lane < scratch.length; lane++) {
+      scratch[lane] = Region.writable("scratch memory", new byte[scratchBytes]);
+    }
+    waits = new Waits(hardware);
+    hazards = new Hazards(hardware);
+  }
+
+  void reset(Junk junk) {
+    junk.fill(sgprs);
+    for (long[] register : vgprs) {
+      junk.fill(register);
+    }
+    for (Region lane : scratch) {
+      junk.fill(lane.bytes());
+    }
+    waits.reset();
+    hazards.reset();
+    position = 0;
+  }
+
+  /** One scalar register, or two if the width is 64. */
+  long scalar(int first, int width) {
+    return width == Long.SIZE ? sgprs[first] | sgprs[first + 1] << Integer.SIZE : sgprs[first];
+  }
+
+  void setScalar(int first, int width, long value) {
+    sgprs[first] = value & 0xffff_ffffL;
+    if (width == Long.SIZE) {
+      sgprs[first + 1] = value >>> Integer.SIZE;
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.wavesmith.emulator.machine;
+
+import dev.wavesmith.UnsupportedFeatureException;
+import dev.wavesmith.compiler.object.EntryAbi;
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.machine.Layout;
+import dev.wavesmith.emulator.dispatch.Grid;
+import dev.wavesmith.emulator.job.DeviceFault;
+import dev.wavesmith.emulator.object.Kernel;
+import java.util.List;
+import java.util.TreeSet;
+
+/** Checks a kernel descriptor, and fills the registers that it asks for when a wave starts. */
+final class WaveStarter {
+  private static final int UNUSED = -1;
+  private static final String ARGUMENT_POINTER = "argument_pointer";
+  private static final List<String> WORKGROUP_IDS =
+      List.of("workgroup_x", "workgroup_y", "workgroup_z");
+
+  /** The meanings hold only where these fields have their defaults. */
+  private static final List<String> ASSUMED =
+      List.of(
+          "round_mode_32",
+          "round_mode_16_64",
+          "denormal_mode_32",
+          "denormal_mode_16_64",
+          "half_overflow_clamps",
+          "memory_ordered",
+          "is_wave32",
+          "uses_dynamic_stack");
+
+  private final Kernel kernel;
+  private final Hardware hardware;
+  private final Grid workgroups;
+  private final Grid invocations;
+  private final long argumentAddress;
+  private final int argumentRegister;
+  private final int[] workgroupRegisters;
+  private final int lastAxis;
+
+  WaveStarter(Kernel kernel, Grid workgroups, Grid invocations, long argumentAddress) {
+    this.kernel = kernel;
+    this.workgroups = workgroups;
+    this.invocations = invocations;
+    this.argumentAddress = argumentAddress;
+    hardware = kernel.isa().hardware();
+    checkModes();
+    checkSgprCounts();
+    argumentRegister = register(ARGUMENT_POINTER);
+    workgroupRegisters = WORKGROUP_IDS.stream().mapToInt(this::register).toArray();
+    lastAxis = Math.min(kernel.setting("last_local_id_axis"), WORKGROUP_IDS.size() - 1);
+  }
+
+  void start(Wave wave) {
+    if (argumentRegister != UNUSED) {
+      wave.setScalar(argumentRegister, Long.SIZE, argumentAddress);
+    }
+    for (int axis = 0; axis < workgroupRegisters.length; axis++) {
+      if (workgroupRegisters[axis] != UNUSED) {
+        wave.sgprs[workgroupRegisters[axis]] = workgroups.id(wave.workgroup(), axis);
+      }
+    }
+    wave.setScalar(hardware.register("exec"), hardware.waveSize(), wave.lanes());
+    boolean isPacked = hardware.features().contains("packed_work_item_ids");
+    int first = hardware.entry("entry", "local_ids_vgpr");
+    int idBits = hardware.entry("entry", "local_id_bits");
+    for (int lane = 0; lane < Long.bitCount(wave.lanes()); lane++) {
+      wave.vgprs[first][lane] = 0;
+      for (int axis = 0; axis <= lastAxis; axis++) {
+        long id = invocations.id(wave.firstInvocation() + lane, axis);
+        if (isPacked) {
+          wave.vgprs[first][lane] |= id << (axis * idBits);
+        } else {
+          wave.vgprs[first + axis][lane] = id;
+        }
+      }
+    }
+  }
+
+  private int register(String name) {
+    return kernel.setting(name) == 0
+        ? UNUSED
+        : EntryAbi.sgprOf(hardware, kernel.descriptor(), name);
+  }
+
+  private void checkModes() {
+    Layout layout = hardware.descriptor("kernel");
+    for (String name : ASSUMED) {
+      if (kernel.setting(name) != layout.field(name).fallback()) {
+        throw unsupported(name);
+      }
+    }
+  }
+
+  private void checkSgprCounts() {
+    int userCount = kernel.setting("user_sgpr_count");
+    int total = userCount + enabledDwords(EntryAbi.SYSTEM_SGPRS);
+    int least = hardware.entry("entry", "least_sgprs");
+    if (enabledDwords(EntryAbi.USER_SGPRS) > userCount) {
+      throw new DeviceFault("the kernel descriptor enables more user SGPRs than it counts");
+    } else if (total < least) {
+      throw new DeviceFault(
+          "the kernel descriptor has %d user and system SGPRs, but %s needs %d"
+              .formatted(total, hardware.processor(), least));
+    }
+  }
+
+  private int enabledDwords(String table) {
+    int dwords = 0;
+    for (String name : new TreeSet<>(hardware.table(table).keySet())) {
+      if (kernel.setting(name) != 0) {
+        if (!name.equals(ARGUMENT_POINTER) && !WORKGROUP_IDS.contains(name)) {
+          throw unsupported(name);
+        }
+        dwords += hardware.entry(table, name);
+      }
+    }
+    return dwords;
+  }
+
+  private UnsupportedFeatureException unsupported(String field) {
+    return new UnsupportedFeatureException(
+        "the emulator cannot run a kernel whose descriptor has %s = %d"
+            .formatted(field, kernel.setting(field)));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.wavesmith.emulator.memory;
+
+import dev.wavesmith.core.tools.Lanes;
+import dev.wavesmith.emulator.job.DeviceFault;
+import dev.wavesmith.generated.nir.Space;
+
+/** Lanes that reach a dispatch's global memory and a workgroup's shared memory. */
+public abstract class MemoryLanes extends Lanes {
+  private final GlobalMemory global;
+  private final Region shared;
+  private final int sharedAlignment;
+
+  /** An access to shared memory must be aligned to its size, or to {@code sharedAlignment}. */
+  protected MemoryLanes(GlobalMemory global, Region shared, int sharedAlignment) {
+    this.global = global;
+    this.shared = shared;
+    this.sharedAlignment = sharedAlignment;
+  }
+
+  /** What a lane reaches in any other {@link Space}. */
+  protected abstract Region region(int space, int lane);
+
+  @Override
+  public final long load(int lane, int space, long address, int bytes, int accessBytes) {
+    return space == Space.GLOBAL_SPACE
+        ? global.load(address, bytes)
+        : local(lane, space, address, accessBytes).load(address, bytes);
+  }
+
+  @Override
+  public final void store(
+      int lane, int space, long address, int bytes, int accessBytes, long value) {
+    if (space == Space.GLOBAL_SPACE) {
+      global.store(address, bytes, value);
+    } else {
+      local(lane, space, address, accessBytes).store(address, bytes, value);
+    }
+  }
+
+  private Region local(int lane, int space, long address, int accessBytes) {
+    if (space != Space.SHARED_SPACE) {
+      return region(space, lane);
+    }
+    int alignment = Math.min(Integer.highestOneBit(2 * accessBytes - 1), sharedAlignment);
+    if (accessBytes > 0 && address % alignment != 0) {
+      throw new DeviceFault(
+          "an access of %d bytes at offset %d of shared memory is not aligned to %d"
+              .formatted(accessBytes, address, alignment));
+    }
+    return shared;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.wavesmith.emulator.memory;
+
+import dev.wavesmith.emulator.job.DeviceFault;
+
+/** Little-endian bytes that a shader can reach. An access outside them is a fault. */
+public final class Region {
+  private final String name;
+  private final byte[] bytes;
+  private final boolean isWritable;
+
+  /** A last dword that is only partly there reads as zero beyond the end. */
+  private final long limit;
+
+  private Region(String name, byte[] bytes, boolean isWritable) {
+    this.name = name;
+    this.bytes = bytes;
+    this.isWritable = isWritable;
+    limit = (bytes.length + 3L) & ~3;
+  }
+
+  /** Uses the array itself. */
+  public static Region writable(String name, byte[] bytes) {
+    return new Region(name, bytes, true);
+  }
+
+  public static Region readOnly(String name, byte[] bytes) {
+    return new Region(name, bytes, false);
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public long load(long offset, int count) {
+    long value = 0;
+    for (int i = present(offset, count) - 1; i >= 0; i--) {
+      value = value << Byte.SIZE | Byte.toUnsignedLong(bytes[(int) offset + i]);
+    }
+    return value;
+  }
+
+  public void store(long offset, int count, long value) {
+    int present = present(offset, count);
+    if (!isWritable) {
+      throw new DeviceFault("it writes to " + name + ", which is read-only");
+    }
+    for (int i = 0; i < present; i++) {
+      bytes[(int) offset + i] = (byte) (value >> (i * Byte.SIZE));
+    }
+  }
+
+  private int present(long offset, int count) {
+    if (offset < 0 || offset > limit - count) {
+      throw new DeviceFault(
+          "an access of %d bytes at offset %d is outside %s (%d bytes)"
+              .formatted(count, offset, name, bytes.length));
+    }
+    return (int) Math.min(count, bytes.length - offset);
+  }
+}
