@@ -37,6 +37,9 @@ final class TargetTables {
 
   TargetTables(Target target) {
     this.target = target;
+    // What the counter and hazard rows insert comes from no rule or role.
+    origins.put("wait", 0);
+    origins.put("hazard", 1);
     target.instructions().forEach(instruction -> instructions.put(instruction.name(), instruction));
   }
 

@@ -98,6 +98,15 @@ public final class TargetWriter {
                 classes.addField(
                     Methods.intConstant(
                         Names.constant(name), "1 << " + model.classes().indexOf(name))));
+    classes.addField(
+        FieldSpec.builder(
+                ParameterizedTypeName.get(List.class, String.class),
+                "NAMES",
+                Modifier.PUBLIC,
+                Modifier.STATIC,
+                Modifier.FINAL)
+            .initializer(Methods.strings(model.classes()))
+            .build());
     output.add(Names.INSTRUCTION_CLASS, classes);
 
     Map<String, Signature> roles = new LinkedHashMap<>();

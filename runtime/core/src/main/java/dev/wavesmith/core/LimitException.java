@@ -7,4 +7,8 @@ public final class LimitException extends RuntimeException {
   public LimitException(String message) {
     super(message);
   }
+
+  public String reason() {
+    return String.valueOf(getMessage());
+  }
 }

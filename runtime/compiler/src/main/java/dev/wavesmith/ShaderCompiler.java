@@ -1,0 +1,196 @@
+package dev.wavesmith;
+
+import dev.wavesmith.compiler.Pipeline;
+import dev.wavesmith.compiler.PipelinePool;
+import dev.wavesmith.compiler.nir.Shader;
+import dev.wavesmith.compiler.spirv.ReaderOptions;
+import dev.wavesmith.core.LimitException;
+import dev.wavesmith.generated.machine.Targets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Compiles SPIR-V compute shaders for one processor. It is immutable and thread-safe. Bad or
+ * unsupported input throws {@link CompileException}.
+ *
+ * <pre>{@code
+ * byte[] elf = ShaderCompiler.forTarget(processor).compile(spirv).elf();
+ * }</pre>
+ */
+public final class ShaderCompiler {
+  private final String processor;
+  private final PipelinePool pipelines;
+  private final ReaderOptions options;
+  private final boolean checks;
+
+  private ShaderCompiler(
+      String processor, PipelinePool pipelines, ReaderOptions options, boolean checks) {
+    this.processor = processor;
+    this.pipelines = pipelines;
+    this.options = options;
+    this.checks = checks;
+  }
+
+  /** The names of the processors that code can be made for. */
+  public static List<String> targets() {
+    return Targets.processors();
+  }
+
+  /** A compiler for one of the {@link #targets}, at its smallest wave size. */
+  public static ShaderCompiler forTarget(String processor) {
+    List<Integer> sizes = Targets.waveSizes(processor);
+    if (sizes.isEmpty()) {
+      throw new UnsupportedFeatureException(
+          "there is no target '"
+              + processor
+              + "'; the targets are "
+              + String.join(", ", targets()));
+    }
+    ReaderOptions defaults = new ReaderOptions(null, sizes.get(0), Map.of(), Map.of());
+    return new ShaderCompiler(
+        processor, new PipelinePool(processor, sizes.get(0)), defaults, false);
+  }
+
+  public String target() {
+    return processor;
+  }
+
+  public int waveSize() {
+    return options.waveSize();
+  }
+
+  /** The wave sizes that code can be made for on this processor, ascending. */
+  public List<Integer> waveSizes() {
+    return Targets.waveSizes(processor);
+  }
+
+  /** A compiler for another of the {@link #waveSizes}. */
+  public ShaderCompiler withWaveSize(int lanes) {
+    if (!waveSizes().contains(lanes)) {
+      throw new UnsupportedFeatureException(
+          "wave size "
+              + lanes
+              + " is not supported on "
+              + processor
+              + "; its sizes are "
+              + waveSizes());
+    }
+    ReaderOptions changed =
+        new ReaderOptions(
+            options.entryPoint(),
+            lanes,
+            options.specializationLiterals(),
+            options.specializationBits());
+    return new ShaderCompiler(
+        processor,
+        lanes == waveSize() ? pipelines : new PipelinePool(processor, lanes),
+        changed,
+        checks);
+  }
+
+  /** A compiler for the entry point of this name; a module with several needs one. */
+  public ShaderCompiler withEntryPoint(String name) {
+    return with(
+        new ReaderOptions(
+            name, waveSize(), options.specializationLiterals(), options.specializationBits()));
+  }
+
+  /**
+   * A compiler that gives a specialization constant a value. The module must have the constant.
+   *
+   * @param literal a decimal or float number, {@code true} or {@code false}, or bits in hex
+   */
+  public ShaderCompiler withSpecialization(int id, String literal) {
+    return with(
+        new ReaderOptions(
+            options.entryPoint(),
+            waveSize(),
+            plus(options.specializationLiterals(), id, literal),
+            minus(options.specializationBits(), id)));
+  }
+
+  /**
+   * A compiler that gives a specialization constant these bits, if the module has it, as in Vulkan.
+   */
+  public ShaderCompiler withSpecializationBits(int id, long bits) {
+    return with(
+        new ReaderOptions(
+            options.entryPoint(),
+            waveSize(),
+            minus(options.specializationLiterals(), id),
+            plus(options.specializationBits(), id, bits)));
+  }
+
+  /** A compiler that verifies its own work after each pass, which is many times slower. */
+  public ShaderCompiler withChecks(boolean enabled) {
+    return new ShaderCompiler(processor, pipelines, options, enabled);
+  }
+
+  /** Compiles a SPIR-V module in either byte order. */
+  public CodeObject compile(byte[] spirv) {
+    return new CodeObject(run(pipeline -> pipeline.read(spirv, options), Pipeline::toElf));
+  }
+
+  /** Compiles the text that {@link #nir(byte[])} gives. */
+  public CodeObject compileNir(String text) {
+    return new CodeObject(run(pipeline -> parse(pipeline, text), Pipeline::toElf));
+  }
+
+  /** A module's optimised NIR as text, from before anything depends on the processor. */
+  public String nir(byte[] spirv) {
+    return run(pipeline -> pipeline.read(spirv, options), Pipeline::toNir);
+  }
+
+  /** The same, from NIR text. */
+  public String nir(String text) {
+    return run(pipeline -> parse(pipeline, text), Pipeline::toNir);
+  }
+
+  private Shader parse(Pipeline pipeline, String text) {
+    if (!options.specializationLiterals().isEmpty()) {
+      throw new CompileException("NIR text has no specialization constants");
+    }
+    Shader shader = pipeline.parse(text);
+    if (options.entryPoint() != null && !options.entryPoint().equals(shader.name())) {
+      throw new CompileException(
+          "there is no entry point '"
+              + options.entryPoint()
+              + "'; the shader is '"
+              + shader.name()
+              + "'");
+    }
+    return shader;
+  }
+
+  /** A pipeline that has failed is dropped, so that nothing it left can reach another compile. */
+  private <T> T run(Function<Pipeline, Shader> input, BiFunction<Pipeline, Shader, T> output) {
+    Pipeline pipeline = pipelines.take();
+    pipeline.setChecks(checks);
+    try {
+      T result = output.apply(pipeline, input.apply(pipeline));
+      pipelines.giveBack(pipeline);
+      return result;
+    } catch (LimitException e) {
+      throw new UnsupportedFeatureException(e.reason(), e);
+    }
+  }
+
+  private ShaderCompiler with(ReaderOptions changed) {
+    return new ShaderCompiler(processor, pipelines, changed, checks);
+  }
+
+  private static <V> Map<Integer, V> plus(Map<Integer, V> values, int id, V value) {
+    Map<Integer, V> changed = new HashMap<>(values);
+    changed.put(id, value);
+    return changed;
+  }
+
+  private static <V> Map<Integer, V> minus(Map<Integer, V> values, int id) {
+    Map<Integer, V> changed = new HashMap<>(values);
+    changed.remove(id);
+    return changed;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.wavesmith.compiler;
+
+import dev.wavesmith.UnsupportedFeatureException;
+import dev.wavesmith.compiler.allocate.RegisterAllocator;
+import dev.wavesmith.compiler.finish.Assembler;
+import dev.wavesmith.compiler.finish.HazardFixer;
+import dev.wavesmith.compiler.finish.IssueHints;
+import dev.wavesmith.compiler.finish.PseudoLowering;
+import dev.wavesmith.compiler.finish.WaitInserter;
+import dev.wavesmith.compiler.machine.MachineEmitter;
+import dev.wavesmith.compiler.machine.Program;
+import dev.wavesmith.compiler.nir.Shader;
+import dev.wavesmith.compiler.nir.text.NirParser;
+import dev.wavesmith.compiler.nir.text.NirPrinter;
+import dev.wavesmith.compiler.object.ArgumentLayout;
+import dev.wavesmith.compiler.object.CodeObjectWriter;
+import dev.wavesmith.compiler.object.EntryAbi;
+import dev.wavesmith.compiler.object.KernelCode;
+import dev.wavesmith.compiler.opt.Optimizer;
+import dev.wavesmith.compiler.schedule.Scheduler;
+import dev.wavesmith.compiler.select.InstructionSelector;
+import dev.wavesmith.compiler.spirv.ReaderOptions;
+import dev.wavesmith.compiler.spirv.SpirvReader;
+import dev.wavesmith.core.IntList;
+import dev.wavesmith.core.nir.Builder;
+import dev.wavesmith.generated.machine.Parameters;
+import dev.wavesmith.generated.machine.Roles;
+import dev.wavesmith.generated.machine.Target;
+import dev.wavesmith.generated.nir.NirBuilder;
+
+/**
+ * The passes for one target, with the storage that they keep from one compile to the next. One
+ * thread at a time reads a shader into it, and then asks for one result.
+ */
+public final class Pipeline {
+  private final Target target;
+  private final Parameters limits;
+  private final NirBuilder builder = new NirBuilder();
+  private final SpirvReader reader = new SpirvReader(builder);
+  private final Optimizer optimizer;
+  private final InstructionSelector selector;
+  private final Scheduler scheduler;
+  private final RegisterAllocator allocator;
+  private final PseudoLowering pseudoLowering;
+  private final WaitInserter waits;
+  private final HazardFixer hazards;
+  private final IssueHints hints;
+  private final Assembler assembler;
+  private final CodeObjectWriter writer;
+  private boolean checks;
+
+  public Pipeline(Target target) {
+    this.target = target;
+    limits = target.parameters();
+    Program program = new Program(target);
+    MachineEmitter emitter = new MachineEmitter(program);
+    Roles roles = target.roles(emitter);
+    optimizer = new Optimizer(builder, target);
+    selector = new InstructionSelector(target, program, emitter, roles);
+    scheduler = new Scheduler(program);
+    allocator = new RegisterAllocator(program, emitter, roles);
+    pseudoLowering = new PseudoLowering(program, roles);
+    waits = new WaitInserter(program, emitter);
+    hazards = new HazardFixer(program, emitter);
+    hints = new IssueHints(program, roles);
+    assembler = new Assembler(target, program, roles);
+    writer = new CodeObjectWriter(target);
+  }
+
+  /** Says whether the IR and the allocation are verified after each pass. */
+  public void setChecks(boolean enabled) {
+    checks = enabled;
+  }
+
+  public Shader read(byte[] spirv, ReaderOptions options) {
+    optimizer.start(Builder.Mode.FOLD, checks);
+    return reader.read(spirv, options);
+  }
+
+  public Shader parse(String nirText) {
+    optimizer.start(Builder.Mode.VERBATIM, checks);
+    return NirParser.parse(nirText, builder);
+  }
+
+  /** The optimised NIR of the shader that was read last. */
+  public String toNir(Shader shader) {
+    optimizer.optimize(shader);
+    optimizer.clean();
+    optimizer.clean();
+    return NirPrinter.print(shader, optimizer.body());
+  }
+
+  /** The code object of the shader that was read last. */
+  public byte[] toElf(Shader shader) {
+    requireAtMost(shader.invocations(), limits.maxWorkgroupSize(), "invocations in a workgroup");
+    requireAtMost(shader.sharedBytes(), limits.maxSharedBytes(), "bytes of shared memory");
+    ArgumentLayout layout = new ArgumentLayout(shader, target.hardware());
+
+    optimizer.optimize(shader);
+    long arrayBytes = optimizer.lower(shader, layout);
+    requireAtMost(arrayBytes, limits.maxScratchBytes(), "bytes of private memory");
+    optimizer.clean();
+
+    EntryAbi abi = selector.select(optimizer.body(), writer.tableDistance(shader.tables().limit()));
+    scheduler.schedule();
+    RegisterAllocator.Usage usage =
+        allocator.allocate(shader.invocations(), (int) arrayBytes, checks);
+    requireAtMost(usage.scratchBytes(), limits.maxScratchBytes(), "bytes of private memory");
+    pseudoLowering.lower();
+    waits.insert();
+    hazards.fix();
+    hints.insert();
+
+    IntList words = assembler.assemble();
+    assembler.padTo(writer.paddedCodeBytes(words.size() * Integer.BYTES));
+    KernelCode code =
+        new KernelCode(
+            words,
+            assembler.sgprs(usage.sgprs()),
+            usage.vgprs(),
+            usage.scratchBytes(),
+            usage.spilledSgprs(),
+            usage.spilledVgprs());
+    return writer.write(shader, layout, abi, code);
+  }
+
+  private void requireAtMost(long needed, int limit, String what) {
+    if (needed > limit) {
+      throw new UnsupportedFeatureException(
+          "the shader needs "
+              + needed
+              + " "
+              + what
+              + ", and "
+              + target.hardware().processor()
+              + " has "
+              + limit);
+    }
+  }
+}

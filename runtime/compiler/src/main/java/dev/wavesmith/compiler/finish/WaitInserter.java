@@ -1,0 +1,226 @@
+package dev.wavesmith.compiler.finish;
+
+import dev.wavesmith.compiler.machine.InstructionList;
+import dev.wavesmith.compiler.machine.MachineEmitter;
+import dev.wavesmith.compiler.machine.Program;
+import dev.wavesmith.core.IntList;
+import dev.wavesmith.core.machine.InstructionInfo;
+import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.core.meaning.Bits;
+import dev.wavesmith.generated.machine.InstructionClass;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Waits on the counters before a register that a load will write is touched, and merges in the
+ * waits that fences ask for. No load stays in flight around a loop, so one pass is enough.
+ */
+public final class WaitInserter {
+  private static final int NO_STATE = -1;
+
+  /** A wait also covers this many following instructions, which would otherwise each need one. */
+  private static final int LOOK_AHEAD = 3;
+
+  private final Program program;
+  private final MachineEmitter emitter;
+  private final Scoreboard board;
+  private final List<String> counterNames;
+
+  /** The instructions that wait, and for each of their operands its counter, or -1. */
+  private final IntList waitOpcodes = new IntList();
+
+  private final int[][] countersOf;
+  private final int countedClasses;
+  private final int origin;
+  private final int[] counts;
+
+  /** By label: where the latest state saved for it starts; each is preceded by the one before. */
+  private final IntList savedFor = new IntList();
+
+  private final IntList saved = new IntList();
+  private final IntList positions = new IntList();
+  private final IntList isLoopTop = new IntList();
+
+  public WaitInserter(Program program, MachineEmitter emitter) {
+    this.program = program;
+    this.emitter = emitter;
+    board = new Scoreboard(program.hardware);
+    counterNames = program.hardware.counters().stream().map(counter -> counter.name()).toList();
+    counts = new int[counterNames.size()];
+    countedClasses =
+        board.queues.stream()
+            .mapToInt(Scoreboard.Queue::instructionClass)
+            .reduce(0, (a, b) -> a | b);
+    origin = program.hardware.origins().indexOf("wait");
+    List<InstructionInfo> infos = program.hardware.instructions();
+    countersOf = new int[infos.size()][];
+    for (int opcode = 0; opcode < infos.size(); opcode++) {
+      InstructionInfo info = infos.get(opcode);
+      if (info.isIn(InstructionClass.COUNTER_WAIT)) {
+        waitOpcodes.add(opcode);
+        countersOf[opcode] = new int[info.operandCount()];
+        Arrays.setAll(
+            countersOf[opcode], operand -> counterNames.indexOf(info.operandName(operand)));
+      }
+    }
+  }
+
+  public void insert() {
+    InstructionList in = program.takeCode();
+    findLoops(in);
+    board.clear();
+    saved.clear();
+    savedFor.fill(program.labelCount(), NO_STATE);
+    Arrays.fill(counts, Scoreboard.ANY_COUNT);
+    for (int at = 0; at < in.size(); at++) {
+      int opcode = in.opcode(at);
+      if (opcode == InstructionList.LABEL) {
+        label(in, at);
+      } else if (InstructionList.isBranch(opcode)) {
+        branch(in, at);
+      } else if (in.isIn(at, InstructionClass.COUNTER_WAIT)) {
+        requestedWait(in, at);
+      } else {
+        instruction(in, at);
+      }
+    }
+  }
+
+  private void findLoops(InstructionList in) {
+    positions.fill(program.labelCount(), Integer.MAX_VALUE);
+    isLoopTop.fill(program.labelCount(), 0);
+    for (int at = 0; at < in.size(); at++) {
+      if (in.opcode(at) == InstructionList.LABEL) {
+        positions.set(in.label(at), at);
+      } else if (InstructionList.isBranch(in.opcode(at)) && positions.get(in.label(at)) < at) {
+        isLoopTop.set(in.label(at), 1);
+      }
+    }
+  }
+
+  private void label(InstructionList in, int at) {
+    int label = in.label(at);
+    if (isLoopTop.get(label) != 0) {
+      board.requireAllRegisters(counts);
+    }
+    emitWaits();
+    program.code().addFrom(in, at);
+    for (int state = savedFor.get(label); state != NO_STATE; state = saved.get(state - 1)) {
+      board.join(saved, state, counts);
+    }
+    if (isLoopTop.get(label) != 0) {
+      board.assumeBusy();
+    }
+  }
+
+  private void branch(InstructionList in, int at) {
+    int label = in.label(at);
+    if (positions.get(label) < at) {
+      board.requireAllRegisters(counts);
+    }
+    emitWaits();
+    program.code().addFrom(in, at);
+    if (positions.get(label) > at) {
+      savedFor.set(label, saved.add(savedFor.get(label)) + 1);
+      board.save(saved);
+    }
+    if (in.opcode(at) == InstructionList.GO_TO) {
+      board.clear();
+    }
+  }
+
+  private void requestedWait(InstructionList in, int at) {
+    int[] counters = countersOf[in.opcode(at)];
+    for (int i = 0; i < counters.length; i++) {
+      long most = Bits.ones(in.info(at).width(i));
+      long count = program.bits(in.operand(at, i)) & most;
+      if (counters[i] >= 0 && count < most) {
+        counts[counters[i]] = Math.min(counts[counters[i]], (int) count);
+      }
+    }
+  }
+
+  private void instruction(InstructionList in, int at) {
+    requireOperands(in, at);
+    if (needsWait()) {
+      for (int next = at + 1;
+          next <= at + LOOK_AHEAD
+              && next < in.size()
+              && in.opcode(next) >= 0
+              && !in.isIn(next - 1, countedClasses);
+          next++) {
+        tightenFor(in, next);
+      }
+      emitWaits();
+    }
+    program.code().addFrom(in, at);
+    for (int queue = 0; in.isIn(at, countedClasses) && queue < board.queues.size(); queue++) {
+      if (in.isIn(at, board.queues.get(queue).instructionClass())) {
+        board.issue(queue);
+        for (int i = 0; i < in.resultCount(at); i++) {
+          for (int d = 0; d < Operand.dwords(in.operand(at, i)); d++) {
+            board.expect(Operand.index(in.operand(at, i)) + d, queue);
+          }
+        }
+      }
+    }
+  }
+
+  /** Lowers the counts that are waited for anyway, so that a later instruction needs no wait. */
+  private void tightenFor(InstructionList in, int at) {
+    int unaffected = 0;
+    for (int counter = 0; counter < counts.length; counter++) {
+      unaffected |= counts[counter] == Scoreboard.ANY_COUNT ? 1 << counter : 0;
+    }
+    requireOperands(in, at);
+    for (int counter = 0; counter < counts.length; counter++) {
+      counts[counter] = (unaffected >> counter & 1) != 0 ? Scoreboard.ANY_COUNT : counts[counter];
+    }
+  }
+
+  private void requireOperands(InstructionList in, int at) {
+    for (int i = in.operandCount(at) - 1; i >= 0; i--) {
+      int operand = in.operand(at, i);
+      for (int d = Operand.isRegister(operand) ? Operand.dwords(operand) - 1 : -1; d >= 0; d--) {
+        board.require(Operand.index(operand) + d, counts);
+      }
+    }
+  }
+
+  private boolean needsWait() {
+    for (int count : counts) {
+      if (count != Scoreboard.ANY_COUNT) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void emitWaits() {
+    for (int w = 0; w < waitOpcodes.size() && needsWait(); w++) {
+      int opcode = waitOpcodes.get(w);
+      InstructionInfo info = program.hardware.instructions().get(opcode);
+      int[] inputs = new int[info.operandCount()];
+      boolean matters = false;
+      for (int i = 0; i < inputs.length; i++) {
+        int counter = countersOf[opcode][i];
+        int most = (int) Bits.ones(info.width(i));
+        // The largest value means "do not wait", so an older load is waited for with one less.
+        int count =
+            counter < 0 || counts[counter] == Scoreboard.ANY_COUNT
+                ? most
+                : Math.min(counts[counter], most - 1);
+        boolean waits = count < most && board.await(counter, count);
+        inputs[i] = program.constant(waits ? count : most, 1);
+        matters |= waits;
+        if (counter >= 0) {
+          counts[counter] = Scoreboard.ANY_COUNT;
+        }
+      }
+      if (matters) {
+        emitter.madeBy(origin);
+        emitter.emit(opcode, inputs);
+      }
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.wavesmith.compiler.opt;
+
+import dev.wavesmith.compiler.nir.NirChecker;
+import dev.wavesmith.compiler.nir.Shader;
+import dev.wavesmith.compiler.object.ArgumentLayout;
+import dev.wavesmith.core.nir.Builder;
+import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.generated.machine.Target;
+import dev.wavesmith.generated.nir.NirBuilder;
+import dev.wavesmith.generated.nir.Ops;
+
+/** Runs the NIR passes. Each reads one of two bodies and builds the other. */
+public final class Optimizer {
+  private final NirBuilder builder;
+  private final int waveSize;
+  private final VariablePromoter promoter;
+  private final Unroller unroller;
+  private final Rebuilder cleaner;
+  private final BindingLowering bindings;
+  private final AccessMerger merger;
+  private final OperationLowering operations;
+  private Nir body = new Nir(Ops.TABLE);
+  private Nir spare = new Nir(Ops.TABLE);
+  private boolean checks;
+
+  public Optimizer(NirBuilder builder, Target target) {
+    this.builder = builder;
+    waveSize = target.hardware().waveSize();
+    promoter = new VariablePromoter(builder);
+    unroller = new Unroller(builder);
+    cleaner = new Rebuilder(builder);
+    bindings = new BindingLowering(builder);
+    merger = new AccessMerger(builder);
+    operations = new OperationLowering(builder, target.lowering(builder));
+  }
+
+  /** Starts the builder on an empty body; {@code check} verifies the body after each pass. */
+  public void start(Builder.Mode mode, boolean check) {
+    checks = check;
+    builder.start(body, mode);
+  }
+
+  public Nir body() {
+    return body;
+  }
+
+  /** The passes that are the same for every processor. */
+  public void optimize(Shader shader) {
+    boolean hasVariables = promoter.promote(body, spare, shader.variableBytes(), false);
+    swap();
+    if (hasLoop()) {
+      unroller.run(body, spare);
+      swap();
+    }
+    if (hasVariables) {
+      promoter.promote(body, spare, shader.variableBytes(), true);
+      swap();
+    }
+  }
+
+  /** Drops what has become dead. */
+  public void clean() {
+    cleaner.run(body, spare);
+    swap();
+  }
+
+  /** Leaves only what the target can select, and returns the scratch bytes of an invocation. */
+  public long lower(Shader shader, ArgumentLayout layout) {
+    long scratchBytes = bindings.lower(body, spare, shader, layout);
+    swap();
+    merger.run(body, spare);
+    swap();
+    operations.lower(body, spare, shader.invocations() % waveSize == 0);
+    swap();
+    return scratchBytes;
+  }
+
+  private boolean hasLoop() {
+    for (int at = 0; at < body.size(); at++) {
+      if (body.op(at) == Nir.LOOP) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void swap() {
+    Nir built = spare;
+    spare = body;
+    body = built;
+    if (checks) {
+      NirChecker.check(body, true);
+    }
+  }
+}

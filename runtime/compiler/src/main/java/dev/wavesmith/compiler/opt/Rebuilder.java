@@ -1,0 +1,312 @@
+package dev.wavesmith.compiler.opt;
+
+import dev.wavesmith.core.IntList;
+import dev.wavesmith.core.nir.Builder;
+import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.generated.nir.NirBuilder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Builds the live part of a shader anew through the builder, which simplifies it on the way. Every
+ * NIR pass is one of these, with hooks that replace instructions or unroll loops.
+ */
+class Rebuilder {
+  private static final int MAX_OPERANDS = 32;
+
+  /** An open construct of the source. */
+  private static final class Frame {
+    int start;
+    int handle;
+    int slotMark;
+    int edgeCount;
+
+    /** The marker at which the code being walked ends. */
+    int limit;
+
+    boolean isInSecondArm;
+
+    /** How often an unrolled loop may still start over; -1 for a loop that stays one. */
+    int roundsLeft;
+
+    /** For each edge, the new operand of each live phi after the construct's end. */
+    final IntList phiOperands = new IntList();
+
+    final IntList slotEdges = new IntList();
+
+    /** Pairs of a new loop phi, and the source phi or the complement of the slot that it is for. */
+    final IntList loopPhis = new IntList();
+  }
+
+  final NirBuilder builder;
+  final Slots slots;
+  final LiveValues live = new LiveValues();
+  Nir source;
+
+  private final IntList mapStorage = new IntList();
+
+  /** For a value, its new value; for an open construct, its depth; for an exit, its edge. */
+  private int[] map = mapStorage.array();
+
+  private final List<Frame> frames = new ArrayList<>();
+  private final IntList values = new IntList();
+  private final int[] operands = new int[MAX_OPERANDS];
+  private int depth;
+
+  Rebuilder(NirBuilder builder) {
+    this.builder = builder;
+    slots = new Slots(builder);
+    source = builder.nir();
+  }
+
+  /** Runs before the first instruction, when the builder has started. */
+  void prepare() {}
+
+  /** The new value of a live instruction that is no marker or phi. */
+  int rebuild(int value) {
+    return copy(value);
+  }
+
+  /** How often a loop's body starts, if it is to be unrolled; otherwise 0. */
+  int rounds(int loop) {
+    return 0;
+  }
+
+  /** Adds the slots that a loop assigns to the list, each once. */
+  void slotsAssignedIn(int loop, IntList assigned) {}
+
+  /** Notes the new value of a source value. */
+  void define(int value, int rebuilt) {
+    map[value] = rebuilt;
+  }
+
+  /** The new value of a source value. */
+  int map(int value) {
+    int rebuilt = map[value];
+    if (rebuilt == Nir.NONE) {
+      int width = source.width(value);
+      rebuilt =
+          source.isConstant(value)
+              ? builder.constant(width, source.bits(value))
+              : builder.undefined(width);
+      map[value] = rebuilt;
+    }
+    return rebuilt;
+  }
+
+  final int mapOperand(int value, int index) {
+    return map(source.operand(value, index));
+  }
+
+  final int copy(int value) {
+    int count = source.operandCount(value);
+    for (int i = 0; i < count; i++) {
+      operands[i] = mapOperand(value, i);
+    }
+    return builder.build(source.op(value), operands, count);
+  }
+
+  final void run(Nir from, Nir to) {
+    source = from;
+    live.analyze(from);
+    map = mapStorage.fill(from.size(), Nir.NONE);
+    numberEdges();
+    builder.start(to, Builder.Mode.OPTIMIZE);
+    slots.clear();
+    depth = 0;
+    prepare();
+    for (int at = 0; at < from.size(); ) {
+      int op = from.op(at);
+      if (op > Nir.EXIT) {
+        if (live.isLive(at)) {
+          builder.forbid(from.forbidden(at));
+          define(at, rebuild(at));
+        }
+        at++;
+      } else {
+        at = op <= Nir.PHI ? at + 1 : marker(at, op);
+        if (!builder.isReachable()) {
+          at = depth == 0 ? from.size() : frames.get(depth - 1).limit;
+        }
+      }
+    }
+  }
+
+  /** Gives each EXIT, ELSE and END the index that its edge has in phis. */
+  private void numberEdges() {
+    for (int at = 0; at < source.size(); at++) {
+      int op = source.op(at);
+      if (op == Nir.IF) {
+        int otherwise = source.link(at);
+        map[otherwise] = 0;
+        map[source.link(otherwise)] = source.isReached(otherwise) ? 1 : 0;
+      } else if (op == Nir.BLOCK || op == Nir.LOOP) {
+        map[source.link(at)] = 0;
+      } else if (op == Nir.EXIT) {
+        map[at] = map[source.link(source.link(at))]++;
+      }
+    }
+  }
+
+  /** Handles a marker, and returns the position to go on at. */
+  private int marker(int at, int op) {
+    builder.forbid(0);
+    if (op == Nir.IF) {
+      return beginIf(at);
+    } else if (op == Nir.BLOCK) {
+      push(at, source.link(at)).handle = builder.beginBlock();
+      return at + 1;
+    } else if (op == Nir.LOOP) {
+      return beginLoop(at);
+    } else if (op == Nir.EXIT) {
+      Frame target = frames.get(map[source.link(at)]);
+      recordEdge(target, at);
+      builder.exit(target.handle);
+      return at + 1;
+    }
+    Frame frame = frames.get(depth - 1);
+    if (source.op(frame.start) == Nir.LOOP) {
+      return endRound(frame);
+    }
+    recordEdge(frame, at);
+    return source.op(frame.start) == Nir.IF && !frame.isInSecondArm
+        ? beginSecondArm(frame, op)
+        : finish(frame);
+  }
+
+  private Frame push(int start, int limit) {
+    if (depth == frames.size()) {
+      frames.add(new Frame());
+    }
+    map[start] = depth;
+    Frame frame = frames.get(depth++);
+    frame.start = start;
+    frame.limit = limit;
+    frame.slotMark = slots.enter();
+    frame.edgeCount = 0;
+    frame.isInSecondArm = false;
+    frame.phiOperands.clear();
+    frame.slotEdges.clear();
+    frame.loopPhis.clear();
+    return frame;
+  }
+
+  /** The arm that leaves goes first, and so does the only one that has code. */
+  private int beginIf(int start) {
+    int otherwise = source.link(start);
+    int end = source.link(otherwise);
+    boolean swaps =
+        source.isReached(otherwise)
+            && (!source.isReached(end)
+                || (source.skipFillers(start + 1) == otherwise
+                    && source.skipFillers(otherwise + 1) != end));
+    int condition = mapOperand(start, 0);
+    builder.beginIf(swaps ? builder.inot(condition) : condition);
+    push(start, swaps ? end : otherwise);
+    return (swaps ? otherwise : start) + 1;
+  }
+
+  private int beginSecondArm(Frame frame, int firstArmEnd) {
+    int otherwise = source.link(frame.start);
+    slots.undo(frame.slotMark);
+    builder.beginElse();
+    frame.isInSecondArm = true;
+    frame.limit = firstArmEnd == Nir.ELSE ? source.link(otherwise) : otherwise;
+    return (firstArmEnd == Nir.ELSE ? otherwise : frame.start) + 1;
+  }
+
+  private int beginLoop(int start) {
+    int end = source.link(start);
+    int rounds = source.isReached(end) ? rounds(start) : 1;
+    Frame frame = push(start, end);
+    frame.roundsLeft = rounds - 1;
+    frame.handle = rounds > 0 ? builder.beginBlock() : builder.beginLoop(source.unroll(start));
+    for (int phi = source.nextPhi(start); phi != Nir.NONE; phi = source.nextPhi(phi)) {
+      if (live.isLive(phi)) {
+        int next = source.operand(phi, 1);
+        int value = mapOperand(phi, 0);
+        if (rounds == 0 && next != phi && next != source.operand(phi, 0)) {
+          value = builder.loopPhi(value);
+          frame.loopPhis.add(value);
+          frame.loopPhis.add(phi);
+        }
+        define(phi, value);
+      }
+    }
+    if (rounds == 0) {
+      values.clear();
+      slotsAssignedIn(start, values);
+      for (int i = 0; i < values.size(); i++) {
+        int slot = values.get(i);
+        slots.write(slot, builder.loopPhi(slots.read(slot)));
+        frame.loopPhis.add(slots.read(slot));
+        frame.loopPhis.add(~slot);
+      }
+    }
+    return start + 1;
+  }
+
+  private int endRound(Frame frame) {
+    if (!builder.isReachable()) {
+      return finish(frame);
+    }
+    if (frame.roundsLeft < 0) {
+      for (int i = 0; i < frame.loopPhis.size(); i += 2) {
+        int origin = frame.loopPhis.get(i + 1);
+        builder.setNext(
+            frame.loopPhis.get(i), origin < 0 ? slots.read(~origin) : mapOperand(origin, 1));
+      }
+      return finish(frame);
+    }
+    if (frame.roundsLeft-- == 0) {
+      throw new IllegalStateException("an unrolled loop did not end after its counted rounds");
+    }
+    values.clear();
+    collectPhiOperands(frame.start, 1, values);
+    int next = 0;
+    for (int phi = source.nextPhi(frame.start); phi != Nir.NONE; phi = source.nextPhi(phi)) {
+      if (live.isLive(phi)) {
+        define(phi, values.get(next++));
+      }
+    }
+    return frame.start + 1;
+  }
+
+  private void collectPhiOperands(int marker, int edge, IntList into) {
+    for (int phi = source.nextPhi(marker); phi != Nir.NONE; phi = source.nextPhi(phi)) {
+      if (live.isLive(phi)) {
+        into.add(mapOperand(phi, edge));
+      }
+    }
+  }
+
+  private void recordEdge(Frame frame, int marker) {
+    if (builder.isReachable()) {
+      collectPhiOperands(source.end(frame.start), map[marker], frame.phiOperands);
+      slots.recordEdge(frame.slotMark, frame.slotEdges);
+      frame.edgeCount++;
+    }
+  }
+
+  private int finish(Frame frame) {
+    depth--;
+    builder.end();
+    slots.leave(frame.slotMark, frame.slotEdges, frame.edgeCount);
+    int end = source.end(frame.start);
+    if (frame.edgeCount > 0) {
+      int phis = frame.phiOperands.size() / frame.edgeCount;
+      int[] row = values.fill(frame.edgeCount, 0);
+      int column = 0;
+      for (int phi = source.nextPhi(end); phi != Nir.NONE; phi = source.nextPhi(phi)) {
+        if (live.isLive(phi)) {
+          for (int edge = 0; edge < frame.edgeCount; edge++) {
+            row[edge] = frame.phiOperands.get(edge * phis + column);
+          }
+          column++;
+          define(phi, builder.phi(row, frame.edgeCount));
+        }
+      }
+    }
+    return end + 1;
+  }
+}

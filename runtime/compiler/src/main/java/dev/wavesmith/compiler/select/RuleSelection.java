@@ -1,0 +1,199 @@
+package dev.wavesmith.compiler.select;
+
+import dev.wavesmith.compiler.machine.MachineEmitter;
+import dev.wavesmith.compiler.machine.Program;
+import dev.wavesmith.compiler.opt.Divergence;
+import dev.wavesmith.compiler.opt.LiveValues;
+import dev.wavesmith.core.IntList;
+import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.core.machine.Selection;
+import dev.wavesmith.core.machine.Selector;
+import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.core.nir.OpTable;
+import dev.wavesmith.generated.machine.Roles;
+import dev.wavesmith.generated.machine.Target;
+import dev.wavesmith.generated.nir.Ops;
+
+/** Chooses a rule for each NIR value that is needed, emits the rules, and tracks their operands. */
+final class RuleSelection implements Selection {
+  private static final int NOT_NEEDED = -1;
+  private static final int NEEDED = -2;
+
+  /** For SCC: no rule matches, so the value's mask is tested. */
+  private static final int FROM_MASK = -3;
+
+  final LiveValues live = new LiveValues();
+  final Divergence divergence;
+  private final Program program;
+  private final MachineEmitter emitter;
+  private final Roles roles;
+  private final Selector rules;
+
+  // By value.
+  private final IntList choices = new IntList();
+  private final IntList sccChoices = new IntList();
+  private final IntList operands = new IntList();
+  private final IntList laneRegions = new IntList();
+
+  /** For each choice, its rule and then the values that it bound. */
+  private final IntList bindings = new IntList();
+
+  private Nir nir = new Nir(Ops.TABLE);
+  private int valueInScc;
+  private int sccCondition;
+
+  RuleSelection(Target target, Program program, MachineEmitter emitter, Roles roles) {
+    this.program = program;
+    this.emitter = emitter;
+    this.roles = roles;
+    rules = target.selector(this, emitter);
+    divergence = new Divergence(rules::scalarOperands);
+  }
+
+  void start(Nir body) {
+    nir = body;
+    live.analyze(nir);
+    divergence.analyze(nir, live);
+    choices.fill(nir.size(), NOT_NEEDED);
+    sccChoices.fill(nir.size(), NOT_NEEDED);
+    operands.fill(nir.size(), Operand.OFF);
+    bindings.clear();
+    valueInScc = Nir.NONE;
+    int[] regions = laneRegions.fill(nir.size(), 0);
+    for (int at = 0, region = 0; at < nir.size(); at++) {
+      region += nir.op(at) > Nir.PHI && nir.has(at, OpTable.STRUCTURAL | OpTable.WRITES) ? 1 : 0;
+      regions[at] = region;
+    }
+  }
+
+  boolean isNeeded(int value) {
+    return choices.get(value) != NOT_NEEDED;
+  }
+
+  /** Chooses the rule for a value, after those of all its users. */
+  void match(int value) {
+    int choice = nir.width(value) > 1 && divergence.isScalar(value) ? rules.matchScalar(value) : -1;
+    choice = choice >= 0 ? choice : rules.matchVector(value);
+    if (choice < 0) {
+      throw new IllegalStateException("no rule selects " + nir.table().info(nir.op(value)).name());
+    }
+    choices.set(value, choice);
+  }
+
+  /** Emits the rule chosen for a value, if it has one. */
+  void emit(int value) {
+    int choice = choices.get(value);
+    if (choice >= 0) {
+      int operand = rules.emit(bindings.get(choice), choice);
+      boolean mustMove = divergence.isScalar(value) && program.isInVgprs(operand);
+      define(value, mustMove ? emitter.copyTo(Program.SCALAR, operand) : operand);
+    }
+  }
+
+  void define(int value, int operand) {
+    operands.set(value, operand);
+  }
+
+  @Override
+  public Nir nir() {
+    return nir;
+  }
+
+  @Override
+  public boolean isScalar(int value) {
+    return divergence.isScalar(value);
+  }
+
+  @Override
+  public boolean isUniform(int value) {
+    return !divergence.isDivergent(value);
+  }
+
+  @Override
+  public boolean isUnused(int value) {
+    return live.uses(value) == 0;
+  }
+
+  @Override
+  public boolean isUsedOnce(int value) {
+    return live.uses(value) == 1;
+  }
+
+  @Override
+  public boolean hasSameLanes(int earlier, int later) {
+    return laneRegions.get(earlier) == laneRegions.get(later);
+  }
+
+  @Override
+  public void need(int value, int modifiers) {
+    int source = value;
+    for (int left = modifiers; absorbed(source, left) != 0; source = nir.operand(source, 0)) {
+      left &= absorbed(source, left) - 1;
+    }
+    if (choices.get(source) == NOT_NEEDED) {
+      choices.set(source, NEEDED);
+    }
+  }
+
+  /**
+   * The modifier that can stand for a value's operation, or 0. The hardware applies modifiers from
+   * the lowest bit up, so after one only the lower ones are left for its operand.
+   */
+  private int absorbed(int value, int modifiers) {
+    return modifiers == 0 ? 0 : rules.modifier(nir.op(value)) & modifiers;
+  }
+
+  @Override
+  public int use(int value, int modifiers) {
+    int modifier = absorbed(value, modifiers);
+    if (modifier != 0) {
+      return use(nir.operand(value, 0), modifiers & (modifier - 1)) | modifier;
+    } else if (nir.op(value) > Nir.UNDEF) {
+      return operands.get(value);
+    }
+    int width = nir.width(value);
+    return width > 64
+        ? program.constant(0, width / 32)
+        : emitter.constant(width, nir.isConstant(value) ? nir.bits(value) : 0);
+  }
+
+  @Override
+  public void needScc(int value) {
+    if (sccChoices.get(value) == NOT_NEEDED) {
+      int choice = rules.matchScc(value);
+      sccChoices.set(value, choice >= 0 ? choice : FROM_MASK);
+      if (choice < 0) {
+        need(value, 0);
+      }
+    }
+  }
+
+  @Override
+  public int useScc(int value) {
+    if (value != valueInScc || !emitter.holds(sccCondition)) {
+      int user = emitter.origin();
+      int choice = sccChoices.get(value);
+      sccCondition =
+          choice == FROM_MASK
+              ? roles.testMask(use(value, 0))
+              : rules.emit(bindings.get(choice), choice);
+      valueInScc = value;
+      emitter.madeBy(user);
+    }
+    return sccCondition;
+  }
+
+  @Override
+  public int choose(int rule, int... values) {
+    int choice = bindings.add(rule);
+    for (int value : values) {
+      bindings.add(value);
+    }
+    return choice;
+  }
+
+  @Override
+  public int bound(int choice, int index) {
+    return bindings.get(choice + 1 + index);
+  }
+}
