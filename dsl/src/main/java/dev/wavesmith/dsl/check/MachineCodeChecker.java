@@ -88,7 +88,7 @@ final class MachineCodeChecker extends CodeChecker {
           "use fewer names");
     }
     if (callee.kind() == Signature.Kind.PSEUDO) {
-      return Place.ANY;
+      return callee.results().isEmpty() ? Place.ANY : callee.results().get(0).place();
     }
     Instruction instruction = instruction(callee, use);
     if (callee.results().isEmpty()) {

@@ -140,6 +140,13 @@ final class BindingLowering extends Rebuilder {
     for (int quad = first; quad < first + count; quad++) {
       preloads.set(quad, load);
       preloadStarts.set(quad, start);
+      // The parts are named here too, so that no loop makes them look like its own results.
+      for (int left = usedDwords.get(quad); left != 0; left &= left - 1) {
+        argument(quad * QUAD_BYTES + 4 * Integer.numberOfTrailingZeros(left), 4);
+      }
+      if (usedDwords.get(quad) == 0b1111) {
+        argument(quad * QUAD_BYTES, QUAD_BYTES);
+      }
     }
     return count;
   }

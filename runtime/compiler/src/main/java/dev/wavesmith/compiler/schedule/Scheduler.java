@@ -34,8 +34,11 @@ public final class Scheduler {
   private final IntList readsLeft = new IntList();
   private final IntList readyAt = new IntList();
 
-  /** 1 for a register that is written more than once, whose accesses all keep their order. */
+  /** 1 for a register that is written more than once. */
   private final IntList isRewritten = new IntList();
+
+  /** The register whose accesses a register's keep their order with, or 0. */
+  private final IntList orderedWith = new IntList();
 
   /** 1 for an instruction whose SCC result is read. */
   private final IntList setsCondition = new IntList();
@@ -111,6 +114,27 @@ public final class Scheduler {
       }
     }
     lastWriter.fill(program.registerCount(), NOWHERE);
+    findOrderedRegisters(in);
+  }
+
+  /**
+   * The accesses to a rewritten register keep their order. So do those to the values that are
+   * copied to and from it, or their lives would overlap and the copies would have to stay.
+   */
+  private void findOrderedRegisters(InstructionList in) {
+    int[] partners = orderedWith.fill(program.registerCount(), 0);
+    for (int register = Operand.FIRST_VIRTUAL; register < program.registerCount(); register++) {
+      partners[register] = isRewritten.get(register) * register;
+    }
+    for (int at = 0; at < in.size(); at++) {
+      if (in.opcode(at) == InstructionList.COPY && Operand.isVirtual(in.operand(at, 1))) {
+        int to = Operand.index(in.operand(at, 0));
+        int from = Operand.index(in.operand(at, 1));
+        if (isRewritten.get(to) != isRewritten.get(from)) {
+          partners[isRewritten.get(to) != 0 ? from : to] = isRewritten.get(to) != 0 ? to : from;
+        }
+      }
+    }
   }
 
   /** One past the last register of an operand; not past its index if it is none. */
@@ -167,9 +191,13 @@ public final class Scheduler {
               end = Operand.isVirtual(operand) ? registersEnd(operand) : 0;
           r < end;
           r++) {
-        before |= bitOf(lastWriter.get(r));
-        if (i < results || isRewritten.get(r) != 0) {
+        int partner = orderedWith.get(r);
+        before |= bitOf(lastWriter.get(r)) | bitOf(lastWriter.get(partner));
+        if (i < results) {
           lastWriter.set(r, at);
+        }
+        if (partner != 0) {
+          lastWriter.set(partner, at);
         }
       }
     }

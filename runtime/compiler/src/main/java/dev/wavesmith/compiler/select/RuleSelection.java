@@ -47,7 +47,12 @@ final class RuleSelection implements Selection {
     this.emitter = emitter;
     this.roles = roles;
     rules = target.selector(this, emitter);
-    divergence = new Divergence(rules::scalarOperands);
+    divergence = new Divergence(op -> isScalarInput(op) ? 0 : rules.scalarOperands(op));
+  }
+
+  /** No rule makes these: they are there when the wave starts. */
+  private static boolean isScalarInput(int op) {
+    return op == Ops.ENTRY_SCALAR_32 || op == Ops.ENTRY_SCALAR_64 || op == Ops.TABLE_ADDRESS;
   }
 
   void start(Nir body) {
