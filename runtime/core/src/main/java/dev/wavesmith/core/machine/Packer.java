@@ -55,6 +55,12 @@ public final class Packer {
     throw new IllegalStateException("no encoding of " + instruction.name() + " takes its operands");
   }
 
+  /** Appends an instruction in one given form, and returns whether its operands fit that. */
+  public boolean packAs(int opcode, int form) {
+    instruction = instructions.get(opcode);
+    return tryForm(opcode, form);
+  }
+
   private boolean tryForm(int opcode, int form) {
     fits = true;
     hasLiteral = false;

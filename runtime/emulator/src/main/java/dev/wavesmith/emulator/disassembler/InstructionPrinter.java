@@ -69,7 +69,7 @@ public final class InstructionPrinter {
       case HEX -> "0x" + Integer.toHexString(bits);
       case LABEL -> {
         String label = labels.apply(instruction.end() + signed(instruction, piece));
-        yield label != null ? label : Integer.toString(signed(instruction, piece));
+        yield label != null ? label : Integer.toString(bits);
       }
       case NAMED -> named(instruction, piece.text(), bits);
       case FLAG -> bits == piece.value() ? piece.text() : "";
