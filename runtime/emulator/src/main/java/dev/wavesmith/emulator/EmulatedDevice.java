@@ -1,0 +1,23 @@
+package dev.wavesmith.emulator;
+
+import dev.wavesmith.ShaderCompiler;
+import dev.wavesmith.emulator.dispatch.Scheduler;
+import dev.wavesmith.emulator.job.ComputeDevice;
+import dev.wavesmith.emulator.job.ComputeJob;
+import dev.wavesmith.emulator.machine.Emulator;
+import dev.wavesmith.emulator.object.CodeObjectFile;
+
+/** Compiles a job's shader, and runs the bytes of its code object on the strict emulator. */
+public final class EmulatedDevice implements ComputeDevice {
+  private final ShaderCompiler compiler;
+
+  public EmulatedDevice(ShaderCompiler compiler) {
+    this.compiler = compiler;
+  }
+
+  @Override
+  public void run(ComputeJob job) {
+    byte[] elf = Compilers.forShader(compiler, job.shader()).compile(job.shader().spirv()).elf();
+    Emulator.run(new CodeObjectFile(elf).kernels().get(0), job, Scheduler.DEFAULT_STEP_LIMIT);
+  }
+}
