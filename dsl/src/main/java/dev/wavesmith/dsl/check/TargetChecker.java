@@ -249,14 +249,15 @@ final class TargetChecker {
 
   private Target.Selection selection(RuleChecker rules) {
     List<Rule> scalar = order.sort(rules.rules(RuleSet.SCALAR), this::cost);
+    List<Rule> scc = order.sort(rules.rules(RuleSet.SCC), this::cost);
     Map<Signature, Integer> scalarOperands = new LinkedHashMap<>();
-    byRoot(scalar.stream())
+    byRoot(Stream.concat(scalar.stream(), scc.stream()))
         .forEach((op, own) -> scalarOperands.put(op, Coverage.scalarOperands(op, own)));
     scalarOperands.values().removeIf(operands -> operands < 0);
     return new Target.Selection(
         scalar,
         order.sort(rules.rules(RuleSet.VECTOR), this::cost),
-        order.sort(rules.rules(RuleSet.SCC), this::cost),
+        scc,
         order.sort(rules.rules(RuleSet.PSEUDO), this::cost),
         scalarOperands);
   }

@@ -39,7 +39,7 @@ public final class Divergence {
     return levels[value] == DIVERGENT;
   }
 
-  /** For a boolean this is the same as not being divergent. */
+  /** For a boolean, which is always a lane mask: whether scalar instructions alone decide it. */
   public boolean isScalar(int value) {
     return levels[value] == SCALAR;
   }
@@ -51,7 +51,7 @@ public final class Divergence {
       if (nir.op(value) > Nir.EXIT && nir.width(value) != 0 && live.isLive(value)) {
         if (nir.has(value, OpTable.DIVERGENT)) {
           raise(value, DIVERGENT);
-        } else if (nir.width(value) > 1 && scalarOperands.applyAsInt(nir.op(value)) < 0) {
+        } else if (!isMaskLogic(nir, value) && scalarOperands.applyAsInt(nir.op(value)) < 0) {
           raise(value, UNIFORM);
         }
       }
@@ -91,11 +91,11 @@ public final class Divergence {
 
   private int levelOfUser(Nir nir, int user, int operand) {
     int level = levels[operand];
-    if (nir.width(user) <= 1) {
-      boolean passesOn =
-          nir.width(user) == 1 ? !nir.has(user, OpTable.UNIFORM) : nir.op(user) == Nir.IF;
-      return passesOn && level == DIVERGENT ? DIVERGENT : SCALAR;
-    } else if (nir.op(user) == Nir.PHI || (level == DIVERGENT && !nir.has(user, OpTable.UNIFORM))) {
+    if (nir.width(user) == 0) {
+      return nir.op(user) == Nir.IF && level == DIVERGENT ? DIVERGENT : SCALAR;
+    } else if (nir.op(user) == Nir.PHI
+        || isMaskLogic(nir, user)
+        || (level == DIVERGENT && !nir.has(user, OpTable.UNIFORM))) {
       return level;
     }
     int needed = scalarOperands.applyAsInt(nir.op(user));
@@ -105,6 +105,12 @@ public final class Divergence {
       }
     }
     return SCALAR;
+  }
+
+  private static boolean isMaskLogic(Nir nir, int value) {
+    return nir.width(value) == 1
+        && nir.operandCount(value) > 0
+        && nir.width(nir.operand(value, 0)) == 1;
   }
 
   /** Lanes reach the construct's end by different ways, and leave it at different times. */
