@@ -1,6 +1,6 @@
 package dev.wavesmith.dsl.check;
 
-import dev.wavesmith.dsl.check.Scope.Type;
+import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Code;
@@ -20,7 +20,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Type-checks the expressions of rules, functions and roles. This class has what NIR code and
+ * ValueType-checks the expressions of rules, functions and roles. This class has what NIR code and
  * machine code share: variables, values known at compile time, and the choice of an instance.
  */
 abstract class CodeChecker {
@@ -28,7 +28,7 @@ abstract class CodeChecker {
   final TermChecker terms;
   final Map<String, Code> variables = new HashMap<>();
 
-  CodeChecker(Scope scope, Map<String, Type> generics) {
+  CodeChecker(Scope scope, Map<String, ValueType> generics) {
     this.scope = scope;
     terms = new TermChecker(scope, generics);
   }

@@ -160,7 +160,7 @@ final class EncodingChecker {
     if (!names.contains(part.text())) {
       throw Declarations.unknown(part, "part of an operand named", names);
     }
-    return Aspect.values()[names.indexOf(part.text())];
+    return Aspect.valueOf(part.text().toUpperCase(Locale.ROOT));
   }
 
   private void fix(Item.Range bits, long value) {

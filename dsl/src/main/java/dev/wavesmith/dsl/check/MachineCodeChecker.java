@@ -1,6 +1,6 @@
 package dev.wavesmith.dsl.check;
 
-import dev.wavesmith.dsl.check.Scope.Type;
+import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Code;
@@ -41,7 +41,7 @@ final class MachineCodeChecker extends CodeChecker {
 
   MachineCodeChecker(
       Scope scope,
-      Map<String, Type> generics,
+      Map<String, ValueType> generics,
       Map<String, Instruction> instructions,
       int waveSize) {
     super(scope, generics);

@@ -1,6 +1,6 @@
 package dev.wavesmith.dsl.check;
 
-import dev.wavesmith.dsl.check.Scope.Type;
+import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Signature;
@@ -76,7 +76,7 @@ final class MeaningChecker {
           "call a 'fn', or something with a meaning");
     }
     List<Expr> written = BuiltIns.arguments(call, callee.parameters().size());
-    Map<String, Type> generics = new HashMap<>();
+    Map<String, ValueType> generics = new HashMap<>();
     for (int i = 0; i < Math.min(call.widths().size(), callee.generics().size()); i++) {
       generics.put(
           callee.generics().get(i).name().text(),
@@ -87,7 +87,7 @@ final class MeaningChecker {
       String generic = unboundGeneric(callee, callee.parameters().get(i), generics);
       if (generic != null && !caller.adapts(written.get(i))) {
         arguments[i] = caller.term(written.get(i), 0);
-        generics.put(generic, new Type(arguments[i].width(), false));
+        generics.put(generic, new ValueType(arguments[i].width(), false));
       }
     }
     String resultGeneric =
@@ -95,7 +95,7 @@ final class MeaningChecker {
             ? null
             : unboundGeneric(callee, callee.results().get(0), generics);
     if (resultGeneric != null && hint != 0) {
-      generics.put(resultGeneric, new Type(hint, false));
+      generics.put(resultGeneric, new ValueType(hint, false));
     }
     checkGenerics(callee, call, generics, caller.scope);
     TermChecker inner = caller.inside(call.name(), generics);
@@ -112,7 +112,7 @@ final class MeaningChecker {
   }
 
   private static @Nullable String unboundGeneric(
-      Item.Callable callee, Item.Parameter parameter, Map<String, Type> bound) {
+      Item.Callable callee, Item.Parameter parameter, Map<String, ValueType> bound) {
     return parameter.type() instanceof Name type
             && !bound.containsKey(type.text())
             && callee.generics().stream()
@@ -122,7 +122,7 @@ final class MeaningChecker {
   }
 
   private static void checkGenerics(
-      Item.Callable callee, Expr.Call call, Map<String, Type> generics, Scope scope) {
+      Item.Callable callee, Expr.Call call, Map<String, ValueType> generics, Scope scope) {
     String name = callee.name().text();
     if (call.widths().size() > callee.generics().size()) {
       throw new CheckFailure(
@@ -131,14 +131,14 @@ final class MeaningChecker {
           "remove the extra ones");
     }
     for (Item.Generic generic : callee.generics()) {
-      Type chosen = generics.get(generic.name().text());
+      ValueType chosen = generics.get(generic.name().text());
       if (chosen == null) {
         throw new CheckFailure(
             call.span(),
             "nothing here tells the width of '" + name + "'",
             "write " + name + "<i32>(...)");
       }
-      List<Integer> widths = scope.choices(generic).stream().map(Type::width).toList();
+      List<Integer> widths = scope.choices(generic).stream().map(ValueType::width).toList();
       if (!widths.contains(chosen.width())) {
         throw new CheckFailure(
             call.span(),

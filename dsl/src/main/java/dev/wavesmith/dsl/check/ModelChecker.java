@@ -30,6 +30,7 @@ public final class ModelChecker {
           "divergent",
           "uniform",
           "costly",
+          "lowered",
           "by_pass");
   private static final List<String> MODIFIERS = List.of("neg", "abs", "high");
   private static final List<Integer> WAVE_SIZES = List.of(32, 64);

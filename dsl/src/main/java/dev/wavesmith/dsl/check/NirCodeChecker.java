@@ -1,6 +1,6 @@
 package dev.wavesmith.dsl.check;
 
-import dev.wavesmith.dsl.check.Scope.Type;
+import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Code;
@@ -19,7 +19,7 @@ final class NirCodeChecker extends CodeChecker {
    */
   private static final String FIELD_READER = "descriptor_field";
 
-  NirCodeChecker(Scope scope, Map<String, Type> generics) {
+  NirCodeChecker(Scope scope, Map<String, ValueType> generics) {
     super(scope, generics);
   }
 

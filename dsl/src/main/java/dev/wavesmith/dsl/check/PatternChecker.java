@@ -1,6 +1,6 @@
 package dev.wavesmith.dsl.check;
 
-import dev.wavesmith.dsl.check.Scope.Type;
+import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Pattern;
 import dev.wavesmith.dsl.model.Signature;
@@ -24,7 +24,7 @@ final class PatternChecker {
   private final Scope scope;
   private final TermChecker terms;
 
-  PatternChecker(Scope scope, Map<String, Type> generics) {
+  PatternChecker(Scope scope, Map<String, ValueType> generics) {
     this.scope = scope;
     terms = new TermChecker(scope, generics);
   }

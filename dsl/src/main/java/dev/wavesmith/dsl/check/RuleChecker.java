@@ -1,6 +1,6 @@
 package dev.wavesmith.dsl.check;
 
-import dev.wavesmith.dsl.check.Scope.Type;
+import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Code;
 import dev.wavesmith.dsl.model.Instruction;
@@ -65,7 +65,7 @@ final class RuleChecker {
       written = fact.arguments().get(0).value();
     }
     boolean isTyped = false;
-    for (Map<String, Type> generics : scope.assignments(item.generics())) {
+    for (Map<String, ValueType> generics : scope.assignments(item.generics())) {
       for (Pattern.Node pattern : new PatternChecker(scope, generics).typings(written)) {
         isTyped = true;
         if (item.kind().equals("rule")) {
@@ -83,7 +83,8 @@ final class RuleChecker {
     }
   }
 
-  private void nir(Item.Rule item, Pattern.Node pattern, Map<String, Type> generics, RuleSet set) {
+  private void nir(
+      Item.Rule item, Pattern.Node pattern, Map<String, ValueType> generics, RuleSet set) {
     boolean hasPlaces =
         Patterns.parts(pattern).stream()
             .anyMatch(
@@ -130,7 +131,7 @@ final class RuleChecker {
     add(set, item, pattern, condition, body);
   }
 
-  private void selection(Item.Rule item, Pattern.Node pattern, Map<String, Type> generics) {
+  private void selection(Item.Rule item, Pattern.Node pattern, Map<String, ValueType> generics) {
     boolean isPseudo = pattern.op().kind() == Signature.Kind.PSEUDO;
     MachineCodeChecker code =
         new MachineCodeChecker(scope, generics, instructions, scope.waveSize(item.name()));

@@ -27,7 +27,7 @@ final class Scope {
   private static final Pattern HOLE = Pattern.compile("\\$\\{(\\w+)}");
 
   /** A width, and whether it was written as a float's. */
-  record Type(int width, boolean isFloat) {}
+  record ValueType(int width, boolean isFloat) {}
 
   /** A name that only a generation gives a value was used at the top level. */
   static final class NeedsGeneration extends CheckFailure {
@@ -101,20 +101,20 @@ final class Scope {
   }
 
   /** The type that a name such as {@code i32} spells, or null. */
-  static @Nullable Type spelledType(String name) {
+  static @Nullable ValueType spelledType(String name) {
     Matcher sized = SIZED_TYPE.matcher(name);
     if (sized.matches()) {
-      return new Type(Integer.parseInt(sized.group(2)), sized.group(1).equals("f"));
+      return new ValueType(Integer.parseInt(sized.group(2)), sized.group(1).equals("f"));
     }
-    return name.equals("bool") ? new Type(1, false) : null;
+    return name.equals("bool") ? new ValueType(1, false) : null;
   }
 
-  Type type(Expr expr, Map<String, Type> generics) {
-    Type named = null;
+  ValueType type(Expr expr, Map<String, ValueType> generics) {
+    ValueType named = null;
     if (expr instanceof Name name) {
       named = generics.getOrDefault(name.text(), spelledType(name.text()));
       if (named == null && lookUp(name) instanceof Item.Enumeration) {
-        named = new Type(32, false);
+        named = new ValueType(32, false);
       }
     }
     long width = named != null ? named.width() : new TermChecker(this, generics).number(expr);
@@ -124,16 +124,16 @@ final class Scope {
           "no value has " + width + " bits",
           "use 1 to 64 bits, or a multiple of 32 up to " + MAX_WIDTH);
     }
-    return named != null ? named : new Type((int) width, false);
+    return named != null ? named : new ValueType((int) width, false);
   }
 
   /** The widths that a generic may have. */
-  List<Type> choices(Item.Generic generic) {
+  List<ValueType> choices(Item.Generic generic) {
     return choices(generic.choices(), 0);
   }
 
-  private List<Type> choices(List<Expr> written, int depth) {
-    List<Type> types = new ArrayList<>();
+  private List<ValueType> choices(List<Expr> written, int depth) {
+    List<ValueType> types = new ArrayList<>();
     for (Expr choice : written) {
       if (choice instanceof Name name && lookUp(name) instanceof Item.Widths family) {
         if (depth > TermChecker.MAX_CALL_DEPTH) {
@@ -149,13 +149,13 @@ final class Scope {
   }
 
   /** Every choice of widths for some generics. */
-  List<Map<String, Type>> assignments(List<Item.Generic> generics) {
-    List<Map<String, Type>> assignments = List.of(Map.of());
+  List<Map<String, ValueType>> assignments(List<Item.Generic> generics) {
+    List<Map<String, ValueType>> assignments = List.of(Map.of());
     for (Item.Generic generic : generics) {
-      List<Map<String, Type>> longer = new ArrayList<>();
-      for (Map<String, Type> assignment : assignments) {
-        for (Type type : choices(generic)) {
-          Map<String, Type> extended = new LinkedHashMap<>(assignment);
+      List<Map<String, ValueType>> longer = new ArrayList<>();
+      for (Map<String, ValueType> assignment : assignments) {
+        for (ValueType type : choices(generic)) {
+          Map<String, ValueType> extended = new LinkedHashMap<>(assignment);
           extended.put(generic.name().text(), type);
           longer.add(extended);
         }
@@ -177,11 +177,11 @@ final class Scope {
   }
 
   /** The generics under which an instance was made. */
-  Map<String, Type> genericsOf(Item.Callable item, Signature instance) {
+  Map<String, ValueType> genericsOf(Item.Callable item, Signature instance) {
     return assignments(item.generics()).get(instances(item).indexOf(instance));
   }
 
-  private Signature signature(Item.Callable item, Map<String, Type> generics) {
+  private Signature signature(Item.Callable item, Map<String, ValueType> generics) {
     Set<String> traits = new TreeSet<>();
     item.traits().forEach(trait -> traits.add(trait.text()));
     Set<String> names = new TreeSet<>();
@@ -200,7 +200,7 @@ final class Scope {
     return new Signature(
         Signature.Kind.valueOf(item.kind().toUpperCase(Locale.ROOT)),
         item.name().text(),
-        generics.values().stream().map(Type::width).toList(),
+        generics.values().stream().map(ValueType::width).toList(),
         item.parameters().stream().map(p -> parameter(p, generics)).toList(),
         item.results().stream().map(p -> parameter(p, generics)).toList(),
         traits,
@@ -208,7 +208,7 @@ final class Scope {
         item.name().span());
   }
 
-  private Parameter parameter(Item.Parameter written, Map<String, Type> generics) {
+  private Parameter parameter(Item.Parameter written, Map<String, ValueType> generics) {
     String name = written.name().text();
     Place place =
         written.qualifier().isEmpty()
@@ -234,7 +234,7 @@ final class Scope {
         place = Place.CONST;
       }
     }
-    Type type = type(written.type(), generics);
+    ValueType type = type(written.type(), generics);
     if (place == Place.CONST && type.width() > 32) {
       throw new CheckFailure(
           written.type().span(), "a const operand has at most 32 bits", "remove 'const'");

@@ -1,6 +1,6 @@
 package dev.wavesmith.dsl.check;
 
-import dev.wavesmith.dsl.check.Scope.Type;
+import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Primitive;
@@ -16,8 +16,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Type-checks the expressions of meanings and turns them into terms. A {@code hint} is the width
- * that the place wants, or 0; only literals and what is made of them adapt to it.
+ * ValueType-checks the expressions of meanings and turns them into terms. A {@code hint} is the
+ * width that the place wants, or 0; only literals and what is made of them adapt to it.
  */
 final class TermChecker {
   static final int MAX_CALL_DEPTH = 64;
@@ -35,7 +35,7 @@ final class TermChecker {
           "^", Primitive.XOR);
 
   final Scope scope;
-  final Map<String, Type> generics;
+  final Map<String, ValueType> generics;
   final Map<String, Term> locals = new HashMap<>();
 
   /** The widths of variables whose values only the running shader has; queries take these. */
@@ -48,12 +48,12 @@ final class TermChecker {
 
   private final int depth;
 
-  TermChecker(Scope scope, Map<String, Type> generics) {
+  TermChecker(Scope scope, Map<String, ValueType> generics) {
     this(scope, generics, new ArrayList<>(), 0);
   }
 
   private TermChecker(
-      Scope scope, Map<String, Type> generics, List<Meaning.Effect> effects, int depth) {
+      Scope scope, Map<String, ValueType> generics, List<Meaning.Effect> effects, int depth) {
     this.scope = scope;
     this.generics = generics;
     this.effects = effects;
@@ -61,7 +61,7 @@ final class TermChecker {
   }
 
   /** A checker for the body of something that is used here. */
-  TermChecker inside(Name callee, Map<String, Type> calleeGenerics) {
+  TermChecker inside(Name callee, Map<String, ValueType> calleeGenerics) {
     if (depth == MAX_CALL_DEPTH) {
       throw new CheckFailure(
           callee.span(),
@@ -248,7 +248,7 @@ final class TermChecker {
           "'" + text + "' is not known when the shader is compiled",
           "match it as '" + text + ": const', or use an operation on it");
     }
-    Type type = generics.getOrDefault(text, Scope.spelledType(text));
+    ValueType type = generics.getOrDefault(text, Scope.spelledType(text));
     if (type != null) {
       return literal(name, type.width(), hint);
     }

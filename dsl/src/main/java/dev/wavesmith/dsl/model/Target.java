@@ -10,7 +10,7 @@ import java.util.Set;
  * @param instructions in the order of their numbers in generated code
  * @param intrinsics the meanings of those that have one
  * @param functions the NIR functions that differ between processors
- * @param tables each {@code table}, by name
+ * @param tables the rows of each table, by its name
  */
 public record Target(
     String processor,

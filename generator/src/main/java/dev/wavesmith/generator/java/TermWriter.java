@@ -4,7 +4,7 @@ import com.palantir.javapoet.CodeBlock;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -37,7 +37,7 @@ public final class TermWriter {
 
   /** Makes a writer for one method. Give it all its formulas through {@link #announce} first. */
   public TermWriter(CodeBlock.Builder out, Context context) {
-    this(out, context, new IdentityHashMap<>(), new IdentityHashMap<>(), new int[1]);
+    this(out, context, new HashMap<>(), new HashMap<>(), new int[1]);
   }
 
   private TermWriter(
@@ -55,7 +55,7 @@ public final class TermWriter {
 
   /** A writer for a nested Java block, whose locals end with it. */
   public TermWriter nested() {
-    return new TermWriter(out, context, uses, new IdentityHashMap<>(locals), nextLocal);
+    return new TermWriter(out, context, uses, new HashMap<>(locals), nextLocal);
   }
 
   /** Counts a use of a formula that will be written. */

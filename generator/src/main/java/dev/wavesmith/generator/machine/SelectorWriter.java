@@ -105,7 +105,7 @@ final class SelectorWriter {
   }
 
   private void matcher(String kind, List<Rule> rules) {
-    Map<Rule, String> choosers = new IdentityHashMap<>();
+    IdentityHashMap<Rule, String> choosers = new IdentityHashMap<>();
     rules.forEach(rule -> choosers.put(rule, rule(rule)));
     PatternRows.Dialect dialect =
         new PatternRows.Dialect(
@@ -127,8 +127,9 @@ final class SelectorWriter {
     String suffix = "_" + rule.name() + "_" + number;
     Map<String, Boolean> variables = PatternRows.variables(rule);
     Set<String> values =
-        variables.keySet().stream()
-            .filter(variable -> !variables.get(variable))
+        variables.entrySet().stream()
+            .filter(variable -> !variable.getValue())
+            .map(Map.Entry::getKey)
             .collect(Collectors.toSet());
 
     MachineStepWriter emitter = new MachineStepWriter(tables, values);

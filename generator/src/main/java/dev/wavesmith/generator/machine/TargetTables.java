@@ -234,15 +234,14 @@ final class TargetTables {
   private static List<String> traits(Instruction instruction, int index) {
     Signature.Parameter operand = instruction.operands().get(index);
     Instruction.OperandKind kind = instruction.general().kind(index);
-    boolean takesConstants = kind != null && operand.place() != Place.VGPR;
+    // A lane mask in a vector instruction's operand must be a register.
+    boolean takesConstants = operand.place() != Place.VGPR && operand.place() != Place.MASK;
     Map<String, Boolean> traits = new LinkedHashMap<>();
     traits.put("sgpr", instruction.takesSgpr(index));
     traits.put("vgpr", instruction.takesVgpr(index));
-    // A lane mask in a vector instruction's operand must be a register.
-    traits.put("inline", takesConstants && kind.inline() && operand.place() != Place.MASK);
+    traits.put("inline", takesConstants && kind != null && kind.inline());
     traits.put(
-        "literal",
-        takesConstants && kind.literal() && operand.place() != Place.MASK && operand.width() <= 32);
+        "literal", takesConstants && kind != null && kind.literal() && operand.width() <= 32);
     traits.put("immediate", operand.isConstant());
     traits.put("mask", operand.place() == Place.MASK);
     traits.put("scc", operand.place() == Place.SCC);

@@ -25,7 +25,15 @@ public final class Opcodes {
       List.of("nop", "const", "undef", "phi", "if", "else", "block", "loop", "end", "exit");
 
   private static final List<String> TRAITS =
-      List.of("commutative", "reads", "writes", "convergent", "divergent", "uniform", "costly");
+      List.of(
+          "commutative",
+          "reads",
+          "writes",
+          "convergent",
+          "divergent",
+          "uniform",
+          "costly",
+          "lowered");
 
   private final Model model;
   private final Map<String, Integer> numbers = new HashMap<>();

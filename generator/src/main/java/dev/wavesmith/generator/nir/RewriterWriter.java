@@ -15,7 +15,6 @@ import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import javax.lang.model.element.Modifier;
@@ -39,7 +38,7 @@ public final class RewriterWriter {
         functions.stream().map(function -> function.signature().name()).collect(Collectors.toSet());
     TypeSpec.Builder type = matcherClass(name).addSuperinterface(Names.REWRITER);
     CodeBlock noMatch = CodeBlock.of("$T.NO_MATCH", Names.BUILDER);
-    Map<Rule, String> methods = new IdentityHashMap<>();
+    IdentityHashMap<Rule, String> methods = new IdentityHashMap<>();
     for (Rule rule : rules) {
       methods.put(rule, rule.name() + "_" + methods.size());
       NirStepWriter writer = start(rule, ownFunctions, noMatch);
@@ -65,7 +64,7 @@ public final class RewriterWriter {
   public void writeFacts(ClassName name, List<Rule> rules) {
     TypeSpec.Builder type = matcherClass(name);
     CodeBlock unknown = CodeBlock.of("-1L");
-    Map<Rule, String> methods = new IdentityHashMap<>();
+    IdentityHashMap<Rule, String> methods = new IdentityHashMap<>();
     for (Rule rule : rules) {
       methods.put(rule, rule.name() + "_" + methods.size());
       NirStepWriter writer = start(rule, Set.of(), unknown);

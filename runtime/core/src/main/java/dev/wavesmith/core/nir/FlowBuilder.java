@@ -106,7 +106,7 @@ public abstract class FlowBuilder extends Builder {
   public final int beginLoop(Nir.Unroll unroll) {
     int handle = begin(Nir.LOOP);
     if (reachable) {
-      nir.flags[frames[handle].start] = (byte) unroll.ordinal();
+      nir.flags[frames[handle].start] = (byte) Nir.UNROLL.indexOf(unroll);
     }
     return handle;
   }

@@ -1,6 +1,7 @@
 package dev.wavesmith.core.nir;
 
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The body of a shader: one list of instructions, each named by its position, with markers for
@@ -40,7 +41,7 @@ public final class Nir {
     NEVER
   }
 
-  private static final Unroll[] UNROLL = Unroll.values();
+  static final List<Unroll> UNROLL = List.of(Unroll.values());
   private static final int INITIAL_CAPACITY = 1024;
 
   private final OpTable table;
@@ -123,7 +124,7 @@ public final class Nir {
   }
 
   public Unroll unroll(int loop) {
-    return UNROLL[flags[loop]];
+    return UNROLL.get(flags[loop]);
   }
 
   /** The ELSE of an IF; the END of an ELSE, BLOCK or LOOP; the start that an END or EXIT names. */
