@@ -34,6 +34,9 @@ public final class OpTable {
   /** One of the opcodes that {@link Nir} itself defines. */
   public static final int STRUCTURAL = 1 << 9;
 
+  /** Only lowering makes it, so no input may hold it. */
+  public static final int LOWERED = 1 << 10;
+
   /** Any of these keeps two equal instructions apart. */
   public static final int PINNED = READS | WRITES | CONVERGENT | STRUCTURAL;
 

@@ -21,19 +21,6 @@ import java.util.Set;
 
 /** Reads the text that {@link NirPrinter} writes, and checks it as input that a person edited. */
 public final class NirParser {
-  private static final Set<String> ONLY_AFTER_LOWERING =
-      Set.of(
-          "enter_whole_wave",
-          "leave_whole_wave",
-          "fill_inactive",
-          "keep_active",
-          "entry_scalar",
-          "entry_vector",
-          "table_address",
-          "load_constant",
-          "load_descriptor",
-          "load_scratch",
-          "store_scratch");
 
   /** A loop phi whose next value is defined further down. */
   private record Pending(int phi, String next, int line) {}
@@ -224,7 +211,7 @@ public final class NirParser {
   private int operation() {
     int op = opcode();
     OpTable.Info info = nir.table().info(op);
-    if (ONLY_AFTER_LOWERING.contains(info.name())) {
+    if (nir.table().has(op, OpTable.LOWERED)) {
       throw tokens.error("only lowering may make " + info.name());
     }
     int[] operands = new int[info.parameters().size()];
