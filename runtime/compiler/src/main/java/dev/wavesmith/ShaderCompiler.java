@@ -2,6 +2,7 @@ package dev.wavesmith;
 
 import dev.wavesmith.compiler.Pipeline;
 import dev.wavesmith.compiler.PipelinePool;
+import dev.wavesmith.compiler.Trace;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.spirv.ReaderOptions;
 import dev.wavesmith.core.LimitException;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles SPIR-V compute shaders for one processor. It is immutable and thread-safe. Bad or
@@ -139,6 +141,27 @@ public final class ShaderCompiler {
     return new CodeObject(run(pipeline -> parse(pipeline, text), Pipeline::toElf));
   }
 
+  /** Compiles a module to the same code as {@link #compile}, and says where that came from. */
+  public Explanation explain(byte[] spirv) {
+    return explain(pipeline -> pipeline.read(spirv, options));
+  }
+
+  /** The same, from NIR text, which has no source lines. */
+  public Explanation explainNir(String text) {
+    return explain(pipeline -> parse(pipeline, text));
+  }
+
+  private Explanation explain(Function<Pipeline, Shader> input) {
+    Trace trace = new Trace();
+    CodeObject object = new CodeObject(run(trace, input, Pipeline::toElf));
+    return trace.explain(object, pipelines.catalog());
+  }
+
+  /** Every rule that this compiler can fire. */
+  public List<Definition> rules() {
+    return pipelines.catalog().stream().filter(definition -> definition.kind().isRule()).toList();
+  }
+
   /** A module's optimised NIR as text, from before anything depends on the processor. */
   public String nir(byte[] spirv) {
     return run(pipeline -> pipeline.read(spirv, options), Pipeline::toNir);
@@ -165,10 +188,18 @@ public final class ShaderCompiler {
     return shader;
   }
 
-  /** A pipeline that has failed is dropped, so that nothing it left can reach another compile. */
   private <T> T run(Function<Pipeline, Shader> input, BiFunction<Pipeline, Shader, T> output) {
+    return run(null, input, output);
+  }
+
+  /** A pipeline that has failed is dropped, so that nothing it left can reach another compile. */
+  private <T> T run(
+      @Nullable Trace trace,
+      Function<Pipeline, Shader> input,
+      BiFunction<Pipeline, Shader, T> output) {
     Pipeline pipeline = pipelines.take();
     pipeline.setChecks(checks);
+    pipeline.setTrace(trace);
     try {
       T result = output.apply(pipeline, input.apply(pipeline));
       pipelines.giveBack(pipeline);

@@ -170,7 +170,7 @@ final class SelectorWriter {
   }
 
   private void body(MachineStepWriter writer, Rule rule) {
-    writer.out().addStatement("e.madeBy($L)", tables.origin(rule.name()));
+    writer.out().addStatement("e.madeBy($L)", tables.catalog.origin(rule));
     writer.steps(rule.body());
     if (rule.root().width() == 0) {
       writer.out().addStatement("return $T.OFF", Names.OPERAND);
@@ -187,7 +187,8 @@ final class SelectorWriter {
       method.addParameter(
           pseudo.parameters().get(i).isConstant() ? long.class : int.class, "v" + i);
     }
-    CodeBlock.Builder code = CodeBlock.builder().addStatement("int result");
+    CodeBlock.Builder code =
+        CodeBlock.builder().addStatement("int result").addStatement("int user = e.origin()");
     List<DecisionTree.Row> rows = new ArrayList<>();
     rules.forEach(
         rule ->
@@ -241,6 +242,7 @@ final class SelectorWriter {
                 methodName,
                 String.join(", ", bound.values()),
                 NO_MATCH)
+            .addStatement("e.madeBy(user)")
             .addStatement("return result")
             .endControlFlow()
             .build();

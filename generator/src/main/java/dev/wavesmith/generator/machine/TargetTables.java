@@ -9,6 +9,7 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Instruction.Aspect;
+import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Signature.Place;
 import dev.wavesmith.dsl.model.Target;
@@ -26,20 +27,18 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
-/** Numbers the instructions and origins of a target, and writes its tables. */
+/** Numbers the instructions of a target, and writes its tables. */
 final class TargetTables {
   private static final ClassName INFO = Names.core("machine", "InstructionInfo");
   private static final ClassName LAYOUT = Names.core("machine", "Layout");
 
   final Target target;
+  final Catalog catalog;
   private final Map<String, Instruction> instructions = new LinkedHashMap<>();
-  private final Map<String, Integer> origins = new LinkedHashMap<>();
 
-  TargetTables(Target target) {
+  TargetTables(Model model, Target target) {
     this.target = target;
-    // What the counter and hazard rows insert comes from no rule or role.
-    origins.put("wait", 0);
-    origins.put("hazard", 1);
+    catalog = new Catalog(model, target);
     target.instructions().forEach(instruction -> instructions.put(instruction.name(), instruction));
   }
 
@@ -53,10 +52,6 @@ final class TargetTables {
 
   CodeBlock opcode(String name) {
     return CodeBlock.of("$T.$L", className("Isa"), Names.constant(name));
-  }
-
-  int origin(String name) {
-    return origins.computeIfAbsent(name, unused -> origins.size());
   }
 
   /** The Operand bits of the modifiers that an operand can have. */
@@ -83,9 +78,7 @@ final class TargetTables {
     return union(Names.INSTRUCTION_CLASS, names);
   }
 
-  /**
-   * Writes the class with the opcodes and the method {@code hardware}, once all origins are known.
-   */
+  /** Writes the class with the opcodes and the method {@code hardware}. */
   ClassName write(Output output) {
     ClassName name = className("Isa");
     TypeSpec.Builder type = Methods.utility(name, "The opcodes and tables of " + target.id() + ".");
@@ -118,11 +111,6 @@ final class TargetTables {
             .initializer("shapes()")
             .build());
     Methods.addList(type, "instructions", INFO, infos);
-    Methods.addList(
-        type,
-        "origins",
-        ClassName.get(String.class),
-        origins.keySet().stream().map(origin -> CodeBlock.of("$S", origin)).toList());
     type.addMethod(
         MethodSpec.methodBuilder("hardware")
             .addModifiers(Modifier.STATIC)
@@ -137,7 +125,7 @@ final class TargetTables {
     Map<String, Target.Descriptor> descriptors = new LinkedHashMap<>();
     target.descriptors().forEach(descriptor -> descriptors.put(descriptor.name(), descriptor));
     return CodeBlock.of(
-        "new $T($S, $L,\n$T.copyOf($L),\ninstructions(),\n$L,\n$L,\n$L,\n$L,\n$L,\norigins())",
+        "new $T($S, $L,\n$T.copyOf($L),\ninstructions(),\n$L,\n$L,\n$L,\n$L,\n$L)",
         Names.HARDWARE,
         target.processor(),
         target.waveSize(),

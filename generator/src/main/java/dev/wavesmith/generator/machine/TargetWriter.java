@@ -59,6 +59,8 @@ public final class TargetWriter {
           "selector", Names.SELECTOR, List.of(Methods.parameter(Names.SELECTION, "s"), EMITTER));
   private static final Part ROLES = new Part("roles", Names.ROLES, List.of(EMITTER));
   private static final Part ENCODER = new Part("encoder", Names.ENCODER, List.of());
+  private static final Part CATALOG =
+      new Part("catalog", ParameterizedTypeName.get(List.class, String.class), List.of());
 
   private final Model model;
   private final Opcodes opcodes;
@@ -75,7 +77,7 @@ public final class TargetWriter {
         TypeSpec.interfaceBuilder(TARGET)
             .addJavadoc("A processor at one wave size.\n")
             .addModifiers(Modifier.PUBLIC);
-    List.of(HARDWARE, PARAMETERS, LOWERING, SELECTOR, ROLES, ENCODER)
+    List.of(HARDWARE, PARAMETERS, LOWERING, SELECTOR, ROLES, ENCODER, CATALOG)
         .forEach(part -> target.addMethod(part.method().addModifiers(Modifier.ABSTRACT).build()));
     output.add(TARGET, target);
 
@@ -147,7 +149,7 @@ public final class TargetWriter {
   }
 
   private void writeTarget(Target target) {
-    TargetTables tables = new TargetTables(target);
+    TargetTables tables = new TargetTables(model, target);
     ClassName lowerings = tables.className("Lowerings");
     new RewriterWriter(opcodes, output)
         .writeRewriter(lowerings, target.lowerings(), target.functions());
@@ -155,6 +157,7 @@ public final class TargetWriter {
         target.parameters().values().stream()
             .map(value -> Integer.toString(value.intValue()))
             .collect(Collectors.joining(", "));
+    ClassName catalog = tables.catalog.write(tables.className("Catalog"), output);
     ClassName name = tables.className(ENTRY_CLASS);
     TypeSpec.Builder type =
         TypeSpec.classBuilder(name)
@@ -165,6 +168,7 @@ public final class TargetWriter {
             .addMethod(SELECTOR.making(new SelectorWriter(tables, opcodes).write(model, output)))
             .addMethod(ROLES.making(writeRoles(tables)))
             .addMethod(ENCODER.making(new EncoderWriter(tables).write(output)))
+            .addMethod(CATALOG.returning(CodeBlock.of("$T.all()", catalog)))
             .addMethod(HARDWARE.returning(CodeBlock.of("hardware")));
     type.addField(
         FieldSpec.builder(Names.HARDWARE, "hardware", Modifier.PRIVATE, Modifier.FINAL)
@@ -180,7 +184,7 @@ public final class TargetWriter {
     Methods.addFields(type, EMITTER);
     for (Model.Routine role : tables.target.roles()) {
       MachineStepWriter writer = new MachineStepWriter(tables, Set.of());
-      writer.out().addStatement("e.madeBy($L)", tables.origin(role.signature().name()));
+      writer.out().addStatement("e.madeBy($L)", tables.catalog.origin(role));
       writer.steps(role.body());
       type.addMethod(
           roleMethod(role.signature())

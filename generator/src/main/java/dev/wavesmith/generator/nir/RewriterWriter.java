@@ -93,6 +93,7 @@ public final class RewriterWriter {
     NirStepWriter writer = new NirStepWriter(ownFunctions);
     PatternRows.readConstants(writer.out(), rule, NIR);
     writer.require(rule.condition(), noMatch);
+    writer.out().addStatement("b.fired($S)", rule.name());
     return writer;
   }
 

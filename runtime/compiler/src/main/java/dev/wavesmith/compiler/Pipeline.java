@@ -27,6 +27,7 @@ import dev.wavesmith.generated.machine.Parameters;
 import dev.wavesmith.generated.machine.Roles;
 import dev.wavesmith.generated.machine.Target;
 import dev.wavesmith.generated.nir.NirBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The passes for one target, with the storage that they keep from one compile to the next. One
@@ -37,6 +38,7 @@ public final class Pipeline {
   private final Parameters limits;
   private final NirBuilder builder = new NirBuilder();
   private final SpirvReader reader = new SpirvReader(builder);
+  private final MachineEmitter emitter;
   private final Optimizer optimizer;
   private final InstructionSelector selector;
   private final Scheduler scheduler;
@@ -48,12 +50,13 @@ public final class Pipeline {
   private final Assembler assembler;
   private final CodeObjectWriter writer;
   private boolean checks;
+  private @Nullable Trace trace;
 
   public Pipeline(Target target) {
     this.target = target;
     limits = target.parameters();
     Program program = new Program(target);
-    MachineEmitter emitter = new MachineEmitter(program);
+    emitter = new MachineEmitter(program);
     Roles roles = target.roles(emitter);
     optimizer = new Optimizer(builder, target);
     selector = new InstructionSelector(target, program, emitter, roles);
@@ -72,9 +75,22 @@ public final class Pipeline {
     checks = enabled;
   }
 
+  /** Records the next compile in a trace, or in none. */
+  public void setTrace(@Nullable Trace next) {
+    trace = next;
+    builder.recordRulesIn(next == null ? null : next.nirRules);
+    emitter.recordOriginsIn(next == null ? null : next.origins);
+    assembler.recordIn(next == null ? null : next.listing);
+  }
+
+  /** Only tests switch the rewrites off, to reach the rules that stand behind them. */
+  public void setRewrites(boolean enabled) {
+    builder.setRewrites(enabled);
+  }
+
   public Shader read(byte[] spirv, ReaderOptions options) {
     optimizer.start(Builder.Mode.FOLD, checks);
-    return reader.read(spirv, options);
+    return reader.read(spirv, options, trace == null ? null : trace.lines);
   }
 
   public Shader parse(String nirText) {

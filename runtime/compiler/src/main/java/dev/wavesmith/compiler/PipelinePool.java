@@ -1,17 +1,38 @@
 package dev.wavesmith.compiler;
 
+import dev.wavesmith.Definition;
 import dev.wavesmith.generated.machine.Target;
 import dev.wavesmith.generated.machine.Targets;
 import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** Lends out the pipelines of one target, so that their storage serves many compiles. */
 public final class PipelinePool {
   private final Target target;
   private final Deque<Pipeline> idle = new ConcurrentLinkedDeque<>();
+  private volatile @Nullable List<Definition> catalog;
 
   public PipelinePool(String processor, int waveSize) {
     target = Targets.load(processor, waveSize);
+  }
+
+  /** The target's definitions by their number, which are loaded when they are first asked for. */
+  public List<Definition> catalog() {
+    List<Definition> loaded = catalog;
+    if (loaded == null) {
+      loaded = target.catalog().stream().map(PipelinePool::definition).toList();
+      catalog = loaded;
+    }
+    return loaded;
+  }
+
+  private static Definition definition(String row) {
+    String[] parts = row.split(" ", 3);
+    return new Definition(
+        Definition.Kind.valueOf(parts[0].toUpperCase(Locale.ROOT)), parts[1], parts[2]);
   }
 
   public Pipeline take() {

@@ -215,6 +215,7 @@ final class Spiller {
     for (int at = 0; at < in.size(); at++) {
       if (in.opcode(at) != InstructionList.REMOVED) {
         rewrite(in, at);
+        program.code().inheritLine(in.lines(), at);
       }
       for (int i = firstNewCarrier; at == 0 && i < carriers.size(); i++) {
         emitter.define(carriers.get(i));

@@ -3,10 +3,12 @@ package dev.wavesmith.compiler.finish;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
+import dev.wavesmith.core.SourceLines;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.machine.Packer;
 import dev.wavesmith.generated.machine.Roles;
 import dev.wavesmith.generated.machine.Target;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes a program, and makes long jumps of the branches that do not reach their labels. */
 public final class Assembler {
@@ -21,12 +23,19 @@ public final class Assembler {
   private final IntList offsets = new IntList();
   private final IntList isLong = new IntList();
   private boolean hasLongJumps;
+  private @Nullable Listing listing;
+  private int line;
 
   public Assembler(Target target, Program program, Roles roles) {
     this.program = program;
     this.roles = roles;
     packer = new Packer(program.hardware, target.encoder());
     words = packer.words();
+  }
+
+  /** Tells a listing, or none, about each instruction that is encoded from now on. */
+  public void recordIn(@Nullable Listing newListing) {
+    listing = newListing;
   }
 
   /** The scalar registers that the last program needs, given those that were allocated. */
@@ -58,6 +67,7 @@ public final class Assembler {
 
   /** Pads the code that was assembled last. */
   public void padTo(int bytes) {
+    line = SourceLines.NONE;
     roles.padCode();
     packEmitted();
     for (int filler = words.last(); words.size() * Integer.BYTES < bytes; ) {
@@ -70,6 +80,7 @@ public final class Assembler {
     words.clear();
     for (int at = 0; at < in.size(); at++) {
       offsets.set(at, words.size());
+      line = in.lines().of(at);
       if (in.opcode(at) >= 0) {
         pack(in, at);
       } else if (in.opcode(at) == InstructionList.LABEL) {
@@ -154,6 +165,9 @@ public final class Assembler {
   }
 
   private void pack(InstructionList code, int at) {
+    if (listing != null) {
+      listing.add(words.size() * Integer.BYTES, code.origin(at), line);
+    }
     for (int i = code.operandCount(at) - 1; i >= 0; i--) {
       int operand = code.operand(at, i);
       packer.setOperand(i, operand, Operand.isConstant(operand) ? program.bits(operand) : 0);

@@ -15,7 +15,6 @@ import java.util.List;
 public final class HazardFixer {
   private final Program program;
   private final MachineEmitter emitter;
-  private final int origin;
 
   /** The recent writes: each is its operand, and then what is left of each expiry. */
   private final IntList writes = new IntList();
@@ -23,10 +22,10 @@ public final class HazardFixer {
   public HazardFixer(Program program, MachineEmitter emitter) {
     this.program = program;
     this.emitter = emitter;
-    origin = program.hardware.origins().indexOf("hazard");
   }
 
   public void fix() {
+    int origin = program.hardware.counters().size();
     for (Hardware.Hazard hazard : program.hardware.hazards()) {
       InstructionList in = program.takeCode();
       writes.clear();
@@ -40,6 +39,7 @@ public final class HazardFixer {
         program.code().addFrom(in, at);
         record(hazard, in, at);
       }
+      origin++;
     }
   }
 

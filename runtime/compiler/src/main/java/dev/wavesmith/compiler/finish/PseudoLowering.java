@@ -55,6 +55,7 @@ public final class PseudoLowering {
       int opcode = in.opcode(at);
       if (opcode == COPY) {
         copy(in.operand(at, 0), in.operand(at, 1));
+        program.code().inheritLine(in.lines(), at);
       } else if (opcode != REMOVED && (opcode != LABEL || isTarget.get(in.label(at)) != 0)) {
         if (opcode < GO_TO) {
           invertOverJump(in, at);

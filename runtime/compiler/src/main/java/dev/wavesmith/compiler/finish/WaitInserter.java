@@ -31,7 +31,6 @@ public final class WaitInserter {
 
   private final int[][] countersOf;
   private final int countedClasses;
-  private final int origin;
   private final int[] counts;
 
   /** By label: where the latest state saved for it starts; each is preceded by the one before. */
@@ -51,7 +50,6 @@ public final class WaitInserter {
         board.queues.stream()
             .mapToInt(Scoreboard.Queue::instructionClass)
             .reduce(0, (a, b) -> a | b);
-    origin = program.hardware.origins().indexOf("wait");
     List<InstructionInfo> infos = program.hardware.instructions();
     countersOf = new int[infos.size()][];
     for (int opcode = 0; opcode < infos.size(); opcode++) {
@@ -201,7 +199,7 @@ public final class WaitInserter {
       int opcode = waitOpcodes.get(w);
       InstructionInfo info = program.hardware.instructions().get(opcode);
       int[] inputs = new int[info.operandCount()];
-      boolean matters = false;
+      int awaited = -1;
       for (int i = 0; i < inputs.length; i++) {
         int counter = countersOf[opcode][i];
         int most = (int) Bits.ones(info.width(i));
@@ -212,13 +210,13 @@ public final class WaitInserter {
                 : Math.min(counts[counter], most - 1);
         boolean waits = count < most && board.await(counter, count);
         inputs[i] = program.constant(waits ? count : most, 1);
-        matters |= waits;
+        awaited = waits ? counter : awaited;
         if (counter >= 0) {
           counts[counter] = Scoreboard.ANY_COUNT;
         }
       }
-      if (matters) {
-        emitter.madeBy(origin);
+      if (awaited >= 0) {
+        emitter.madeBy(awaited);
         emitter.emit(opcode, inputs);
       }
     }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine;
 
+import dev.wavesmith.core.SourceLines;
 import dev.wavesmith.core.machine.InstructionInfo;
 import java.util.Arrays;
 
@@ -27,6 +28,7 @@ public final class InstructionList {
   private static final int INITIAL_CAPACITY = 1024;
 
   private final InstructionInfo[] infos;
+  private final SourceLines lines = new SourceLines();
   private int size;
   private short[] opcodes = new short[INITIAL_CAPACITY];
 
@@ -127,8 +129,18 @@ public final class InstructionList {
     add(opcode, label, operands, 0, 0);
   }
 
-  /** Appends an instruction of another list. */
+  public SourceLines lines() {
+    return lines;
+  }
+
+  /** Gives the newest instructions the line of the one that they stand for. */
+  public void inheritLine(SourceLines input, int at) {
+    lines.extend(size, input, at);
+  }
+
+  /** Appends an instruction of another list. What was inserted before it shares its line. */
   public int addFrom(InstructionList other, int at) {
+    lines.extend(size + 1, other.lines, at);
     return add(
         other.opcodes[at],
         other.tags[at],
@@ -140,5 +152,6 @@ public final class InstructionList {
   /** Keeps the first instructions. */
   public void truncate(int kept) {
     size = kept;
+    lines.truncate(kept);
   }
 }

@@ -7,7 +7,9 @@ import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.generated.machine.InstructionClass;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Appends instructions to a program. This is the one place that makes operands legal: it copies an
@@ -25,6 +27,7 @@ public final class MachineEmitter implements Emitter {
   private final int[] operands = new int[MAX_OPERANDS];
   private final int[] pair = new int[2];
   private int origin;
+  private @Nullable BitSet usedOrigins;
   private int vectorFile = Program.VECTOR;
   private int lastSccWriter = NO_POSITION;
 
@@ -75,6 +78,12 @@ public final class MachineEmitter implements Emitter {
     return lastSccWriter != NO_POSITION && condition == Operand.condition(lastSccWriter);
   }
 
+  /** Adds each origin that is named from now on to a set, or to none. */
+  public void recordOriginsIn(@Nullable BitSet origins) {
+    usedOrigins = origins;
+  }
+
+  @Override
   public int origin() {
     return origin;
   }
@@ -82,6 +91,9 @@ public final class MachineEmitter implements Emitter {
   @Override
   public void madeBy(int newOrigin) {
     origin = newOrigin;
+    if (usedOrigins != null) {
+      usedOrigins.set(newOrigin);
+    }
   }
 
   @Override

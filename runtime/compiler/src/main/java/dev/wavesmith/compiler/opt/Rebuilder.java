@@ -115,7 +115,9 @@ class Rebuilder {
     slots.clear();
     depth = 0;
     prepare();
+    to.inheritLine(from, Nir.NONE);
     for (int at = 0; at < from.size(); ) {
+      int current = at;
       int op = from.op(at);
       if (op > Nir.EXIT) {
         if (live.isLive(at)) {
@@ -129,6 +131,7 @@ class Rebuilder {
           at = depth == 0 ? from.size() : frames.get(depth - 1).limit;
         }
       }
+      to.inheritLine(from, current);
     }
   }
 

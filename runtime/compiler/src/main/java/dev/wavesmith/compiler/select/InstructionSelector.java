@@ -46,8 +46,10 @@ public final class InstructionSelector {
     emitter.reset();
     flow.start();
     EntryAbi abi = emitInputs(nir, tableDistance);
+    program.code().inheritLine(nir.lines(), Nir.NONE);
     for (int at = 0; at < nir.size(); at++) {
       int op = nir.op(at);
+      int current = at;
       if (op == Ops.ENTER_WHOLE_WAVE) {
         selection.define(at, roles.saveAndEnableAllLanes());
         emitter.setWholeWave(true);
@@ -59,6 +61,7 @@ public final class InstructionSelector {
       } else if (op > Nir.PHI) {
         at = flow.marker(at);
       }
+      program.code().inheritLine(nir.lines(), current);
     }
     roles.endProgram();
     return abi;

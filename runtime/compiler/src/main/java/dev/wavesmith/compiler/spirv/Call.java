@@ -4,6 +4,7 @@ import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.spirv.LoopControl;
 import dev.wavesmith.generated.spirv.Op;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One inlined call of a function. Its phis and its result are local variables: an edge stores
@@ -16,6 +17,7 @@ final class Call extends ReaderPart implements Structuriser.Code {
   private final Variables variables;
   private final Storage storage;
   private final SpirvFunction function;
+  private final @Nullable DebugLines lines;
   private final Type returnType;
   private final int resultVariable;
 
@@ -38,6 +40,7 @@ final class Call extends ReaderPart implements Structuriser.Code {
     this.variables = variables;
     this.storage = storage;
     this.function = function;
+    lines = context.lines;
     in.spend(function.labels.length);
     in.moveTo(function.start);
     returnType = types.result();
@@ -109,7 +112,15 @@ final class Call extends ReaderPart implements Structuriser.Code {
     }
     for (int end = function.branches[block]; in.offset() < end; in.advance()) {
       in.spend(1);
+      enterLine();
       reader.read(this);
+    }
+    enterLine();
+  }
+
+  private void enterLine() {
+    if (lines != null) {
+      lines.enter();
     }
   }
 

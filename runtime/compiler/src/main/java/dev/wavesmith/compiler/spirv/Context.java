@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.generated.nir.NirBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** The state that all parts of the reader share. Its storage is kept between modules. */
 final class Context {
@@ -10,6 +11,9 @@ final class Context {
   final Values values;
   final Types types;
   final Layout layout;
+
+  /** Null unless lines are wanted. */
+  @Nullable DebugLines lines;
 
   Context(NirBuilder b) {
     this.b = b;

@@ -1,11 +1,13 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.SourceLine;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.core.LimitException;
 import dev.wavesmith.generated.nir.NirBuilder;
 import dev.wavesmith.generated.spirv.Op;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a SPIR-V compute shader into NIR: scalar, fully inlined, with structured control flow, and
@@ -29,10 +31,20 @@ public final class SpirvReader {
    * @throws CompileException if the module is invalid, too large or not supported
    */
   public Shader read(byte[] spirv, ReaderOptions options) {
+    return read(spirv, options, null);
+  }
+
+  /** Also gives each instruction a source line, as its place in {@code lines}, counted from 1. */
+  public Shader read(byte[] spirv, ReaderOptions options, @Nullable List<SourceLine> lines) {
     try {
       context.open(spirv);
+      context.lines = lines == null ? null : new DebugLines(context, spirv.length / 4, lines);
       constantArrays.reset();
-      return readModule(options);
+      Shader shader = readModule(options);
+      if (context.lines != null) {
+        context.lines.finish();
+      }
+      return shader;
     } catch (LimitException e) {
       throw in.invalid(Objects.requireNonNull(e.getMessage()));
     }

@@ -2,8 +2,13 @@ package dev.wavesmith.core.machine;
 
 /** Where generated rules and roles put machine instructions. Operands are as in {@link Operand}. */
 public interface Emitter {
-  /** Says which rule or role makes the next instructions. */
+  /**
+   * Says what makes the next instructions, by its number in the target's catalog, which starts with
+   * the counters and then the hazards.
+   */
   void madeBy(int origin);
+
+  int origin();
 
   /** Emits an instruction, moving inputs to where it can take them, and gives its first result. */
   int emit(int opcode, int... inputs);

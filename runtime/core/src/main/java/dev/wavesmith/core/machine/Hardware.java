@@ -8,7 +8,6 @@ import java.util.Set;
  * The tables of a processor at one wave size.
  *
  * @param instructions by opcode
- * @param origins the rules and roles that emit instructions, by their number
  */
 public record Hardware(
     String processor,
@@ -19,8 +18,7 @@ public record Hardware(
     Map<Integer, Double> inlineFloats,
     Map<String, Layout> descriptors,
     List<Counter> counters,
-    List<Hazard> hazards,
-    List<String> origins) {
+    List<Hazard> hazards) {
 
   /**
    * Counts instructions in flight; an immediate operand with its name waits until at most that many

@@ -2,6 +2,7 @@ package dev.wavesmith.core.nir;
 
 import dev.wavesmith.core.LimitException;
 import dev.wavesmith.core.meaning.Bits;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,8 @@ public abstract class Builder {
   boolean reachable = true;
   private final ValueNumbers leaves = new ValueNumbers();
   private @Nullable Rewriter lowering;
+  private @Nullable Set<String> firedRules;
+  private int rewriteDepth = MAX_REWRITE_DEPTH;
   private int forbidden;
   private int depth;
   private boolean allLanesActive;
@@ -60,6 +63,7 @@ public abstract class Builder {
   public void start(Nir target, Mode newMode) {
     nir = target;
     nir.size = 0;
+    nir.lines().truncate(0);
     mode = newMode;
     numbers.truncate(0);
     leaves.truncate(0);
@@ -73,6 +77,23 @@ public abstract class Builder {
   /** Also applies these rules, until the next {@link #start}. */
   public final void lowerWith(Rewriter rules) {
     lowering = rules;
+  }
+
+  /** Without the rewrites, lowering and selection meet what the rewrites would have removed. */
+  public final void setRewrites(boolean enabled) {
+    rewriteDepth = enabled ? MAX_REWRITE_DEPTH : 0;
+  }
+
+  /** Adds the name of each rule that fires from now on to a set, or to none. */
+  public final void recordRulesIn(@Nullable Set<String> names) {
+    firedRules = names;
+  }
+
+  /** Called by a rule whose pattern and condition hold. */
+  public final void fired(String rule) {
+    if (firedRules != null) {
+      firedRules.add(rule);
+    }
   }
 
   public final Nir nir() {
@@ -205,7 +226,7 @@ public abstract class Builder {
       }
     }
     depth++;
-    int replacement = depth > MAX_REWRITE_DEPTH ? NO_MATCH : simplify(value);
+    int replacement = depth > rewriteDepth ? NO_MATCH : simplify(value);
     if (replacement == NO_MATCH && lowering != null) {
       replacement = lowering.rewrite(value);
     }

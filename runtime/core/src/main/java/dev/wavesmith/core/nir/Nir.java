@@ -1,5 +1,6 @@
 package dev.wavesmith.core.nir;
 
+import dev.wavesmith.core.SourceLines;
 import java.util.Arrays;
 import java.util.List;
 
@@ -45,6 +46,7 @@ public final class Nir {
   private static final int INITIAL_CAPACITY = 1024;
 
   private final OpTable table;
+  private final SourceLines lines = new SourceLines();
   int size;
   short[] ops = new short[INITIAL_CAPACITY];
   short[] widths = new short[INITIAL_CAPACITY];
@@ -70,6 +72,15 @@ public final class Nir {
 
   public int size() {
     return size;
+  }
+
+  public SourceLines lines() {
+    return lines;
+  }
+
+  /** Gives the newest instructions the line of the one that they stand for, which may be NONE. */
+  public void inheritLine(Nir input, int value) {
+    lines.extend(size, input.lines, value);
   }
 
   public int op(int value) {
