@@ -1,0 +1,76 @@
+package dev.wavesmith.cli;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.wavesmith.conformance.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class TestCommandTest {
+  private static final Set<String> UNSUPPORTED =
+      Set.of("image-sign-extend.amber", "opencl-textures.amber");
+  private static final Path CASE = Environment.root().resolve("tests/cases/phi-swap.amber");
+
+  @TempDir Path folder;
+
+  static List<Path> scripts() {
+    return Environment.files(Environment.root().resolve("tests"), ".amber");
+  }
+
+  @ParameterizedTest
+  @MethodSource("scripts")
+  void givesTheKnownAnswers(Path script) {
+    Invocation run = Invocation.of("test", script, "--target", "gfx1100");
+
+    if (UNSUPPORTED.contains(script.getFileName().toString())) {
+      assertThat(run.out()).startsWith("UNSUPPORTED " + script + ": ");
+      assertThat(run.status()).isEqualTo(1);
+    } else {
+      assertThat(run.succeeded().strip()).isEqualTo("PASS " + script);
+    }
+  }
+
+  @Test
+  void printsALineForEachScriptAndGoesOnAfterAFailure() throws IOException {
+    String text = Files.readString(CASE);
+    Path wrong =
+        Files.writeString(folder.resolve("wrong.amber"), text.replace("EQ 2 1 1 2", "EQ 2 1 1 3"));
+    Path broken =
+        Files.writeString(
+            folder.resolve("broken.amber"), text.replace("uint t = a;", "unit t = a;"));
+    Path missing = folder.resolve("missing.amber");
+    Path windows =
+        Files.writeString(
+            folder.resolve("windows.amber"), "\uFEFF" + text.strip().replace("\n", "\r\n"));
+
+    Invocation run = Invocation.of("test", wrong, broken, missing, windows, "--target", "gfx1100");
+
+    List<String> lines = run.out().lines().toList();
+    assertThat(lines).hasSize(4);
+    assertThat(lines.get(0))
+        .isEqualTo("FAIL " + wrong + ": line 31: dst at byte 12 is 2, expected 3");
+    assertThat(lines.get(1)).startsWith("FAIL " + broken + ": ");
+    assertThat(lines.get(1)).contains("unit");
+    assertThat(lines.get(2)).isEqualTo("FAIL " + missing + ": no such file or folder");
+    assertThat(lines.get(3)).isEqualTo("PASS " + windows);
+    assertThat(run.failed(1)).isEmpty();
+  }
+
+  @Test
+  void aMissingBindingIsAFailure() throws IOException {
+    Path script =
+        Files.writeString(
+            folder.resolve("unbound.amber"),
+            Files.readString(CASE).replaceFirst("  BIND BUFFER src.*\n", ""));
+
+    assertThat(Invocation.of("test", script, "--target", "gfx1100").out())
+        .startsWith("FAIL " + script + ": line 29: ");
+  }
+}

@@ -1,0 +1,81 @@
+package dev.wavesmith.conformance.llama;
+
+import static com.google.common.truth.Truth.assertWithMessage;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.wavesmith.conformance.BenchSet;
+import dev.wavesmith.conformance.Devices;
+import dev.wavesmith.conformance.LavapipeDevice;
+import dev.wavesmith.emulator.job.ComputeDevice;
+import dev.wavesmith.emulator.job.Memory;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+
+/**
+ * Every module's compiled code gives the values of its unoptimised NIR. Most are also held against
+ * something independent: the operation in plain Java, or else lavapipe.
+ */
+@Tag("conformance")
+class LlamaModulesTest {
+  @TestFactory
+  Stream<DynamicTest> emulatorAgreesWithReferences() {
+    Catalog catalog = new Catalog();
+    return BenchSet.modules().stream()
+        .flatMap(
+            module -> {
+              List<Workload> workloads = catalog.workloads(BenchSet.name(module));
+              assertWithMessage("workloads of %s", module).that(workloads).isNotEmpty();
+              return workloads.stream()
+                  .map(
+                      workload ->
+                          dynamicTest(
+                              workload.toString(),
+                              () ->
+                                  check(
+                                      workload, Files.readAllBytes(module), new LavapipeDevice())));
+            });
+  }
+
+  static void check(Workload workload, byte[] spirv, ComputeDevice lavapipe) {
+    Map<Integer, Memory> interpreted = workload.runOn(Devices.interpreter(), spirv);
+    Consumer<Map<Integer, Memory>> independent = independentCheck(workload, spirv, lavapipe);
+    stage(
+        workload + ", interpreter",
+        () -> {
+          workload.checkRan(interpreted);
+          independent.accept(interpreted);
+        });
+    Map<Integer, Memory> emulated = workload.runOn(Devices.emulator(), spirv);
+    stage(
+        workload + ", emulator",
+        () -> {
+          workload.checkSame(emulated, interpreted);
+          workload.checkRan(emulated);
+          independent.accept(emulated);
+        });
+  }
+
+  private static Consumer<Map<Integer, Memory>> independentCheck(
+      Workload workload, byte[] spirv, ComputeDevice lavapipe) {
+    if (workload.hasPlainReference()) {
+      return workload::checkPlainReference;
+    }
+    List<Map<Integer, Memory>> references =
+        workload.runsOnLavapipe() ? List.of(workload.runOn(lavapipe, spirv)) : List.of();
+    return results -> references.forEach(reference -> workload.checkSame(results, reference));
+  }
+
+  private static void stage(String name, Runnable checks) {
+    try {
+      checks.run();
+    } catch (AssertionError e) {
+      throw new AssertionError(name + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.wavesmith.conformance.random;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import dev.wavesmith.conformance.Devices;
+import dev.wavesmith.conformance.LavapipeDevice;
+import dev.wavesmith.emulator.job.ComputeDevice;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class RandomProgramsTest {
+  /** The properties {@code wavesmith.firstSeed} and {@code wavesmith.seeds} choose the range. */
+  @Test
+  @Tag("conformance")
+  void emulatorAgreesWithLavapipe() {
+    long first = Long.getLong("wavesmith.firstSeed", 0);
+    assertAgree(
+        LongStream.range(first, first + Long.getLong("wavesmith.seeds", 2000)),
+        LavapipeDevice::new);
+  }
+
+  @Test
+  void emulatorAgreesWithInterpreter() {
+    assertAgree(LongStream.range(1_000_000, 1_000_060), Devices::interpreter);
+  }
+
+  @Test
+  void aWrongReferenceIsNoticed() {
+    ComputeDevice offByOneBit =
+        job -> {
+          Devices.interpreter().run(job);
+          job.memories().get(1).bytes()[0] ^= 1;
+        };
+
+    assertThat(new DifferentialRun(0, offByOneBit).failure().orElse(""))
+        .contains("wrong value: word 0 of results");
+  }
+
+  @Test
+  void aSeedAlwaysGivesTheSameProgram() {
+    assertThat(new RandomProgram(7).text()).isEqualTo(new RandomProgram(7).text());
+  }
+
+  @Test
+  void shrinkingKeepsOnlyWhatTheFailureNeeds() {
+    String text =
+        "void main() {\n  a();\n  if (b) {\n    c();\n    culprit();\n  }\n  d();"
+            + Shrinker.KEEP
+            + "\n}\n";
+
+    assertThat(Shrinker.shrink(text, candidate -> candidate.contains("culprit")))
+        .isEqualTo("void main() {\n  {\n    culprit();\n  }\n  d();" + Shrinker.KEEP + "\n}\n");
+  }
+
+  private static void assertAgree(LongStream seeds, Supplier<ComputeDevice> reference) {
+    Map<Long, String> failures = Collections.synchronizedMap(new TreeMap<>());
+    seeds
+        .parallel()
+        .forEach(
+            seed ->
+                new DifferentialRun(seed, reference.get())
+                    .failure()
+                    .ifPresent(failure -> failures.put(seed, failure)));
+    List<String> report = new ArrayList<>(failures.values());
+    failures.keySet().stream()
+        .findFirst()
+        .ifPresent(
+            seed ->
+                report.add(
+                    "shrunk: "
+                        + new DifferentialRun(seed, reference.get()).shrink(reference.get())));
+    assertWithMessage(String.join("\n", report)).that(failures.keySet()).isEmpty();
+  }
+}
