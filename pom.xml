@@ -20,8 +20,8 @@
 
   <modules>
     <module>dsl</module>
-    <module>generator</module>
     <module>runtime/core</module>
+    <module>generator</module>
     <module>generated/compiler</module>
     <module>generated/tools</module>
     <module>runtime/compiler</module>

@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>wavesmith-generator</artifactId>
-  <description>Turns the definitions into Java.</description>
+  <description>Turns the definitions into Java and into proofs.</description>
 
   <properties>
     <shaded.jar>wavesmith-gen.jar</shaded.jar>
@@ -35,12 +35,60 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.wavesmith</groupId>
+      <artifactId>wavesmith-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Optional: only the audit loads it, and it reaches no dependent module. -->
+    <dependency>
+      <groupId>tools.aqua</groupId>
+      <artifactId>z3-turnkey</artifactId>
+      <version>4.14.1</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
+        <!-- The solver has 60 MB of native code, too much to pack again in every build. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>place-solver</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy file="${tools.aqua:z3-turnkey:jar}" tofile="${project.build.directory}/z3.jar"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <configuration>
+              <artifactSet>
+                <excludes>
+                  <exclude>tools.aqua:z3-turnkey</exclude>
+                </excludes>
+              </artifactSet>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Class-Path>z3.jar</Class-Path>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** Reads and checks definitions. */
 public final class Definitions {
   private static final String EXTENSION = ".isa";
+  private static final int HASH_DIGITS = 16;
 
   private Definitions() {}
 
@@ -49,11 +50,24 @@ public final class Definitions {
         .forEach((file, text) -> items.addAll(ItemReader.read(file, text, diagnostics)));
     // What a syntax error hides would come back as many unknown names.
     if (diagnostics.isEmpty()) {
-      Model model = ModelChecker.check(items, diagnostics);
+      Model model = ModelChecker.check(items, hash(sources), diagnostics);
       if (diagnostics.isEmpty()) {
         return model;
       }
     }
     throw new DefinitionException(diagnostics.inFileOrder(), sources);
+  }
+
+  /** The start of the SHA-256 of each file's name and lines. */
+  private static String hash(Map<String, String> sources) {
+    StringBuilder text = new StringBuilder();
+    new TreeMap<>(sources)
+        .forEach(
+            (file, content) -> {
+              text.append(file).append('\0');
+              content.replace("\uFEFF", "").lines().forEach(line -> text.append(line).append('\n'));
+              text.append('\0');
+            });
+    return Hashes.of(text.toString()).substring(0, HASH_DIGITS);
   }
 }

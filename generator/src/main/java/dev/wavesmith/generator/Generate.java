@@ -1,7 +1,10 @@
 package dev.wavesmith.generator;
 
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.MethodSpec;
 import dev.wavesmith.dsl.Definitions;
 import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Output;
 import dev.wavesmith.generator.machine.TargetWriter;
 import dev.wavesmith.generator.nir.BuilderWriter;
@@ -10,6 +13,7 @@ import dev.wavesmith.generator.nir.SpirvWriter;
 import dev.wavesmith.generator.tools.ToolboxWriter;
 import java.io.IOException;
 import java.nio.file.Path;
+import javax.lang.model.element.Modifier;
 
 /** The build's entry point: {@code Generate compiler|tools DEFS_DIR OUT_DIR}. */
 public final class Generate {
@@ -27,6 +31,7 @@ public final class Generate {
     opcodes.write(output);
     BuilderWriter.write(model, opcodes, output);
     SpirvWriter.write(model, output);
+    writeHash(model, output);
     new TargetWriter(model, opcodes, output).write();
     return output;
   }
@@ -36,5 +41,18 @@ public final class Generate {
     Output output = new Output();
     new ToolboxWriter(model, output).write();
     return output;
+  }
+
+  private static void writeHash(Model model, Output output) {
+    ClassName name = ClassName.get("dev.wavesmith.generated", "Provenance");
+    output.add(
+        name,
+        Methods.utility(name, "What this code was generated from.")
+            .addMethod(
+                MethodSpec.methodBuilder("definitionsHash")
+                    .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+                    .returns(String.class)
+                    .addStatement("return $S", model.hash())
+                    .build()));
   }
 }

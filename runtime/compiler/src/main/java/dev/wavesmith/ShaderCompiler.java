@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.Trace;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.spirv.ReaderOptions;
 import dev.wavesmith.core.LimitException;
+import dev.wavesmith.generated.Provenance;
 import dev.wavesmith.generated.machine.Targets;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,11 @@ public final class ShaderCompiler {
   /** The names of the processors that code can be made for. */
   public static List<String> targets() {
     return Targets.processors();
+  }
+
+  /** Names the definitions that this compiler was made from, as their audit and rule book do. */
+  public static String definitionsHash() {
+    return Provenance.definitionsHash();
   }
 
   /** A compiler for one of the {@link #targets}, at its smallest wave size. */

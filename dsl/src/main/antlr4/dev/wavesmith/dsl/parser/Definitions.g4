@@ -10,10 +10,10 @@ item
   | 'enum' name '{' (name ','?)* '}'                                              # enumItem
   | kind=('fn' | 'op' | 'intrinsic' | 'function' | 'pseudo' | 'instr' | 'role')
       name generics? '(' params? ')' results? traits? ('where' where=expr)?
-      ('=' value=expr | block)?                                                   # callableItem
+      ('=' value=expr | block)? clause*                                           # callableItem
   | kind=('rewrite' | 'lower' | 'rule' | 'fact') name generics? ':'
       pattern=expr '=>' (result=expr | block)
-      ('if' condition=expr)? ('assume' names)?                                    # ruleItem
+      ('if' condition=expr)? ('assume' names)? clause*                            # ruleItem
   | 'prefer' names ('over' names)+                                                # preferItem
   | 'modifier' name '=' name                                                      # modifierItem
   | 'spirv' name '{' spirvRow* '}'                                                # spirvItem
@@ -28,6 +28,8 @@ item
   | kind=('adds' | 'drops') names                                                 # changeItem
   | 'each' eachHead '{' item* '}'                                                 # eachItem
   ;
+
+clause : kind=('given' | 'ensures' | 'approximate' | 'activates' | 'trusted') expr ;
 
 eachHead : names 'in' eachRow (',' eachRow)* ;
 eachRow : '(' expr (',' expr)* ')' ;

@@ -30,6 +30,7 @@ public final class ModelChecker {
           "divergent",
           "uniform",
           "costly",
+          "any_order",
           "lowered",
           "by_pass");
   private static final List<String> MODIFIERS = List.of("neg", "abs", "high");
@@ -67,8 +68,8 @@ public final class ModelChecker {
   }
 
   /** The model, which is complete only if no error was reported. */
-  public static Model check(List<Item> items, Diagnostics diagnostics) {
-    return new ModelChecker(items, diagnostics).check();
+  public static Model check(List<Item> items, String hash, Diagnostics diagnostics) {
+    return new ModelChecker(items, diagnostics).check(hash);
   }
 
   private void checkMayBeNested(Item item) {
@@ -89,7 +90,7 @@ public final class ModelChecker {
     }
   }
 
-  private Model check() {
+  private Model check(String hash) {
     Map<String, List<String>> enumerations = new TreeMap<>();
     top.all(Item.Enumeration.class)
         .forEach(
@@ -116,6 +117,7 @@ public final class ModelChecker {
     }
     Model model =
         new Model(
+            hash,
             enumerations,
             operations,
             functions.values().stream().flatMap(List::stream).toList(),

@@ -128,7 +128,7 @@ final class RuleChecker {
           "a fact builds nothing",
           "compute it from constants, at_most and may_set");
     }
-    add(set, item, pattern, condition, body);
+    add(set, item, pattern, condition, body, generics);
   }
 
   private void selection(Item.Rule item, Pattern.Node pattern, Map<String, ValueType> generics) {
@@ -151,7 +151,7 @@ final class RuleChecker {
     List<Place> places = results.stream().map(Code::place).distinct().toList();
     Pattern.Node demanding = scalarWhereNeeded(pattern, code);
     if (isPseudo) {
-      add(RuleSet.PSEUDO, item, demanding, condition, body);
+      add(RuleSet.PSEUDO, item, demanding, condition, body, generics);
     } else if (places.contains(Place.SCC)) {
       if (places.size() > 1) {
         throw new CheckFailure(
@@ -159,15 +159,15 @@ final class RuleChecker {
             "this rule leaves its result in SCC only sometimes",
             "split it in two");
       }
-      add(RuleSet.SCC, item, demanding, condition, body);
+      add(RuleSet.SCC, item, demanding, condition, body, generics);
     } else if (pattern.op().width() <= 1 || places.contains(Place.VGPR)) {
-      add(RuleSet.VECTOR, item, demanding, condition, body);
+      add(RuleSet.VECTOR, item, demanding, condition, body, generics);
     } else {
       if (!places.contains(Place.SGPR)) {
-        add(RuleSet.VECTOR, item, demanding, condition, body);
+        add(RuleSet.VECTOR, item, demanding, condition, body, generics);
       }
       results.forEach(result -> code.requireScalar(result, item.name().span()));
-      add(RuleSet.SCALAR, item, scalarWhereNeeded(pattern, code), condition, body);
+      add(RuleSet.SCALAR, item, scalarWhereNeeded(pattern, code), condition, body, generics);
     }
   }
 
@@ -211,7 +211,12 @@ final class RuleChecker {
   }
 
   private void add(
-      RuleSet set, Item.Rule item, Pattern.Node pattern, Term condition, List<Step> body) {
+      RuleSet set,
+      Item.Rule item,
+      Pattern.Node pattern,
+      Term condition,
+      List<Step> body,
+      Map<String, ValueType> generics) {
     Set<String> tested = Patterns.repeated(pattern);
     condition.forEachNode(
         node -> {
@@ -228,7 +233,8 @@ final class RuleChecker {
                 Patterns.orders(pattern, tested),
                 condition,
                 assumptions(item),
-                body));
+                body,
+                ContractChecker.ofRule(item, pattern, new TermChecker(scope, generics))));
   }
 
   private int assumptions(Item.Rule item) {

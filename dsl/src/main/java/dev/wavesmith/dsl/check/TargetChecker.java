@@ -3,6 +3,7 @@ package dev.wavesmith.dsl.check;
 import dev.wavesmith.dsl.check.RuleChecker.RuleSet;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
+import dev.wavesmith.dsl.model.Contract;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Model;
@@ -98,7 +99,9 @@ final class TargetChecker {
         List.copyOf(instructions.values()),
         each(declarations.tables("counter"), this::counter),
         each(declarations.all(Item.Hazard.class), this::hazard),
-        intrinsics(),
+        meanings("intrinsic"),
+        meanings("pseudo"),
+        contracts(),
         functions,
         each(declarations.callables("role"), this::role),
         lowerings,
@@ -220,14 +223,31 @@ final class TargetChecker {
         new MachineCodeChecker(scope, Map.of(), instructions, scope.waveSize(processor)));
   }
 
-  private Map<Signature, Meaning> intrinsics() {
+  private Map<Signature, Contract> contracts() {
+    Map<Signature, Contract> contracts = new LinkedHashMap<>();
+    for (Item.Callable item : declarations.all(Item.Callable.class)) {
+      if (!item.clauses().isEmpty() || item.where() != null) {
+        diagnostics.attempt(
+            () ->
+                scope
+                    .instances(item)
+                    .forEach(
+                        instance ->
+                            contracts.put(
+                                instance, ContractChecker.ofCallable(item, instance, scope))));
+      }
+    }
+    return contracts;
+  }
+
+  private Map<Signature, Meaning> meanings(String kind) {
     Map<Signature, Meaning> meanings = new LinkedHashMap<>();
-    for (Item.Callable item : declarations.callables("intrinsic", "pseudo")) {
+    for (Item.Callable item : declarations.callables(kind)) {
       diagnostics.attempt(
           () -> {
             for (Signature instance : scope.instances(item)) {
               Meaning meaning = MeaningChecker.check(item, instance, scope);
-              if (meaning != null && item.kind().equals("intrinsic")) {
+              if (meaning != null) {
                 meanings.put(instance, meaning);
               }
             }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checked definitions. Lists of rules are in the order in which they are tried.
  *
+ * @param hash names the text of the definitions, whatever its line ends
  * @param operations every NIR opcode, in the order of their numbers
  * @param functions those that are the same for all processors
  * @param modifiers the operation that each operand modifier performs
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param classes instruction classes, in the order of their bits
  */
 public record Model(
+    String hash,
     Map<String, List<String>> enumerations,
     List<Operation> operations,
     List<Routine> functions,

@@ -17,7 +17,8 @@ public record Rule(
     List<Pattern.Node> orders,
     Term condition,
     int assumptions,
-    List<Step> body) {
+    List<Step> body,
+    Contract contract) {
 
   public Pattern.Node pattern() {
     return orders.get(0);

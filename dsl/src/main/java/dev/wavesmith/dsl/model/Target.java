@@ -9,6 +9,8 @@ import java.util.Set;
  *
  * @param instructions in the order of their numbers in generated code
  * @param intrinsics the meanings of those that have one
+ * @param pseudos the meanings of pseudo-instructions
+ * @param contracts of all that has clauses
  * @param functions the NIR functions that differ between processors
  * @param tables the rows of each table, by its name
  */
@@ -24,6 +26,8 @@ public record Target(
     List<Counter> counters,
     List<Hazard> hazards,
     Map<Signature, Meaning> intrinsics,
+    Map<Signature, Meaning> pseudos,
+    Map<Signature, Contract> contracts,
     List<Model.Routine> functions,
     List<Model.Routine> roles,
     List<Rule> lowerings,

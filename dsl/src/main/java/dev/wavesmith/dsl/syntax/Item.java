@@ -32,8 +32,12 @@ public sealed interface Item {
       List<Parameter> results,
       List<Name> traits,
       @Nullable Expr where,
-      @Nullable List<Statement> body)
+      @Nullable List<Statement> body,
+      List<Clause> clauses)
       implements Item {}
+
+  /** A statement for the audit, such as {@code ensures}. */
+  record Clause(String keyword, Expr value) {}
 
   /** A width that may be any of some. */
   record Generic(Name name, List<Expr> choices) {}
@@ -50,7 +54,8 @@ public sealed interface Item {
       Expr pattern,
       List<Statement> body,
       @Nullable Expr condition,
-      List<Name> assumptions)
+      List<Name> assumptions,
+      List<Clause> clauses)
       implements Item {}
 
   /** Groups of rules, the most preferred first. */

@@ -139,7 +139,14 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
             outputs,
             traits(node.traits()),
             in.optional(node.where),
-            node.value == null && node.block() == null ? null : body(node.value, node.block())));
+            node.value == null && node.block() == null ? null : body(node.value, node.block()),
+            clauses(node.clause())));
+  }
+
+  private List<Item.Clause> clauses(List<DefinitionsParser.ClauseContext> nodes) {
+    return nodes.stream()
+        .map(node -> new Item.Clause(node.kind.getText(), in.expr(node.expr())))
+        .toList();
   }
 
   private List<Statement> body(
@@ -197,7 +204,8 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
             in.expr(node.pattern),
             body(node.result, node.block()),
             in.optional(node.condition),
-            in.names(node.names())));
+            in.names(node.names()),
+            clauses(node.clause())));
   }
 
   @Override
