@@ -107,7 +107,7 @@ final class SequenceModels {
     return HEAD_SIZE / (format == F32 ? 4 : format.blockElements);
   }
 
-  /** Tiles of 32 by 32 are in turn hidden, open and mixed. */
+  /** Tiles of 32 by 32 are in turn hidden, open and mixed. Those past the end count as hidden. */
   private static void classifyMask(Workload w) {
     int columns = 640;
     int rows = 32;
@@ -120,8 +120,8 @@ final class SequenceModels {
     w.expect(
         1,
         word ->
-            IntStream.range(16 * word, Math.min(16 * word + 16, columns / 32))
-                .map(tile -> (tile + 1) % 3 << (tile % 16 * 2))
+            IntStream.range(16 * word, 16 * word + 16)
+                .map(tile -> (tile < columns / 32 ? (tile + 1) % 3 : 1) << (tile % 16 * 2))
                 .sum());
   }
 
