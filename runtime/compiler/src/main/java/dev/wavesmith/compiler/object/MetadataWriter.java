@@ -5,7 +5,6 @@ import dev.wavesmith.core.machine.Hardware;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.msgpack.core.MessageBufferPacker;
-import org.msgpack.core.MessagePack;
 
 /** Writes the MessagePack note of code object version 5. */
 final class MetadataWriter {
@@ -14,7 +13,7 @@ final class MetadataWriter {
 
   private final Hardware hardware;
   private final String targetName;
-  private final MessageBufferPacker out = MessagePack.newDefaultBufferPacker();
+  private final MessageBufferPacker out = MessagePacks.packer();
 
   MetadataWriter(Hardware hardware) {
     this.hardware = hardware;

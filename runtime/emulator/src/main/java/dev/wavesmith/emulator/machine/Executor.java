@@ -28,7 +28,6 @@ final class Executor extends MemoryLanes {
   private final Toolbox toolbox;
   private final int waveSize;
   private final int execRegister;
-  private final long[][] inputRows = new long[MAX_ROWS][];
   private final long[][] spareRows;
   private Region[] scratch = {};
   private Flow flow = Flow.GO_ON;
@@ -77,13 +76,14 @@ final class Executor extends MemoryLanes {
     for (Port input : step.inputs) {
       for (int i = 0; i < input.rows; i++, row++) {
         long[] values = input.read(wave, i, spareRows[row], lanes);
-        inputRows[row] = input.modifiers == 0 ? values : modified(input, values, spareRows[row]);
+        in[row] = input.modifiers == 0 ? values : modified(input, values, spareRows[row]);
       }
     }
-    System.arraycopy(inputRows, 0, in, 0, row);
   }
 
+  /** Borrows the first rows to run the operations that the modifiers name. */
   private long[] modified(Port input, long[] values, long[] result) {
+    long[] firstInput = in[0];
     long[] firstOutput = out[0];
     running = Bits.ones(waveSize);
     in[0] = values;
@@ -94,6 +94,7 @@ final class Executor extends MemoryLanes {
         in[0] = result;
       }
     }
+    in[0] = firstInput;
     out[0] = firstOutput;
     return result;
   }

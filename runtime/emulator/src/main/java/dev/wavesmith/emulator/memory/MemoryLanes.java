@@ -42,7 +42,7 @@ public abstract class MemoryLanes extends Lanes {
       return region(space, lane);
     }
     int alignment = Math.min(Integer.highestOneBit(2 * accessBytes - 1), sharedAlignment);
-    if (accessBytes > 0 && address % alignment != 0) {
+    if (accessBytes > 0 && (address & (alignment - 1)) != 0) {
       throw new DeviceFault(
           "an access of %d bytes at offset %d of shared memory is not aligned to %d"
               .formatted(accessBytes, address, alignment));

@@ -1,9 +1,15 @@
 package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.job.DeviceFault;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** Little-endian bytes that a shader can reach. An access outside them is a fault. */
 public final class Region {
+  private static final VarHandle DWORD =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
   private final String name;
   private final byte[] bytes;
   private final boolean isWritable;
@@ -32,8 +38,12 @@ public final class Region {
   }
 
   public long load(long offset, int count) {
+    int present = present(offset, count);
+    if (present == Integer.BYTES) {
+      return Integer.toUnsignedLong((int) DWORD.get(bytes, (int) offset));
+    }
     long value = 0;
-    for (int i = present(offset, count) - 1; i >= 0; i--) {
+    for (int i = present - 1; i >= 0; i--) {
       value = value << Byte.SIZE | Byte.toUnsignedLong(bytes[(int) offset + i]);
     }
     return value;
@@ -43,6 +53,9 @@ public final class Region {
     int present = present(offset, count);
     if (!isWritable) {
       throw new DeviceFault("it writes to " + name + ", which is read-only");
+    } else if (present == Integer.BYTES) {
+      DWORD.set(bytes, (int) offset, (int) value);
+      return;
     }
     for (int i = 0; i < present; i++) {
       bytes[(int) offset + i] = (byte) (value >> (i * Byte.SIZE));

@@ -1,12 +1,12 @@
 package dev.wavesmith.emulator.object;
 
 import dev.wavesmith.compiler.object.Argument;
+import dev.wavesmith.compiler.object.MessagePacks;
 import dev.wavesmith.emulator.isa.DecodeException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePackException;
 import org.msgpack.core.MessageUnpacker;
 
@@ -29,8 +29,7 @@ record Metadata(
 
   /** Reads the note as a stream, so that a damaged count cannot make it allocate much. */
   static List<Metadata> read(ByteBuffer note) {
-    try (MessageUnpacker in =
-        MessagePack.newDefaultUnpacker(note.array(), note.arrayOffset(), note.limit())) {
+    try (MessageUnpacker in = MessagePacks.unpacker(note)) {
       List<Metadata> kernels = List.of();
       for (int keys = in.unpackMapHeader(); keys > 0; keys--) {
         if (in.unpackString().equals("amdhsa.kernels")) {
