@@ -24,9 +24,16 @@ public final class Definitions {
 
   /** The text of each definition file under a folder, by its relative path. */
   public static Map<String, String> read(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      throw new IOException("there is no folder " + folder);
+    }
     Map<String, String> sources = new TreeMap<>();
     try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path file : paths.filter(path -> path.toString().endsWith(EXTENSION)).toList()) {
+      for (Path file :
+          paths
+              .filter(path -> path.toString().endsWith(EXTENSION))
+              .filter(Files::isRegularFile)
+              .toList()) {
         sources.put(
             folder.relativize(file).toString().replace('\\', '/'),
             new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
@@ -46,28 +53,27 @@ public final class Definitions {
   public static Model check(Map<String, String> sources) {
     Diagnostics diagnostics = new Diagnostics();
     List<Item> items = new ArrayList<>();
-    new TreeMap<>(sources)
-        .forEach((file, text) -> items.addAll(ItemReader.read(file, text, diagnostics)));
-    // What a syntax error hides would come back as many unknown names.
-    if (diagnostics.isEmpty()) {
-      Model model = ModelChecker.check(items, hash(sources), diagnostics);
-      if (diagnostics.isEmpty()) {
-        return model;
-      }
+    Map<String, String> texts = new TreeMap<>(sources);
+    // Lines and columns count as an editor shows them.
+    texts.replaceAll(
+        (file, text) -> text.replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n'));
+    texts.forEach((file, text) -> items.addAll(ItemReader.read(file, text, diagnostics)));
+    Model model = ModelChecker.check(items, hash(texts), diagnostics);
+    if (!diagnostics.isEmpty()) {
+      throw new DefinitionException(diagnostics.inFileOrder(), texts);
     }
-    throw new DefinitionException(diagnostics.inFileOrder(), sources);
+    return model;
   }
 
   /** The start of the SHA-256 of each file's name and lines. */
   private static String hash(Map<String, String> sources) {
     StringBuilder text = new StringBuilder();
-    new TreeMap<>(sources)
-        .forEach(
-            (file, content) -> {
-              text.append(file).append('\0');
-              content.replace("\uFEFF", "").lines().forEach(line -> text.append(line).append('\n'));
-              text.append('\0');
-            });
+    sources.forEach(
+        (file, content) -> {
+          text.append(file).append('\0');
+          content.lines().forEach(line -> text.append(line).append('\n'));
+          text.append('\0');
+        });
     return Hashes.of(text.toString()).substring(0, HASH_DIGITS);
   }
 }

@@ -7,7 +7,7 @@ import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Target;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.NoSuchFileException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -50,7 +50,7 @@ public final class Main {
     } else if (failure instanceof IOException) {
       err.println(
           "wavesmith-gen: "
-              + (failure instanceof NoSuchFileException ? "there is no " : "")
+              + (failure instanceof FileSystemException ? "cannot use " : "")
               + failure.getMessage());
     } else {
       err.println("wavesmith-gen: internal error");

@@ -26,6 +26,10 @@ item
       'until' '{' tableRow* '}' 'fix' name                                        # hazardItem
   | kind=('generation' | 'processor') name ('extends' name)? '{' item* '}'        # generationItem
   | kind=('adds' | 'drops') names                                                 # changeItem
+  | 'requires' names                                                              # requiredNamesItem
+  | 'requires' kind=('table' | 'descriptor') name
+      '{' (keys+=name ','?)* (open='...' (source=name | classes='class')?)? '}'
+      ('if' feature=name)?                                                        # requiredRowsItem
   | 'each' eachHead '{' item* '}'                                                 # eachItem
   ;
 
@@ -106,4 +110,6 @@ fragment HOLE : '${' [a-zA-Z_] [a-zA-Z0-9_]* '}' ;
 STRING : '"' ~["\r\n]* '"' ;
 DOC : '///' ~[\r\n]* -> channel(HIDDEN) ;
 COMMENT : '//' ~[\r\n]* -> skip ;
-SPACE : [ \t\r\n\uFEFF]+ -> skip ;
+SPACE : [ \t\r\n]+ -> skip ;
+// The parser reports it, so that it spoils only its own item.
+STRAY : . ;

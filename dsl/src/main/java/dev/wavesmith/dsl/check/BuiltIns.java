@@ -6,12 +6,14 @@ import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr;
 import dev.wavesmith.dsl.syntax.Expr.Name;
+import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -80,7 +82,7 @@ final class BuiltIns {
       case "lane_id" -> state(name, Primitive.LANE_ID, 32);
       case "exec" -> state(name, Primitive.EXEC, checker.scope.waveSize(name));
       case "next_pc" -> state(name, Primitive.NEXT_PC, 64);
-      case ALL_LANES_ACTIVE -> new Term(Primitive.QUERY, 1, List.of(), 0, ALL_LANES_ACTIVE);
+      case ALL_LANES_ACTIVE -> new Term(Primitive.QUERY, 1, List.of(), 0, answerable(name));
       default ->
           throw new CheckFailure(name.span(), "'" + name.text() + "' is a function", "call it");
     };
@@ -94,10 +96,18 @@ final class BuiltIns {
   @Nullable Term call(Expr.Call call, int hint) {
     String name = call.name().text();
     Primitive primitive = PRIMITIVES.get(name);
+    boolean takesWidth =
+        primitive != null
+            ? primitive.shape().endsWith("W")
+            : Set.of("zext", "sext", "load").contains(name);
+    if (!takesWidth && !call.widths().isEmpty()) {
+      throw new CheckFailure(
+          call.widths().get(0).span(), "'" + name + "' takes no width", "remove it");
+    }
     if (primitive != null) {
       return primitive(primitive, call, hint);
     } else if (FACTS.contains(name) || USE_QUERIES.contains(name)) {
-      return query(name, arguments(call, 1).get(0));
+      return query(answerable(call.name()), arguments(call, 1).get(0));
     }
     return switch (name) {
       case "zext", "sext" -> extend(call);
@@ -180,25 +190,37 @@ final class BuiltIns {
     return width == 16 || width == 32 || width == 64;
   }
 
-  private Term query(String name, Expr about) {
-    Integer width =
-        about instanceof Name variable ? checker.runTimeVariables.get(variable.text()) : null;
-    if (width == null) {
-      if (FACTS.contains(name)) {
-        return checker.narrow(about, 0);
-      }
+  private String answerable(Name query) {
+    if (!checker.queries.contains(query.text())) {
       throw new CheckFailure(
-          about.span(),
-          "'" + name + "' asks about a matched value",
-          "name a variable of the pattern");
+          query.span(),
+          "'" + query.text() + "' is not known here",
+          checker.queries.isEmpty()
+              ? "ask it in a rule that matches NIR, and pass the answer on"
+              : "this kind of definition can ask "
+                  + String.join(", ", new TreeSet<>(checker.queries)));
     }
-    Term variable = new Term(Primitive.INPUT, width, List.of(), 0, ((Name) about).text());
-    return new Term(
-        Primitive.QUERY,
-        FACTS.contains(name) ? Math.min(width, 64) : 1,
-        List.of(variable),
-        0,
-        name);
+    return query.text();
+  }
+
+  private Term query(String name, Expr about) {
+    Term subject = about instanceof Name variable ? checker.subjects.get(variable.text()) : null;
+    if (subject != null) {
+      return new Term(
+          Primitive.QUERY,
+          FACTS.contains(name) ? Math.min(subject.width(), 64) : 1,
+          List.of(subject),
+          0,
+          name);
+    } else if (FACTS.contains(name)
+        && !(about instanceof Name local && checker.runTimeVariables.contains(local.text()))) {
+      // All is known about a constant.
+      return checker.narrow(about, 0);
+    }
+    throw new CheckFailure(
+        about.span(),
+        "'" + name + "' asks about a NIR value that does not change",
+        "name a variable of the pattern");
   }
 
   private Term extend(Expr.Call call) {
@@ -218,8 +240,12 @@ final class BuiltIns {
     for (Expr part : arguments(call, Math.max(2, call.arguments().size()))) {
       parts.add(checker.term(part, 32));
     }
-    if (parts.stream().mapToInt(Term::width).sum() > 64
-        && parts.stream().anyMatch(part -> part.width() % 32 != 0)) {
+    int width = parts.stream().mapToInt(Term::width).sum();
+    if (width > Limits.WIDTH) {
+      throw new CheckFailure(
+          call.span(), "no value has " + width + " bits", "join at most " + Limits.WIDTH);
+    }
+    if (width > 64 && parts.stream().anyMatch(part -> part.width() % 32 != 0)) {
       throw new CheckFailure(
           call.span(),
           "a value above 64 bits is joined from whole dwords",

@@ -4,6 +4,7 @@ import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Code;
+import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Signature.Parameter;
 import dev.wavesmith.dsl.model.Signature.Place;
@@ -13,6 +14,7 @@ import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +29,9 @@ abstract class CodeChecker {
   final Scope scope;
   final TermChecker terms;
   final Map<String, Code> variables = new HashMap<>();
+
+  /** The names that the code being checked assigns to. */
+  final Set<String> assignedNames = new HashSet<>();
 
   CodeChecker(Scope scope, Map<String, ValueType> generics) {
     this.scope = scope;
@@ -51,12 +56,24 @@ abstract class CodeChecker {
   void declare(String name, Code value) {
     variables.put(name, value);
     terms.locals.remove(name);
-    terms.runTimeVariables.put(name, value.width());
+    terms.runTimeVariables.add(name);
+    terms.subjects.remove(name);
+    // A query is evaluated where its answer is used, so its subject must not change in between.
+    if (value instanceof Code.Variable variable
+        && isNirValue(variable)
+        && !assignedNames.contains(name)) {
+      terms.subjects.put(
+          name, new Term(Primitive.INPUT, value.width(), List.of(), 0, variable.name()));
+    }
   }
+
+  /** Whether a variable holds a NIR value, and not a machine operand. */
+  abstract boolean isNirValue(Code.Variable variable);
 
   void declareStatic(String name, Term value) {
     variables.remove(name);
     terms.runTimeVariables.remove(name);
+    terms.subjects.remove(name);
     terms.locals.put(name, value);
   }
 
@@ -107,8 +124,12 @@ abstract class CodeChecker {
   }
 
   final Code code(Expr expr, int hint) {
+    return scope.step(expr.span(), () -> byKind(expr, hint));
+  }
+
+  private Code byKind(Expr expr, int hint) {
     if (isStatic(expr)) {
-      return new Code.Static(StaticTerms.check(terms.narrow(expr, hint), expr));
+      return new Code.Static(StaticTerms.check(terms, terms.narrow(expr, hint), expr));
     } else if (expr instanceof Name name && variables.get(name.text()) != null) {
       return variables.get(name.text());
     } else if (expr instanceof Expr.Choice choice) {
@@ -126,7 +147,7 @@ abstract class CodeChecker {
   }
 
   final Term condition(Expr expr) {
-    return StaticTerms.check(terms.exactly(expr, 1), expr);
+    return StaticTerms.check(terms, terms.exactly(expr, 1), expr);
   }
 
   private Item.@Nullable Callable callee(Expr.Call call) {
@@ -139,6 +160,10 @@ abstract class CodeChecker {
 
   /** The width that an expression has whatever its place, or 0. */
   private int ownWidth(Expr expr) {
+    return scope.step(expr.span(), () -> ownWidthByKind(expr));
+  }
+
+  private int ownWidthByKind(Expr expr) {
     if (isStatic(expr)) {
       return terms.adapts(expr) ? 0 : terms.term(expr, 0).width();
     } else if (expr instanceof Expr.Choice choice) {
@@ -245,7 +270,25 @@ abstract class CodeChecker {
     for (int i = 0; i < written.size(); i++) {
       arguments.add(argument(callee, i, written.get(i), call));
     }
+    checkPrecondition(item, callee, arguments, call.span());
     return new Code.Call(callee, arguments, place);
+  }
+
+  private void checkPrecondition(
+      Item.Callable item, Signature callee, List<Code> arguments, Span use) {
+    Expr where = item.where();
+    if (where != null) {
+      List<Term> operands =
+          arguments.stream()
+              .map(argument -> argument instanceof Code.Static known ? known.term() : Terms.FALSE)
+              .toList();
+      if (MeaningChecker.precondition(item, where, callee, scope, operands).is(0)) {
+        throw new CheckFailure(
+            use,
+            "these operands break the 'where' clause of " + callee + " (" + where.span() + ")",
+            "correct the constant, or restrict the widths");
+      }
+    }
   }
 
   private Code argument(Signature callee, int index, @Nullable Expr written, Expr.Call call) {
@@ -261,7 +304,16 @@ abstract class CodeChecker {
       return new Code.Static(Term.constant(parameter.width(), fallback));
     }
     if (parameter.isConstant()) {
-      return new Code.Static(StaticTerms.check(terms.exactly(written, parameter.width()), written));
+      Term value = StaticTerms.check(terms, terms.exactly(written, parameter.width()), written);
+      if (value.isConstant()
+          && !parameter.members().isEmpty()
+          && value.value() >= parameter.members().size()) {
+        throw new CheckFailure(
+            written.span(),
+            "this is no member of the operand's enumeration",
+            "use one of " + parameter.members());
+      }
+      return new Code.Static(value);
     }
     Code argument = fitting(written, parameter.width());
     checkArgument(callee, index, argument, written.span());

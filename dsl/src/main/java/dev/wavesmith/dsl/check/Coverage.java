@@ -40,7 +40,7 @@ final class Coverage {
                   .<Pattern>mapToObj(i -> new Pattern.Literal(32, i))
                   .toList());
     }
-    for (List<Pattern> operands : PatternChecker.product(choices)) {
+    for (List<Pattern> operands : Scope.product(choices, op.span())) {
       Pattern use = new Pattern.Node(op, operands, Pattern.IGNORED);
       if (rules.stream()
           .noneMatch(

@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.syntax.Expr;
@@ -8,6 +9,7 @@ import dev.wavesmith.dsl.syntax.Item;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,9 @@ final class Declarations {
   final List<Item.Spirv> spirv = new ArrayList<>();
   final Set<String> features = new TreeSet<>();
 
+  /** The items that lost their name to an earlier one. */
+  final List<Item> rejected = new ArrayList<>();
+
   /** These declarations, changed by the items of one more level. */
   Declarations with(List<Item> items, Diagnostics diagnostics) {
     Declarations next = new Declarations();
@@ -38,6 +43,7 @@ final class Declarations {
     next.opcodeTables.putAll(opcodeTables);
     next.spirv.addAll(spirv);
     next.features.addAll(features);
+    next.rejected.addAll(rejected);
     Map<String, Name> onThisLevel = new HashMap<>();
     // Drops come first, so that a level can drop a name and define it anew.
     for (Item item : items) {
@@ -46,7 +52,9 @@ final class Declarations {
       }
     }
     for (Item item : items) {
-      diagnostics.attempt(() -> next.add(item, onThisLevel));
+      if (!diagnostics.attempt(() -> next.add(item, onThisLevel, diagnostics))) {
+        next.rejected.add(item);
+      }
     }
     return next;
   }
@@ -87,10 +95,23 @@ final class Declarations {
   }
 
   static CheckFailure unknown(Name name, String what, Collection<String> known) {
-    return new CheckFailure(
+    return new Absence(
         name.span(),
+        name.text(),
         "there is no " + what + " '" + name.text() + "'",
         Diagnostics.didYouMean(name.text(), known, "define it, or check its spelling"));
+  }
+
+  static void requireDistinct(List<Name> names, String what) {
+    Set<String> seen = new HashSet<>();
+    for (Name name : names) {
+      if (!seen.add(name.text())) {
+        throw new CheckFailure(
+            name.span(),
+            "two " + what + " are named '" + name.text() + "'",
+            "rename or remove one");
+      }
+    }
   }
 
   /** Checks that a name is a declared {@code feature} or {@code class}. */
@@ -101,33 +122,49 @@ final class Declarations {
     return name.text();
   }
 
-  private void add(Item item, Map<String, Name> onThisLevel) {
+  private void add(Item item, Map<String, Name> onThisLevel, Diagnostics diagnostics) {
     Name name = item.name();
     if (item instanceof Item.Spirv table) {
       spirv.add(table);
     } else if (item instanceof Item.Opcodes table) {
       opcodeTables.putIfAbsent(name.text(), name);
       for (Item.OpcodeRow row : table.rows()) {
-        claim(
-            "opcode " + name.text() + " " + row.instruction().text(),
-            row.instruction(),
-            onThisLevel);
-        opcodes
-            .computeIfAbsent(name.text(), format -> new LinkedHashMap<>())
-            .put(row.instruction().text(), row);
+        diagnostics.attempt(
+            () -> {
+              claim(
+                  "opcode " + name.text() + " " + row.instruction().text(),
+                  row.instruction(),
+                  onThisLevel);
+              opcodes
+                  .computeIfAbsent(name.text(), format -> new LinkedHashMap<>())
+                  .put(row.instruction().text(), row);
+            });
       }
     } else if (isValue(item)) {
       claim(name.text(), name, onThisLevel);
+      checkName(item);
       values.put(name.text(), item);
       if (item instanceof Item.Enumeration enumeration) {
         for (int i = 0; i < enumeration.members().size(); i++) {
           Name member = enumeration.members().get(i);
-          add(new Item.Constant(member, new Expr.Int(member.span(), i)), onThisLevel);
+          Item constant = new Item.Constant(member, new Expr.Int(member.span(), i));
+          diagnostics.attempt(() -> add(constant, onThisLevel, diagnostics));
         }
       }
     } else if (!(item instanceof Item.Change || item instanceof Item.Preference)) {
       String kind =
           item instanceof Item.Table table ? table.kind() : item.getClass().getSimpleName();
+      if (item instanceof Item.Table table) {
+        diagnostics.attempt(
+            () ->
+                requireDistinct(
+                    table.rows().stream()
+                        .map(Item.Row::key)
+                        .filter(Name.class::isInstance)
+                        .map(Name.class::cast)
+                        .toList(),
+                    "rows"));
+      }
       if (!(item instanceof Item.Generation)) {
         claim(kind + " " + name.text(), name, onThisLevel);
       }
@@ -135,7 +172,34 @@ final class Declarations {
     }
   }
 
-  private static boolean isValue(Item item) {
+  private void checkName(Item item) {
+    String name = item.name().text();
+    if (Scope.spelledType(name) != null
+        || (BuiltIns.NAMES.contains(name) && !keyword(item).equals("class"))) {
+      throw new CheckFailure(
+          item.name().span(), "'" + name + "' is part of the language", "choose another name");
+    }
+    Item old = values.get(name);
+    if (old != null && !keyword(old).equals(keyword(item))) {
+      throw new CheckFailure(
+          item.name().span(),
+          "this overrides another kind of definition, at " + old.name().span(),
+          "rename it, or use the same keyword");
+    }
+  }
+
+  /** A constant gives a param its value, so the two count as one kind. */
+  private static String keyword(Item item) {
+    if (item instanceof Item.Callable callable) {
+      return callable.kind();
+    }
+    if (item instanceof Item.Declared declared) {
+      return declared.kind();
+    }
+    return item instanceof Item.Constant ? "param" : item.getClass().getSimpleName();
+  }
+
+  static boolean isValue(Item item) {
     return item instanceof Item.Constant
         || item instanceof Item.Declared
         || item instanceof Item.Widths
@@ -190,6 +254,11 @@ final class Declarations {
     if (change.adds()) {
       features.add(require("feature", change.name()));
       return;
+    }
+    if (others.get("Rule " + name) instanceof Item.Rule rule
+        && (rule.kind().equals("rewrite") || rule.kind().equals("fact"))) {
+      throw new CheckFailure(
+          change.name().span(), "all processors share '" + name + "'", "make it a 'lower' rule");
     }
     boolean dropped = features.remove(name);
     dropped |= others.values().removeIf(item -> item.name().text().equals(name));

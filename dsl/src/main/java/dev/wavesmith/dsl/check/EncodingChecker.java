@@ -15,11 +15,13 @@ import dev.wavesmith.dsl.syntax.Item;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the operands of an instruction to the fields of a format that have their names. */
@@ -39,6 +41,7 @@ final class EncodingChecker {
   private static final String OPCODE_FIELD = "op";
 
   private final Layout layout;
+  private final int results;
   private final Item.OpcodeRow row;
   private final List<Parameter> operands = new ArrayList<>();
   private final List<Integer> fixedMask;
@@ -48,6 +51,7 @@ final class EncodingChecker {
   EncodingChecker(Layout layout, Item.OpcodeRow row, Signature instruction) {
     this.layout = layout;
     this.row = row;
+    results = instruction.results().size();
     operands.addAll(instruction.results());
     operands.addAll(instruction.parameters());
     fixedMask = new ArrayList<>(Collections.nCopies(layout.bits() / 32, 0));
@@ -57,12 +61,18 @@ final class EncodingChecker {
   Encoding bind(
       int opcodeOffset,
       Scope scope,
-      Map<String, OperandKind> kinds,
+      OperandKinds kinds,
       Set<String> registers,
       @Nullable Template template) {
     List<String> fieldNames =
         layout.rows(Item.Field.class).stream().map(field -> field.name().text()).toList();
     Map<String, Long> given = TargetChecker.byName(row.fixed(), scope, fieldNames, "field");
+    if (!fieldNames.contains(OPCODE_FIELD)) {
+      throw new CheckFailure(
+          layout.span(),
+          layout.name() + " has opcodes, but no field for them",
+          "name that field 'op'");
+    }
     given.put(OPCODE_FIELD, scope.number(row.number()) + opcodeOffset);
     layout.rows(Item.Fixed.class).forEach(fixed -> fix(fixed.bits(), fixed.value()));
     for (Item.Field field : layout.rows(Item.Field.class)) {
@@ -80,7 +90,21 @@ final class EncodingChecker {
       int other = indexOf(implied.sameAs().text());
       if (operand >= 0 && registers.contains(implied.sameAs().text())) {
         fixedRegisters.put(operand, implied.sameAs().text());
+      } else if (!registers.contains(implied.sameAs().text())
+          && !fieldNames.contains(implied.sameAs().text())) {
+        List<String> known = new ArrayList<>(fieldNames);
+        known.addAll(registers);
+        throw Declarations.unknown(implied.sameAs(), "field or register", known);
       } else if (operand >= 0 && other >= 0) {
+        if (other != 0
+            || operand < results
+            || results == 0
+            || operands.get(0).width() != operands.get(operand).width()) {
+          throw new CheckFailure(
+              implied.operand().span(),
+              "only an input can be tied, and only to a first result of its width",
+              "check the operands of " + row.instruction().text());
+        }
         ties.put(operand, other);
       }
     }
@@ -112,7 +136,7 @@ final class EncodingChecker {
     return operands.stream().map(Parameter::name).toList().indexOf(operand);
   }
 
-  private boolean bindField(Item.Field field, Map<String, OperandKind> kinds) {
+  private boolean bindField(Item.Field field, OperandKinds kinds) {
     String[] name = field.name().text().split("\\.", 2);
     Aspect aspect =
         name.length == 1 ? Aspect.VALUE : aspect(new Name(field.name().span(), name[1]));
@@ -135,8 +159,7 @@ final class EncodingChecker {
     return applies;
   }
 
-  private @Nullable OperandKind kind(
-      Item.Field field, Parameter operand, Map<String, OperandKind> kinds) {
+  private @Nullable OperandKind kind(Item.Field field, Parameter operand, OperandKinds kinds) {
     Name name = field.kind();
     if (operand.isConstant()
         ? name != null || operand.width() != field.bits().count()
@@ -146,10 +169,7 @@ final class EncodingChecker {
           "the operand '" + operand.name() + "' does not suit its field in " + layout.name(),
           "an immediate is 'const' and as wide as its field; any other operand needs a field with 'as KIND'");
     }
-    if (name != null && !kinds.containsKey(name.text())) {
-      throw Declarations.unknown(name, "operand kind", kinds.keySet());
-    }
-    return name == null ? null : kinds.get(name.text());
+    return name == null ? null : kinds.inField(name, field.bits());
   }
 
   private static Aspect aspect(Name part) {
@@ -182,5 +202,36 @@ final class EncodingChecker {
       bWithinA &= shared == a.fixedMask().get(i);
     }
     return !a.spelling().equals(b.spelling()) || aWithinB == bWithinA;
+  }
+
+  /** What a shorter encoding takes and the general one does not, as words; null if nothing. */
+  static @Nullable String beyond(Encoding shorter, Encoding general, int operand, int width) {
+    OperandKind own = shorter.kind(operand);
+    OperandKind other = general.kind(operand);
+    if (own == null || other == null) {
+      return null;
+    }
+    Map<String, Boolean> extras = new LinkedHashMap<>();
+    extras.put(
+        "a scalar register", own.sgpr() >= 0 && (other.sgpr() < 0 || other.shift() > own.shift()));
+    extras.put("a vector register", own.vgpr() >= 0 && other.vgpr() < 0);
+    extras.put("an inline constant", own.inline() && !other.inline());
+    extras.put("a literal", own.literal() && !other.literal());
+    extras.put("off", own.off() >= 0 && other.off() < 0);
+    extras.put(
+        "a register of its own",
+        general.ties().containsKey(operand) && !shorter.ties().containsKey(operand));
+    extras.put(
+        "a modifier",
+        Stream.of(Aspect.NEG, Aspect.ABS, Aspect.HIGH)
+            .anyMatch(
+                modifier ->
+                    shorter.takes(operand, modifier, width)
+                        && !general.takes(operand, modifier, width)));
+    return extras.entrySet().stream()
+        .filter(Map.Entry::getValue)
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(null);
   }
 }

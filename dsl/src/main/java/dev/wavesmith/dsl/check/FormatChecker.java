@@ -6,8 +6,10 @@ import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
+import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,7 +22,8 @@ final class FormatChecker {
    *
    * @param lineage its name, then those of its ancestors
    */
-  record Layout(List<String> lineage, int bits, Set<String> classes, List<Item.FormatRow> rows) {
+  record Layout(
+      Span span, List<String> lineage, int bits, Set<String> classes, List<Item.FormatRow> rows) {
     String name() {
       return lineage.get(0);
     }
@@ -33,12 +36,17 @@ final class FormatChecker {
   private FormatChecker() {}
 
   static Layout check(Item.Format format, Declarations declarations, Diagnostics diagnostics) {
-    Layout layout = inherit(format, declarations, 0);
+    Layout layout = inherit(format, declarations, new HashSet<>());
     if (layout.bits() == 0 || layout.bits() % 32 != 0 || layout.bits() > 128) {
       throw new CheckFailure(
           format.name().span(), "a format has 32, 64, 96 or 128 bits", "correct its size");
     }
+    List<Name> names = new ArrayList<>();
+    layout.rows(Item.Field.class).forEach(field -> names.add(field.name()));
+    layout.rows(Item.Implied.class).forEach(implied -> names.add(implied.operand()));
+    Declarations.requireDistinct(names, "fields");
     BitSet used = new BitSet();
+    boolean overlaps = false;
     for (Item.FormatRow row : layout.rows()) {
       Item.Range bits = bitsOf(row);
       if (bits != null) {
@@ -48,7 +56,12 @@ final class FormatChecker {
               "a field lies within one dword of its format",
               "correct the range, or split the field");
         }
-        claim(used, bits, diagnostics);
+        if (row instanceof Item.Field field
+            && field.name().text().contains(".")
+            && bits.count() != 1) {
+          throw new CheckFailure(bits.span(), "a modifier has one bit", "give one bit");
+        }
+        overlaps |= claim(used, bits, diagnostics);
         requireFit(
             row instanceof Item.Fixed fixed ? fixed.value() : ((Item.Field) row).fallback(),
             bits,
@@ -56,7 +69,8 @@ final class FormatChecker {
       }
     }
     int free = used.nextClearBit(0);
-    if (free < layout.bits()) {
+    // A bit that is used twice is most likely the one that is missing elsewhere.
+    if (free < layout.bits() && !overlaps) {
       int end = used.nextSetBit(free) < 0 ? layout.bits() : used.nextSetBit(free);
       String range = end - 1 == free ? Integer.toString(free) : (end - 1) + ":" + free;
       diagnostics.report(
@@ -67,13 +81,16 @@ final class FormatChecker {
     return layout;
   }
 
-  static void claim(BitSet used, Item.Range bits, Diagnostics diagnostics) {
+  /** Marks bits as used, and returns whether any already was, which is reported. */
+  static boolean claim(BitSet used, Item.Range bits, Diagnostics diagnostics) {
     int taken = used.nextSetBit(bits.low());
-    if (taken >= 0 && taken <= bits.high()) {
+    boolean overlaps = taken >= 0 && taken <= bits.high();
+    if (overlaps) {
       diagnostics.report(
           bits.span(), "bit " + taken + " is used twice", "move or narrow one of the two fields");
     }
     used.set(bits.low(), bits.high() + 1);
+    return overlaps;
   }
 
   static long requireFit(long value, Item.Range bits, Span use) {
@@ -86,20 +103,24 @@ final class FormatChecker {
     return value;
   }
 
-  private static Layout inherit(Item.Format format, Declarations declarations, int depth) {
+  private static Layout inherit(Item.Format format, Declarations declarations, Set<String> seen) {
     Set<String> classes = new TreeSet<>();
     format.classes().forEach(name -> classes.add(declarations.require("class", name)));
     Name parentName = format.parent();
     if (parentName == null) {
-      return new Layout(List.of(format.name().text()), format.bits(), classes, format.rows());
+      return new Layout(
+          format.name().span(),
+          List.of(format.name().text()),
+          format.bits(),
+          classes,
+          format.rows());
     }
-    if (depth > TermChecker.MAX_CALL_DEPTH) {
+    if (!seen.add(format.name().text()) || seen.size() > Limits.NESTING) {
       throw new CheckFailure(
           parentName.span(), "this format extends itself", "give one format of the circle a size");
     }
     Layout parent =
-        inherit(
-            declarations.find(Item.Format.class, parentName, "format"), declarations, depth + 1);
+        inherit(declarations.find(Item.Format.class, parentName, "format"), declarations, seen);
     List<Item.FormatRow> rows = new ArrayList<>(parent.rows());
     rows.removeIf(
         inherited ->
@@ -113,7 +134,8 @@ final class FormatChecker {
     }
     List<String> lineage = new ArrayList<>(parent.lineage());
     lineage.add(0, format.name().text());
-    return new Layout(lineage, bits, classes.isEmpty() ? parent.classes() : classes, rows);
+    return new Layout(
+        format.name().span(), lineage, bits, classes.isEmpty() ? parent.classes() : classes, rows);
   }
 
   private static boolean replaces(Item.FormatRow own, Item.FormatRow inherited) {

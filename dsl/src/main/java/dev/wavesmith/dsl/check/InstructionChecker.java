@@ -2,16 +2,18 @@ package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.FormatChecker.Layout;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Instruction.Encoding;
-import dev.wavesmith.dsl.model.Instruction.OperandKind;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Signature;
+import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,60 +22,86 @@ import java.util.TreeSet;
 
 /** Works out the instructions of a target: those that have an opcode in one of its formats. */
 final class InstructionChecker {
-  private static final List<String> KIND_KEYS =
-      List.of("sgpr", "shift", "vgpr", "inline", "literal", "off", "half");
+  /** The encoder numbers them with three bits. */
+  private static final int MAX_ENCODINGS = 8;
 
   private final Scope scope;
   private final Declarations declarations;
   private final Diagnostics diagnostics;
   private final Set<String> registers;
-  private final Map<String, OperandKind> kinds = new HashMap<>();
+  private final OperandKinds kinds;
   private final Map<String, Layout> layouts = new LinkedHashMap<>();
   private final Map<String, Template> templates = new HashMap<>();
   private final Map<String, List<Encoding>> encodings = new HashMap<>();
 
-  InstructionChecker(Scope scope, Set<String> registers, Diagnostics diagnostics) {
+  /** The instructions that lost an encoding to an error. */
+  private final Set<String> broken = new HashSet<>();
+
+  private boolean isComplete;
+
+  InstructionChecker(
+      Scope scope, Set<String> registers, OperandKinds kinds, Diagnostics diagnostics) {
+    this.kinds = kinds;
+    isComplete = diagnostics.isAllRead();
     this.scope = scope;
     this.registers = registers;
     this.diagnostics = diagnostics;
     declarations = scope.declarations;
   }
 
-  Map<String, Instruction> check() {
-    declarations
-        .tables("operand")
-        .forEach(table -> diagnostics.attempt(() -> kinds.put(table.name().text(), kind(table))));
+  InstructionSet check() {
     for (Item.Format format : declarations.all(Item.Format.class)) {
-      diagnostics.attempt(
+      if (!attempt(
           () ->
               layouts.put(
-                  format.name().text(), FormatChecker.check(format, declarations, diagnostics)));
+                  format.name().text(), FormatChecker.check(format, declarations, diagnostics)))) {
+        markBroken(format.name().text());
+        format.rows().stream()
+            .filter(Item.Includes.class::isInstance)
+            .forEach(row -> markBroken(((Item.Includes) row).format().text()));
+      }
     }
-    declarations
-        .opcodeTables
-        .values()
-        .forEach(
-            name ->
-                diagnostics.attempt(() -> declarations.find(Item.Format.class, name, "format")));
+    for (Name name : declarations.opcodeTables.values()) {
+      if (!attempt(() -> declarations.find(Item.Format.class, name, "format"))) {
+        markBroken(name.text());
+      }
+    }
     for (Item.Syntax syntax : declarations.all(Item.Syntax.class)) {
       diagnostics.attempt(() -> declarations.find(Item.Format.class, syntax.name(), "format"));
     }
     for (Layout layout : layouts.values()) {
       diagnostics.attempt(() -> readTemplate(layout));
-      rows(layout.name()).forEach(row -> diagnostics.attempt(() -> encode(layout, row, 0)));
+      rows(layout.name()).forEach(row -> attempt(row, () -> encode(layout, row, 0)));
       layout
           .rows(Item.Includes.class)
-          .forEach(included -> diagnostics.attempt(() -> include(layout, included)));
+          .forEach(included -> attempt(() -> include(layout, included)));
     }
     Map<String, Instruction> instructions = new LinkedHashMap<>();
     for (Item.Callable item : declarations.callables("instr")) {
       List<Encoding> own = encodings.get(item.name().text());
-      if (own != null) {
-        diagnostics.attempt(() -> instructions.put(item.name().text(), instruction(item, own)));
+      if (own != null && !broken.contains(item.name().text())) {
+        attempt(() -> instructions.put(item.name().text(), instruction(item, own)));
       }
     }
     reportClashes(List.copyOf(instructions.values()));
-    return instructions;
+    return new InstructionSet(instructions, isComplete);
+  }
+
+  /** Runs a check whose failure takes instructions away. */
+  private boolean attempt(Runnable check) {
+    boolean passed = diagnostics.attempt(check);
+    isComplete &= passed;
+    return passed;
+  }
+
+  private void attempt(Item.OpcodeRow row, Runnable check) {
+    if (!attempt(check)) {
+      broken.add(row.instruction().text());
+    }
+  }
+
+  private void markBroken(String format) {
+    rows(format).forEach(row -> broken.add(row.instruction().text()));
   }
 
   /** A format without a syntax of its own is written like its parent. */
@@ -89,19 +117,6 @@ final class InstructionChecker {
         .ifPresent(syntax -> templates.put(layout.name(), Template.parse(syntax, layout, tables)));
   }
 
-  private OperandKind kind(Item.Table table) {
-    Map<String, Long> rows =
-        TargetChecker.byName(table.rows(), scope, KIND_KEYS, "property of an operand kind named");
-    return new OperandKind(
-        rows.getOrDefault("sgpr", -1L).intValue(),
-        rows.getOrDefault("shift", 0L).intValue(),
-        rows.getOrDefault("vgpr", -1L).intValue(),
-        rows.getOrDefault("inline", 0L) != 0,
-        rows.getOrDefault("literal", 0L) != 0,
-        rows.getOrDefault("off", -1L).intValue(),
-        rows.getOrDefault("half", 0L).intValue());
-  }
-
   private List<Item.OpcodeRow> rows(String format) {
     return List.copyOf(declarations.opcodes.getOrDefault(format, Map.of()).values());
   }
@@ -109,7 +124,8 @@ final class InstructionChecker {
   private void include(Layout layout, Item.Includes included) {
     declarations.find(Item.Format.class, included.format(), "format");
     for (Item.OpcodeRow row : rows(included.format().text())) {
-      diagnostics.attempt(
+      attempt(
+          row,
           () -> {
             try {
               encode(layout, row, included.offset());
@@ -128,10 +144,7 @@ final class InstructionChecker {
           "instruction",
           declarations.callables("instr").stream().map(i -> i.name().text()).toList());
     }
-    if (!item.generics().isEmpty()) {
-      throw new CheckFailure(
-          item.name().span(), "an instruction has fixed widths", "write the family with 'each'");
-    }
+
     Encoding encoding =
         new EncodingChecker(layout, row, scope.instances(item).get(0))
             .bind(opcodeOffset, scope, kinds, registers, templates.get(layout.name()));
@@ -149,15 +162,44 @@ final class InstructionChecker {
             layout -> own.stream().anyMatch(encoding -> encoding.format().equals(layout.name())))
         .forEach(layout -> classes.addAll(layout.classes()));
     own.sort(Comparator.comparingInt(encoding -> encoding.fixedMask().size()));
-    if (!own.get(own.size() - 1).fixedRegisters().isEmpty()) {
+    if (own.size() > MAX_ENCODINGS) {
       throw new CheckFailure(
           item.name().span(),
-          "every encoding of this instruction needs a fixed register",
-          "give it an opcode in a format with a field for that operand");
+          "this instruction has more than " + MAX_ENCODINGS + " encodings",
+          "split it into instructions that share a spelling");
+    }
+    if (!own.get(own.size() - 1).fixedRegisters().isEmpty()) {
+      throw !isComplete
+          ? new Consequence(item.name().span())
+          : new CheckFailure(
+              item.name().span(),
+              "every encoding of this instruction needs a fixed register",
+              "give it an opcode in a format with a field for that operand");
     }
     Meaning[] meaning = {null};
     diagnostics.attempt(() -> meaning[0] = MeaningChecker.check(item, signature, scope));
-    return new Instruction(signature, classes, own, meaning[0]);
+    Instruction instruction = new Instruction(signature, classes, own, meaning[0]);
+    own.forEach(encoding -> checkGeneralTakesAll(instruction, encoding));
+    return instruction;
+  }
+
+  private void checkGeneralTakesAll(Instruction instruction, Encoding shorter) {
+    List<Signature.Parameter> operands = instruction.operands();
+    for (int i = 0; i < operands.size(); i++) {
+      String extra =
+          EncodingChecker.beyond(shorter, instruction.general(), i, operands.get(i).width());
+      if (extra != null) {
+        diagnostics.report(
+            shorter.span(),
+            "the operand '%s' can be %s in %s, but not in %s, the longest encoding"
+                .formatted(
+                    operands.get(i).name(),
+                    extra,
+                    shorter.format(),
+                    instruction.general().format()),
+            "widen that format's field, or make the two encodings separate instructions");
+      }
+    }
   }
 
   private void reportClashes(List<Instruction> instructions) {

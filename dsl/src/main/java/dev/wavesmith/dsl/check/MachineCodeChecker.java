@@ -2,6 +2,7 @@ package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Code;
 import dev.wavesmith.dsl.model.Instruction;
@@ -36,14 +37,11 @@ final class MachineCodeChecker extends CodeChecker {
   /** The variables that some instruction can only take from scalar registers. */
   final Set<String> scalarVariables = new HashSet<>();
 
-  private final Map<String, Instruction> instructions;
+  private final InstructionSet instructions;
   private final int waveSize;
 
   MachineCodeChecker(
-      Scope scope,
-      Map<String, ValueType> generics,
-      Map<String, Instruction> instructions,
-      int waveSize) {
+      Scope scope, Map<String, ValueType> generics, InstructionSet instructions, int waveSize) {
     super(scope, generics);
     this.instructions = instructions;
     this.waveSize = waveSize;
@@ -61,6 +59,11 @@ final class MachineCodeChecker extends CodeChecker {
   }
 
   @Override
+  boolean isNirValue(Code.Variable variable) {
+    return isInput(variable);
+  }
+
+  @Override
   boolean fits(Code code, int width) {
     if (code.width() == 1 || width == 1) {
       return code.width() == width
@@ -72,9 +75,11 @@ final class MachineCodeChecker extends CodeChecker {
   }
 
   private Instruction instruction(Signature callee, Span use) {
-    Instruction instruction = instructions.get(callee.name());
+    Instruction instruction = instructions.byName().get(callee.name());
     if (instruction == null) {
-      throw new MissingInstruction(use, callee.name());
+      throw instructions.isComplete()
+          ? new MissingInstruction(use, callee.name())
+          : new Consequence(use);
     }
     return instruction;
   }
@@ -159,9 +164,10 @@ final class MachineCodeChecker extends CodeChecker {
     } else if (expr instanceof Expr.Call call && call.name().text().equals("join")) {
       List<Code> parts =
           call.arguments().stream().map(argument -> code(argument.value(), 32)).toList();
-      if (parts.stream()
-          .anyMatch(
-              part -> part.width() < 8 || (part instanceof Code.Static && part.width() < 32))) {
+      if (parts.isEmpty()
+          || parts.stream()
+              .anyMatch(
+                  part -> part.width() < 8 || (part instanceof Code.Static && part.width() < 32))) {
         throw new CheckFailure(
             call.span(), "registers are joined from whole dwords", "use 32-bit parts");
       }
@@ -179,7 +185,7 @@ final class MachineCodeChecker extends CodeChecker {
   private Code part(Expr.Slice slice) {
     Code whole = code(slice.value(), 0);
     int count = terms.width(slice.count());
-    Term low = StaticTerms.check(terms.exactly(slice.low(), 32), slice.low());
+    Term low = StaticTerms.check(terms, terms.exactly(slice.low(), 32), slice.low());
     Term step = low.primitive() == Primitive.MULTIPLY ? low.argument(0) : low;
     if (whole.width() == 1 || !step.isConstant() || step.value() % 32 != 0) {
       throw new CheckFailure(

@@ -14,7 +14,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the body of an operation, instruction or helper into formulas for its results. */
@@ -40,6 +42,19 @@ final class MeaningChecker {
     }
     TermChecker terms = withInputs(item, instance, scope);
     List<Term> results = new MeaningChecker(item, terms).run();
+    List<Term> formulas = new ArrayList<>(results);
+    for (Meaning.Effect effect : terms.effects) {
+      formulas.add(effect.guard());
+      formulas.addAll(effect.arguments());
+      if (instance.kind().isOpcode()
+          && (effect.action() != Meaning.Action.STORE || !instance.has("writes"))) {
+        throw new CheckFailure(
+            item.name().span(),
+            "the only effect in NIR is a store, by an intrinsic that says so",
+            "add the trait 'writes', or remove the effect");
+      }
+    }
+    StaticTerms.limitSize(formulas, item.name().span());
     return new Meaning(results, terms.effects);
   }
 
@@ -49,14 +64,46 @@ final class MeaningChecker {
     if (where == null) {
       return Terms.TRUE;
     }
-    TermChecker terms = withInputs(item, instance, scope);
-    for (Signature.Parameter parameter : instance.parameters()) {
-      if (!parameter.isConstant()) {
-        terms.locals.remove(parameter.name());
-        terms.runTimeVariables.put(parameter.name(), parameter.width());
+    return precondition(
+        item,
+        where,
+        instance,
+        scope,
+        instance.parameters().stream().map(p -> Terms.input(p.name(), p.width())).toList());
+  }
+
+  /** A {@code where} clause over given operands, of which only the constant ones count. */
+  static Term precondition(
+      Item.Callable item, Expr where, Signature instance, Scope scope, List<Term> operands) {
+    TermChecker terms = new TermChecker(scope, scope.genericsOf(item, instance));
+    for (int i = 0; i < operands.size(); i++) {
+      Signature.Parameter parameter = instance.parameters().get(i);
+      if (parameter.isConstant()) {
+        terms.locals.put(parameter.name(), operands.get(i));
+      } else {
+        terms.runTimeVariables.add(parameter.name());
       }
     }
-    return terms.exactly(where, 1);
+    return StaticTerms.check(terms, terms.exactly(where, 1), where);
+  }
+
+  /** Checks a helper that nothing calls. It needs some widths at which it is well typed. */
+  static void checkUnused(Item.Callable helper, Scope scope) {
+    CheckFailure first = null;
+    for (Map<String, ValueType> generics : scope.assignments(helper.generics())) {
+      try {
+        TermChecker terms = new TermChecker(scope, generics);
+        for (Item.Parameter parameter : helper.parameters()) {
+          String name = parameter.name().text();
+          terms.locals.put(name, Terms.input(name, width(parameter, terms)));
+        }
+        new MeaningChecker(helper, terms).run();
+        return;
+      } catch (CheckFailure failure) {
+        first = first == null ? failure : first;
+      }
+    }
+    throw Objects.requireNonNull(first);
   }
 
   private static TermChecker withInputs(Item.Callable item, Signature instance, Scope scope) {
@@ -75,6 +122,7 @@ final class MeaningChecker {
           "'" + callee.name().text() + "' has no formula",
           "call a 'fn', or something with a meaning");
     }
+    caller.scope.used.add(callee.name().text());
     List<Expr> written = BuiltIns.arguments(call, callee.parameters().size());
     Map<String, ValueType> generics = new HashMap<>();
     for (int i = 0; i < Math.min(call.widths().size(), callee.generics().size()); i++) {
@@ -107,8 +155,19 @@ final class MeaningChecker {
               : caller.exactly(written.get(i), width(parameter, inner));
       inner.locals.put(parameter.name().text(), argument);
     }
-    List<Term> results = new MeaningChecker(callee, inner).run();
-    return results.isEmpty() ? null : results.get(0);
+    try {
+      List<Term> results = new MeaningChecker(callee, inner).run();
+      return results.isEmpty() ? null : results.get(0);
+    } catch (CheckFailure failure) {
+      if (!callee.generics().isEmpty()) {
+        String widths =
+            callee.generics().stream()
+                .map(generic -> Integer.toString(inner.width(generic.name())))
+                .collect(Collectors.joining(", ", "<", ">"));
+        failure.calledAs(callee.name().text() + widths, call.span());
+      }
+      throw failure;
+    }
   }
 
   private static @Nullable String unboundGeneric(

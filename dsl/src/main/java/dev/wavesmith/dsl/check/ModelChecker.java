@@ -1,7 +1,9 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.RuleChecker.RuleSet;
+import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Model;
@@ -10,7 +12,9 @@ import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
+import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,21 +22,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Checks what all processors share, and then each target. */
 public final class ModelChecker {
-  private static final Set<String> TRAITS =
-      Set.of(
-          "commutative",
-          "reads",
-          "writes",
-          "convergent",
-          "divergent",
-          "uniform",
-          "costly",
-          "any_order",
-          "lowered",
-          "by_pass");
+  private static final int MAX_CLASSES = Integer.SIZE;
+  private static final int MAX_ASSUMPTIONS = Byte.SIZE;
+  private static final int MAX_PARAMETERS = 200;
   private static final List<String> MODIFIERS = List.of("neg", "abs", "high");
   private static final List<Integer> WAVE_SIZES = List.of(32, 64);
 
@@ -41,7 +37,11 @@ public final class ModelChecker {
   private final Scope scope;
   private final RuleOrder order;
   private final List<Item.Rule> allRules = new ArrayList<>();
-  private final Set<String> brokenRules = new HashSet<>();
+  private final Map<String, Item.Rule> brokenRules = new HashMap<>();
+  private final List<Scope> targetScopes = new ArrayList<>();
+
+  /** Whether no error has taken away a processor or an instruction on which a rule would fire. */
+  private boolean hasAllTargets = true;
 
   private ModelChecker(List<Item> items, Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
@@ -52,7 +52,13 @@ public final class ModelChecker {
             .toList();
     scope =
         new Scope(
-            top, 0, nested.stream().map(item -> item.name().text()).collect(Collectors.toSet()));
+            top,
+            0,
+            nested.stream()
+                .filter(Declarations::isValue)
+                .filter(item -> !isShared(item))
+                .map(item -> item.name().text())
+                .collect(Collectors.toSet()));
     order = new RuleOrder(diagnostics);
     List<Item> all = new ArrayList<>(items);
     all.addAll(nested);
@@ -64,7 +70,18 @@ public final class ModelChecker {
     all.stream()
         .filter(Item.Preference.class::isInstance)
         .forEach(item -> order.prefer((Item.Preference) item, ruleNames));
-    nested.forEach(this::checkMayBeNested);
+    nested.stream()
+        .filter(ModelChecker::isShared)
+        .forEach(
+            item ->
+                diagnostics.report(
+                    item.name().span(),
+                    "all processors share this kind of definition",
+                    "move it out of the generation"));
+    all.stream()
+        .filter(Item.Callable.class::isInstance)
+        .forEach(
+            item -> diagnostics.attempt(() -> CallableChecker.checkHead((Item.Callable) item)));
   }
 
   /** The model, which is complete only if no error was reported. */
@@ -72,22 +89,15 @@ public final class ModelChecker {
     return new ModelChecker(items, diagnostics).check(hash);
   }
 
-  private void checkMayBeNested(Item item) {
-    boolean isShared =
-        item instanceof Item.Generation
-            || item instanceof Item.Declared
-            || item instanceof Item.Enumeration
-            || item instanceof Item.Spirv
-            || item instanceof Item.Modifier
-            || (item instanceof Item.Callable callable
-                && Set.of("op", "intrinsic").contains(callable.kind()))
-            || (item instanceof Item.Rule rule && Set.of("rewrite", "fact").contains(rule.kind()));
-    if (isShared) {
-      diagnostics.report(
-          item.name().span(),
-          "all processors share this kind of definition",
-          "move it out of the generation");
-    }
+  private static boolean isShared(Item item) {
+    return item instanceof Item.Generation
+        || item instanceof Item.Declared
+        || item instanceof Item.Enumeration
+        || item instanceof Item.Spirv
+        || item instanceof Item.Modifier
+        || (item instanceof Item.Callable callable
+            && Set.of("op", "intrinsic").contains(callable.kind()))
+        || (item instanceof Item.Rule rule && Set.of("rewrite", "fact").contains(rule.kind()));
   }
 
   private Model check(String hash) {
@@ -101,11 +111,11 @@ public final class ModelChecker {
     top.callables("op", "intrinsic")
         .forEach(item -> diagnostics.attempt(() -> operations.addAll(operations(item))));
     Map<String, List<Model.Routine>> functions = commonFunctions();
-    RuleChecker rules = new RuleChecker(scope, Map.of());
+    RuleChecker rules = new RuleChecker(scope, InstructionSet.NONE);
     for (Item.Rule item : top.all(Item.Rule.class)) {
       if ((item.kind().equals("rewrite") || item.kind().equals("fact"))
           && !diagnostics.attempt(() -> rules.check(item))) {
-        brokenRules.add(item.name().text());
+        brokenRules.put(item.name().text(), item);
       }
     }
     for (Rule rule : rules.rules(RuleSet.REWRITE)) {
@@ -129,33 +139,73 @@ public final class ModelChecker {
             top.declared("param"),
             top.declared("class"),
             targets(functions.keySet()));
+    Recursion.check(model.functions(), model.rewrites(), diagnostics);
+    for (Target target : model.targets()) {
+      Recursion.check(
+          Stream.concat(model.functions().stream(), target.functions().stream()).toList(),
+          Stream.concat(target.lowerings().stream(), target.selection().pseudo().stream()).toList(),
+          diagnostics);
+    }
+    checkCounts();
+    JavaNames names = new JavaNames(diagnostics);
+    names.check(scope);
+    targetScopes.forEach(names::check);
+    checkUnused();
     reportUnreachableRules();
     return model;
   }
 
-  private List<Model.Operation> operations(Item.Callable item) {
-    for (Name trait : item.traits()) {
-      if (!TRAITS.contains(trait.text())) {
-        throw Declarations.unknown(trait, "trait", TRAITS);
+  private List<Name> declared(String kind) {
+    return top.all(Item.Declared.class).stream()
+        .filter(item -> item.kind().equals(kind))
+        .map(Item::name)
+        .toList();
+  }
+
+  private void checkCounts() {
+    limit(declared("class"), MAX_CLASSES, "classes");
+    limit(declared("param"), MAX_PARAMETERS, "params");
+    if (top.values.get(RuleChecker.ASSUMPTIONS) instanceof Item.Enumeration assumptions) {
+      limit(assumptions.members(), MAX_ASSUMPTIONS, "assumptions");
+    }
+  }
+
+  private void limit(List<Name> names, int most, String what) {
+    if (names.size() > most) {
+      diagnostics.report(
+          names.get(most).span(),
+          "there are more than " + most + " " + what,
+          "merge or remove some");
+    }
+  }
+
+  /** Helpers, constants and widths are checked where they are used; these are the rest. */
+  private void checkUnused() {
+    Set<String> used = new HashSet<>(scope.used);
+    targetScopes.forEach(target -> used.addAll(target.used));
+    for (Scope own : targetScopes.isEmpty() ? List.of(scope) : targetScopes) {
+      for (Item item : own.declarations.values.values()) {
+        if (!used.contains(item.name().text())) {
+          diagnostics.attempt(
+              () -> {
+                if (item instanceof Item.Callable helper && helper.kind().equals("fn")) {
+                  MeaningChecker.checkUnused(helper, own);
+                } else if (item instanceof Item.Constant constant) {
+                  new TermChecker(own, Map.of()).term(constant.value(), 64);
+                } else if (item instanceof Item.Widths family) {
+                  own.choices(family.members());
+                }
+              });
+        }
       }
     }
+  }
+
+  private List<Model.Operation> operations(Item.Callable item) {
     boolean isOp = item.kind().equals("op");
-    if (item.results().size() > 1 || (isOp && (item.body() == null || item.results().isEmpty()))) {
-      throw new CheckFailure(
-          item.name().span(),
-          "an op has one result and a formula; an intrinsic has at most one result",
-          "write '-> type = formula'");
-    }
     List<Model.Operation> operations = new ArrayList<>();
     for (Signature instance : scope.instances(item)) {
-      List<Signature.Parameter> parameters = instance.parameters();
-      if (instance.has("commutative")
-          && (parameters.size() < 2 || parameters.get(0).width() != parameters.get(1).width())) {
-        throw new CheckFailure(
-            item.name().span(),
-            "only two first operands of one width can be exchanged",
-            "remove 'commutative'");
-      }
+
       Meaning meaning = isOp ? MeaningChecker.check(item, instance, scope) : null;
       operations.add(
           new Model.Operation(
@@ -172,6 +222,8 @@ public final class ModelChecker {
           diagnostics.attempt(
               () -> {
                 try {
+                  // A function that some generation overrides is not common.
+                  scope.lookUp(item.name());
                   common.put(item.name().text(), RoutineChecker.function(item, scope));
                 } catch (Scope.NeedsGeneration expected) {
                   // Each target checks it instead.
@@ -233,7 +285,14 @@ public final class ModelChecker {
         }
         instances = scope.instances(callee);
       } else {
-        value = (int) scope.number(target);
+        long number = scope.number(target);
+        if (number >>> 31 != 0) {
+          throw new CheckFailure(
+              target.span(),
+              "a SPIR-V number stands for a number from 0 to 2^31 - 1",
+              "name a member of an enumeration");
+        }
+        value = (int) number;
       }
     }
     return new Model.SpirvRow(row.name().text(), row.number(), instances, value, row.name().span());
@@ -263,49 +322,65 @@ public final class ModelChecker {
 
   private List<Target> targets(Set<String> commonFunctions) {
     List<Target> targets = new ArrayList<>();
+    Map<Name, Scope> processors = new LinkedHashMap<>();
     for (Item.Generation generation : top.all(Item.Generation.class)) {
-      diagnostics.attempt(
-          () -> {
-            Declarations own = inherit(generation, 0);
-            List<Integer> sizes =
-                WAVE_SIZES.stream().filter(size -> own.features.contains("wave" + size)).toList();
-            if (generation.isProcessor() && sizes.isEmpty()) {
-              throw new CheckFailure(
-                  generation.name().span(),
-                  "this processor has no wave size",
-                  "add the feature wave32 or wave64");
-            }
-            for (int size : generation.isProcessor() ? sizes : List.<Integer>of()) {
-              TargetChecker checker =
-                  new TargetChecker(
-                      generation.name(), new Scope(own, size, Set.of()), order, diagnostics);
-              targets.add(checker.check(top.declared("param"), commonFunctions, brokenRules));
-            }
-          });
+      hasAllTargets &=
+          diagnostics.attempt(
+              () -> {
+                Declarations own = inherit(generation, new HashSet<>());
+                for (int size :
+                    generation.isProcessor()
+                        ? waveSizes(generation.name(), own)
+                        : List.<Integer>of()) {
+                  Scope target = new Scope(own, size, Set.of());
+                  targetScopes.add(target);
+                  processors.put(generation.name(), target);
+                  TargetChecker checker =
+                      new TargetChecker(generation.name(), target, order, diagnostics);
+                  targets.add(checker.check(declared("param"), commonFunctions, brokenRules));
+                  if (!checker.hasAllInstructions()) {
+                    throw new Consequence(generation.name().span());
+                  }
+                }
+              });
     }
+    Requirements.checkRoles(processors, diagnostics);
     return targets;
   }
 
-  private Declarations inherit(Item.Generation generation, int depth) {
+  private static List<Integer> waveSizes(Name processor, Declarations own) {
+    List<Integer> sizes =
+        WAVE_SIZES.stream().filter(size -> own.features.contains("wave" + size)).toList();
+    if (sizes.isEmpty()) {
+      throw new Absence(
+          processor.span(),
+          "",
+          "this processor has no wave size",
+          "add the feature wave32 or wave64");
+    }
+    return sizes;
+  }
+
+  private Declarations inherit(Item.Generation generation, Set<String> seen) {
     Name parent = generation.parent();
-    if (parent != null && depth > TermChecker.MAX_CALL_DEPTH) {
+    if (parent != null && (!seen.add(generation.name().text()) || seen.size() > Limits.NESTING)) {
       throw new CheckFailure(
           parent.span(), "this generation extends itself", "remove one 'extends' of the circle");
     }
     Declarations inherited =
-        parent == null
-            ? top
-            : inherit(top.find(Item.Generation.class, parent, "generation"), depth + 1);
-    return inherited.with(generation.items(), diagnostics);
+        parent == null ? top : inherit(top.find(Item.Generation.class, parent, "generation"), seen);
+    return inherited.with(
+        generation.items().stream().filter(item -> !isShared(item)).toList(), diagnostics);
   }
 
   private void reportUnreachableRules() {
-    // Other errors can take away the processors and instructions on which a rule would fire.
-    boolean isComplete = diagnostics.isEmpty();
+    if (!diagnostics.isAllRead()) {
+      return;
+    }
     for (Item.Rule rule : allRules) {
       String name = rule.name().text();
       Rule shadow = order.shadows.get(name);
-      if (order.reachable.contains(name) || brokenRules.contains(name)) {
+      if (order.reachable.contains(name) || brokenRules.containsKey(name)) {
         continue;
       }
       if (shadow != null) {
@@ -319,7 +394,7 @@ public final class ModelChecker {
                 + shadow.span()
                 + ") matches all that it does, and comes first",
             "remove it, or make it more specific");
-      } else if (isComplete) {
+      } else if (hasAllTargets) {
         diagnostics.report(
             rule.name().span(),
             "'"

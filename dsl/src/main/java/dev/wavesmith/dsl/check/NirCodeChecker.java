@@ -29,6 +29,11 @@ final class NirCodeChecker extends CodeChecker {
   }
 
   @Override
+  boolean isNirValue(Code.Variable variable) {
+    return true;
+  }
+
+  @Override
   boolean fits(Code code, int width) {
     return code.width() == width;
   }

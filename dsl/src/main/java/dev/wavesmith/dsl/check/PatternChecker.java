@@ -65,6 +65,10 @@ final class PatternChecker {
           "match the operations that it builds");
     }
     BuiltIns.arguments(call, item.parameters().size());
+    Name member = call.member();
+    if (member != null) {
+      throw new CheckFailure(member.span(), "an operation has no fields", "remove it");
+    }
     List<Integer> given = call.widths().stream().map(terms::width).toList();
     List<Pattern.Node> nodes = new ArrayList<>();
     for (Signature op : scope.instances(item)) {
@@ -79,26 +83,11 @@ final class PatternChecker {
         for (int i = 0; i < op.parameters().size(); i++) {
           choices.add(operands(call.arguments().get(i), op.parameters().get(i)));
         }
-        product(choices).forEach(operands -> nodes.add(new Pattern.Node(op, operands, name)));
+        Scope.product(choices, call.span())
+            .forEach(operands -> nodes.add(new Pattern.Node(op, operands, name)));
       }
     }
     return nodes;
-  }
-
-  static <T> List<List<T>> product(List<List<T>> choices) {
-    List<List<T>> rows = List.of(List.of());
-    for (List<T> column : choices) {
-      List<List<T>> longer = new ArrayList<>();
-      for (List<T> row : rows) {
-        for (T choice : column) {
-          List<T> extended = new ArrayList<>(row);
-          extended.add(choice);
-          longer.add(extended);
-        }
-      }
-      rows = longer;
-    }
-    return rows;
   }
 
   private List<Pattern> operands(Expr.Argument argument, Parameter parameter) {
@@ -106,17 +95,26 @@ final class PatternChecker {
     int width = parameter.width();
     Place unrestricted = parameter.isConstant() ? Place.CONST : Place.ANY;
     if (value instanceof Expr.Call call && !isHelperCall(call)) {
-      return List.copyOf(nodes(call, label(argument), width));
+      List<Pattern> inner =
+          List.copyOf(scope.step(call.span(), () -> nodes(call, label(argument), width)));
+      return parameter.isConstant() ? List.of() : inner;
     } else if (argument.label() != null) {
       Place place = value instanceof Name name ? PLACES.get(name.text()) : null;
       if (place != null) {
-        return List.of(new Pattern.Leaf(label(argument), width, place));
+        if (parameter.isConstant() && place != Place.CONST) {
+          throw new CheckFailure(
+              value.span(), "this operand is always a constant", "write only its name");
+        }
+        return place == Place.CONST && width > 64
+            ? List.of()
+            : List.of(new Pattern.Leaf(label(argument), width, place));
       }
       return terms.width(value) == width
           ? List.of(new Pattern.Leaf(label(argument), width, unrestricted))
           : List.of();
     } else if (value instanceof Name name
         && !terms.adapts(name)
+        && !name.text().contains("${")
         && !Set.of("true", "false").contains(name.text())) {
       return List.of(new Pattern.Leaf(name.text(), width, unrestricted));
     }
@@ -142,13 +140,24 @@ final class PatternChecker {
 
   private static boolean namesHaveOneWidth(Pattern pattern) {
     Map<String, Integer> widths = new HashMap<>();
-    List<Pattern> parts = new ArrayList<>();
-    pattern.forEachPart(parts::add);
-    return parts.stream()
-        .allMatch(
-            part ->
-                !(part instanceof Pattern.Leaf leaf)
-                    || leaf.name().equals(Pattern.IGNORED)
-                    || widths.computeIfAbsent(leaf.name(), name -> leaf.width()) == leaf.width());
+    for (Pattern part : Patterns.parts(pattern)) {
+      String name = Patterns.nameOf(part);
+      int width =
+          part instanceof Pattern.Node node
+              ? node.op().width()
+              : part instanceof Pattern.Leaf leaf ? leaf.width() : 0;
+
+      if (!name.equals(Pattern.IGNORED)
+          && (widths.computeIfAbsent(name, unused -> width) != width
+              || (part instanceof Pattern.Node && isConstant(name, pattern)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isConstant(String name, Pattern pattern) {
+    return Patterns.parts(pattern).stream()
+        .anyMatch(part -> part.isConstant() && Patterns.nameOf(part).equals(name));
   }
 }

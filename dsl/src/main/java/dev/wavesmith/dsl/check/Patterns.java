@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Pattern;
 import dev.wavesmith.dsl.model.Signature.Place;
 import java.util.ArrayList;
@@ -20,15 +21,18 @@ final class Patterns {
     return parts;
   }
 
+  static String nameOf(Pattern part) {
+    return part instanceof Pattern.Leaf leaf
+        ? leaf.name()
+        : part instanceof Pattern.Node node ? node.name() : Pattern.IGNORED;
+  }
+
   /** The names that stand more than once. */
   static Set<String> repeated(Pattern pattern) {
     Set<String> seen = new HashSet<>();
     Set<String> repeated = new HashSet<>();
     for (Pattern part : parts(pattern)) {
-      String name =
-          part instanceof Pattern.Leaf leaf
-              ? leaf.name()
-              : part instanceof Pattern.Node node ? node.name() : Pattern.IGNORED;
+      String name = nameOf(part);
       if (!name.equals(Pattern.IGNORED) && !seen.add(name)) {
         repeated.add(name);
       }
@@ -71,16 +75,16 @@ final class Patterns {
    *
    * @param tested the names that a condition or a second use tells apart
    */
-  static List<Pattern.Node> orders(Pattern.Node node, Set<String> tested) {
+  static List<Pattern.Node> orders(Pattern.Node node, Set<String> tested, Span rule) {
     List<List<Pattern>> choices = new ArrayList<>();
     for (Pattern operand : node.operands()) {
       choices.add(
           operand instanceof Pattern.Node inner
-              ? List.copyOf(orders(inner, tested))
+              ? List.copyOf(orders(inner, tested, rule))
               : List.of(operand));
     }
     List<Pattern.Node> orders = new ArrayList<>();
-    for (List<Pattern> operands : PatternChecker.product(choices)) {
+    for (List<Pattern> operands : Scope.product(choices, rule)) {
       if (!node.op().has("commutative")) {
         orders.add(new Pattern.Node(node.op(), operands, node.name()));
         continue;
@@ -139,17 +143,25 @@ final class Patterns {
           leaf.place() == Place.ANY
               || (leaf.place() != Place.VGPR && special.isConstant())
               || (special instanceof Pattern.Leaf other && other.place() == leaf.place());
-      return inPlace
-          && (leaf.name().equals(Pattern.IGNORED)
-              || bound.computeIfAbsent(leaf.name(), name -> special).equals(special));
+      return inPlace && binds(leaf.name(), special, bound);
     } else if (general instanceof Pattern.Node left && special instanceof Pattern.Node right) {
-      bound.put(left.name(), right);
-      boolean all = left.op().equals(right.op());
+      boolean all = left.op().equals(right.op()) && binds(left.name(), right, bound);
       for (int i = 0; all && i < left.operands().size(); i++) {
         all = subsumes(left.operands().get(i), right.operands().get(i), bound);
       }
       return all;
     }
     return general.equals(special);
+  }
+
+  /** Whether a name can stand for a part, given what it already stands for. */
+  private static boolean binds(String name, Pattern part, Map<String, Pattern> bound) {
+    Pattern earlier = name.equals(Pattern.IGNORED) ? null : bound.putIfAbsent(name, part);
+    if (earlier == null) {
+      return true;
+    }
+    return part instanceof Pattern.Literal
+        ? part.equals(earlier)
+        : !nameOf(part).equals(Pattern.IGNORED) && nameOf(part).equals(nameOf(earlier));
   }
 }

@@ -18,8 +18,12 @@ final class RoutineChecker {
   static List<Model.Routine> function(Item.Callable item, Scope scope) {
     return scope.instances(item).stream()
         .map(
-            instance ->
-                check(item, instance, new NirCodeChecker(scope, scope.genericsOf(item, instance))))
+            instance -> {
+              CodeChecker code = new NirCodeChecker(scope, scope.genericsOf(item, instance));
+              code.terms.queries.addAll(BuiltIns.FACTS);
+              code.terms.queries.add(BuiltIns.ALL_LANES_ACTIVE);
+              return check(item, instance, code);
+            })
         .toList();
   }
 

@@ -3,7 +3,6 @@ package dev.wavesmith.dsl.check;
 import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Code;
-import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Pattern;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Rule;
@@ -36,13 +35,13 @@ final class RuleChecker {
     PSEUDO
   }
 
-  private static final String ASSUMPTIONS = "Assumption";
+  static final String ASSUMPTIONS = "Assumption";
 
   private final Scope scope;
-  private final Map<String, Instruction> instructions;
+  private final InstructionSet instructions;
   private final Map<RuleSet, List<Rule>> sets = new EnumMap<>(RuleSet.class);
 
-  RuleChecker(Scope scope, Map<String, Instruction> instructions) {
+  RuleChecker(Scope scope, InstructionSet instructions) {
     this.scope = scope;
     this.instructions = instructions;
   }
@@ -109,12 +108,11 @@ final class RuleChecker {
           "write it as a 'rule', which checks that");
     }
     CodeChecker code = new NirCodeChecker(scope, generics);
-    Term condition =
-        condition(
-            item,
-            pattern,
-            code,
-            set == RuleSet.LOWERING ? Set.of(BuiltIns.ALL_LANES_ACTIVE) : Set.of());
+    code.terms.queries.addAll(BuiltIns.FACTS);
+    if (set == RuleSet.LOWERING) {
+      code.terms.queries.add(BuiltIns.ALL_LANES_ACTIVE);
+    }
+    Term condition = condition(item, pattern, code);
     if (condition.is(0)) {
       return;
     }
@@ -135,7 +133,13 @@ final class RuleChecker {
     boolean isPseudo = pattern.op().kind() == Signature.Kind.PSEUDO;
     MachineCodeChecker code =
         new MachineCodeChecker(scope, generics, instructions, scope.waveSize(item.name()));
-    Term condition = condition(item, pattern, code, isPseudo ? Set.of() : BuiltIns.USE_QUERIES);
+    if (isPseudo) {
+      checkPseudoPattern(item, pattern);
+    } else {
+      code.terms.queries.addAll(BuiltIns.FACTS);
+      code.terms.queries.addAll(BuiltIns.USE_QUERIES);
+    }
+    Term condition = condition(item, pattern, code);
     if (condition.is(0)) {
       return;
     }
@@ -171,6 +175,26 @@ final class RuleChecker {
     }
   }
 
+  /** A pseudo-instruction has machine operands, of which only the register file is known. */
+  private static void checkPseudoPattern(Item.Rule item, Pattern.Node pattern) {
+    boolean isPlain = pattern.name().equals(Pattern.IGNORED) && item.assumptions().isEmpty();
+    for (int i = 0; i < pattern.operands().size(); i++) {
+      Pattern operand = pattern.operands().get(i);
+      isPlain &=
+          pattern.op().parameters().get(i).isConstant()
+              || (operand instanceof Pattern.Leaf leaf
+                  && leaf.place() != Place.CONST
+                  && leaf.place() != Place.UNIFORM
+                  && !Patterns.repeated(pattern).contains(leaf.name()));
+    }
+    if (!isPlain) {
+      throw new CheckFailure(
+          item.pattern().span(),
+          "a rule for a pseudo-instruction can only test its const operands and register files",
+          "match the NIR in the rule that emits it");
+    }
+  }
+
   private static Pattern.Node scalarWhereNeeded(Pattern.Node pattern, MachineCodeChecker code) {
     return Patterns.withLeaves(
         pattern,
@@ -181,8 +205,7 @@ final class RuleChecker {
   }
 
   /** Declares the pattern's variables, and checks the condition over them. */
-  private Term condition(
-      Item.Rule item, Pattern.Node pattern, CodeChecker code, Set<String> queries) {
+  private Term condition(Item.Rule item, Pattern.Node pattern, CodeChecker code) {
     for (Pattern part : Patterns.parts(pattern)) {
       if (part instanceof Pattern.Leaf leaf
           && !leaf.name().equals(Pattern.IGNORED)
@@ -194,20 +217,7 @@ final class RuleChecker {
       }
     }
     Expr written = item.condition();
-    if (written == null) {
-      return Terms.TRUE;
-    }
-    Term condition = code.condition(written);
-    for (String query : StaticTerms.queries(condition)) {
-      if (!queries.contains(query)
-          && !(BuiltIns.FACTS.contains(query) && pattern.op().kind() != Signature.Kind.PSEUDO)) {
-        throw new CheckFailure(
-            written.span(),
-            "'" + query + "' is not known where this kind of rule runs",
-            "remove it, or use another kind of rule");
-      }
-    }
-    return condition;
+    return written == null ? Terms.TRUE : code.condition(written);
   }
 
   private void add(
@@ -217,6 +227,14 @@ final class RuleChecker {
       Term condition,
       List<Step> body,
       Map<String, ValueType> generics) {
+    if (!item.assumptions().isEmpty()
+        && Patterns.parts(pattern).stream()
+            .noneMatch(part -> part instanceof Pattern.Node node && node.op().usesFloats())) {
+      throw new CheckFailure(
+          item.assumptions().get(0).span(),
+          "only a float operation can forbid an assumption, and this pattern has none",
+          "remove 'assume'");
+    }
     Set<String> tested = Patterns.repeated(pattern);
     condition.forEachNode(
         node -> {
@@ -230,7 +248,7 @@ final class RuleChecker {
                 item.name().text(),
                 item.doc(),
                 item.name().span(),
-                Patterns.orders(pattern, tested),
+                Patterns.orders(pattern, tested, item.name().span()),
                 condition,
                 assumptions(item),
                 body,

@@ -113,7 +113,8 @@ final class RuleOrder {
     Rule rule = ranked.rule();
     for (Ranked rival : earlier) {
       Rule other = rival.rule();
-      if (rival.specificity() == ranked.specificity()
+      if (diagnostics.isAllRead()
+          && rival.specificity() == ranked.specificity()
           && rival.cost() == ranked.cost()
           && !other.name().equals(rule.name())
           && !above(rule.name()).contains(other.name())

@@ -1,6 +1,7 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Signature.Parameter;
 import dev.wavesmith.dsl.model.Signature.Place;
@@ -8,21 +9,24 @@ import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
+import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves names, types and signatures, at the top level or for one target. */
 final class Scope {
-  static final int MAX_WIDTH = 1024;
+
   private static final Pattern SIZED_TYPE = Pattern.compile("([if])([1-9][0-9]{0,3})");
   private static final Pattern HOLE = Pattern.compile("\\$\\{(\\w+)}");
 
@@ -42,20 +46,66 @@ final class Scope {
   }
 
   final Declarations declarations;
+
+  /** The helpers and constants that some definition has used. */
+  final Set<String> used = new HashSet<>();
+
   private final Set<String> generationNames;
   private final int waveSize;
   private final Map<String, List<Signature>> instances = new HashMap<>();
+  private int nesting;
+  private int steps;
 
   /**
    * Makes a scope.
    *
    * @param waveSize 0 at the top level
-   * @param generationNames the names that some generation defines
+   * @param generationNames the values that some generation defines or overrides
    */
   Scope(Declarations declarations, int waveSize, Set<String> generationNames) {
     this.declarations = declarations;
     this.waveSize = waveSize;
     this.generationNames = generationNames;
+  }
+
+  /** Runs one step of a recursive check, and ends a check that goes too deep or takes too long. */
+  <T> T step(Span place, Supplier<T> check) {
+    steps = nesting == 0 ? 0 : steps + 1;
+    if (nesting == Limits.NESTING || steps > Limits.STEPS) {
+      throw new CheckFailure(
+          place,
+          "this uses itself without end, or grows too large",
+          "end the recursion with a condition on a width, or simplify it");
+    }
+    nesting++;
+    try {
+      return check.get();
+    } finally {
+      nesting--;
+    }
+  }
+
+  /** Every way to pick one entry from each list. */
+  static <T> List<List<T>> product(List<List<T>> choices, Span place) {
+    List<List<T>> rows = List.of(List.of());
+    for (List<T> column : choices) {
+      if ((long) rows.size() * column.size() > Limits.INSTANCES) {
+        throw new CheckFailure(
+            place,
+            "this has more than " + Limits.INSTANCES + " variants",
+            "fix some of its widths or operands");
+      }
+      List<List<T>> longer = new ArrayList<>();
+      for (List<T> row : rows) {
+        for (T choice : column) {
+          List<T> extended = new ArrayList<>(row);
+          extended.add(choice);
+          longer.add(extended);
+        }
+      }
+      rows = longer;
+    }
+    return rows;
   }
 
   int waveSize(Name user) {
@@ -71,17 +121,24 @@ final class Scope {
 
   /** The item with a name. A hole that no "each" filled takes the value of a constant. */
   @Nullable Item lookUp(Name name) {
-    String text = name.text();
-    if (text.contains("${")) {
-      text =
-          HOLE.matcher(text)
-              .replaceAll(hole -> Long.toString(number(new Name(name.span(), hole.group(1)))));
-    }
+    String text = filled(name);
     Item item = declarations.values.get(text);
-    if (item == null && generationNames.contains(text)) {
+    if (generationNames.contains(text)) {
       requireGeneration(name);
     }
     return item;
+  }
+
+  private String filled(Name name) {
+    return !name.text().contains("${")
+        ? name.text()
+        : step(
+            name.span(),
+            () ->
+                HOLE.matcher(name.text())
+                    .replaceAll(
+                        hole ->
+                            Long.toUnsignedString(number(new Name(name.span(), hole.group(1))))));
   }
 
   Item require(Name name, Set<String> locals) {
@@ -90,7 +147,7 @@ final class Scope {
       Set<String> known = new TreeSet<>(declarations.values.keySet());
       known.addAll(locals);
       known.addAll(BuiltIns.NAMES);
-      throw Declarations.unknown(name, "definition of", known);
+      throw Declarations.unknown(new Name(name.span(), filled(name)), "definition of", known);
     }
     return item;
   }
@@ -102,11 +159,13 @@ final class Scope {
 
   /** The type that a name such as {@code i32} spells, or null. */
   static @Nullable ValueType spelledType(String name) {
-    Matcher sized = SIZED_TYPE.matcher(name);
-    if (sized.matches()) {
-      return new ValueType(Integer.parseInt(sized.group(2)), sized.group(1).equals("f"));
+    if (name.length() > "i1024".length() || (name.charAt(0) != 'i' && name.charAt(0) != 'f')) {
+      return name.equals("bool") ? new ValueType(1, false) : null;
     }
-    return name.equals("bool") ? new ValueType(1, false) : null;
+    Matcher sized = SIZED_TYPE.matcher(name);
+    return sized.matches()
+        ? new ValueType(Integer.parseInt(sized.group(2)), sized.group(1).equals("f"))
+        : null;
   }
 
   ValueType type(Expr expr, Map<String, ValueType> generics) {
@@ -118,49 +177,48 @@ final class Scope {
       }
     }
     long width = named != null ? named.width() : new TermChecker(this, generics).number(expr);
-    if (width < 1 || width > MAX_WIDTH || (width > 64 && width % 32 != 0)) {
+    if (width < 1 || width > Limits.WIDTH || (width > 64 && width % 32 != 0)) {
       throw new CheckFailure(
           expr.span(),
           "no value has " + width + " bits",
-          "use 1 to 64 bits, or a multiple of 32 up to " + MAX_WIDTH);
+          "use 1 to 64 bits, or a multiple of 32 up to " + Limits.WIDTH);
     }
     return named != null ? named : new ValueType((int) width, false);
   }
 
   /** The widths that a generic may have. */
   List<ValueType> choices(Item.Generic generic) {
-    return choices(generic.choices(), 0);
+    return choices(generic.choices());
   }
 
-  private List<ValueType> choices(List<Expr> written, int depth) {
-    List<ValueType> types = new ArrayList<>();
+  /** The widths in a list of types and families, each once. */
+  List<ValueType> choices(List<Expr> written) {
+    Map<Integer, ValueType> types = new LinkedHashMap<>();
     for (Expr choice : written) {
-      if (choice instanceof Name name && lookUp(name) instanceof Item.Widths family) {
-        if (depth > TermChecker.MAX_CALL_DEPTH) {
-          throw new CheckFailure(
-              name.span(), "'" + name.text() + "' contains itself", "list its widths");
-        }
-        types.addAll(choices(family.members(), depth + 1));
-      } else {
-        types.add(type(choice, Map.of()));
-      }
+      List<ValueType> members =
+          choice instanceof Name name && lookUp(name) instanceof Item.Widths family
+              ? step(name.span(), () -> choices(family.members()))
+              : List.of(type(choice, Map.of()));
+      members.forEach(type -> types.putIfAbsent(type.width(), type));
     }
-    return types;
+    return List.copyOf(types.values());
   }
 
   /** Every choice of widths for some generics. */
   List<Map<String, ValueType>> assignments(List<Item.Generic> generics) {
-    List<Map<String, ValueType>> assignments = List.of(Map.of());
-    for (Item.Generic generic : generics) {
-      List<Map<String, ValueType>> longer = new ArrayList<>();
-      for (Map<String, ValueType> assignment : assignments) {
-        for (ValueType type : choices(generic)) {
-          Map<String, ValueType> extended = new LinkedHashMap<>(assignment);
-          extended.put(generic.name().text(), type);
-          longer.add(extended);
-        }
+    if (generics.isEmpty()) {
+      return List.of(Map.of());
+    }
+    List<Name> names = generics.stream().map(Item.Generic::name).toList();
+    Declarations.requireDistinct(names, "widths");
+    List<Map<String, ValueType>> assignments = new ArrayList<>();
+    for (List<ValueType> row :
+        product(generics.stream().map(this::choices).toList(), names.get(0).span())) {
+      Map<String, ValueType> assignment = new LinkedHashMap<>();
+      for (int i = 0; i < row.size(); i++) {
+        assignment.put(names.get(i).text(), row.get(i));
       }
-      assignments = longer;
+      assignments.add(assignment);
     }
     return assignments;
   }
@@ -171,6 +229,7 @@ final class Scope {
     if (known == null) {
       known =
           assignments(item.generics()).stream().map(generics -> signature(item, generics)).toList();
+      known.forEach(instance -> CallableChecker.check(item, instance));
       instances.put(item.name().text(), known);
     }
     return known;
@@ -184,19 +243,11 @@ final class Scope {
   private Signature signature(Item.Callable item, Map<String, ValueType> generics) {
     Set<String> traits = new TreeSet<>();
     item.traits().forEach(trait -> traits.add(trait.text()));
-    Set<String> names = new TreeSet<>();
     List<Item.Parameter> all = new ArrayList<>(item.parameters());
     if (item.kind().equals("instr")) {
       all.addAll(item.results());
     }
-    for (Item.Parameter parameter : all) {
-      if (!names.add(parameter.name().text())) {
-        throw new CheckFailure(
-            parameter.name().span(),
-            "two operands are named '" + parameter.name().text() + "'",
-            "rename one");
-      }
-    }
+    Declarations.requireDistinct(all.stream().map(Item.Parameter::name).toList(), "operands");
     return new Signature(
         Signature.Kind.valueOf(item.kind().toUpperCase(Locale.ROOT)),
         item.name().text(),
@@ -240,7 +291,17 @@ final class Scope {
           written.type().span(), "a const operand has at most 32 bits", "remove 'const'");
     }
     Expr fallback = written.fallback();
-    Long value = fallback == null ? null : number(fallback) & Term.ones(type.width());
+    Long value = null;
+    if (fallback != null) {
+      Term bits = new TermChecker(this, generics).exactly(fallback, type.width());
+      if (!bits.isConstant()) {
+        throw new CheckFailure(
+            fallback.span(),
+            "a default is a constant of at most 64 bits",
+            "write a number, or remove it");
+      }
+      value = bits.value();
+    }
     return new Parameter(name, type.width(), type.isFloat(), place, members, value);
   }
 }

@@ -1,12 +1,14 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr;
+import dev.wavesmith.dsl.syntax.Limits;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** Keeps the state of a running wave out of what the compiler evaluates. */
 final class StaticTerms {
@@ -21,7 +23,17 @@ final class StaticTerms {
 
   private StaticTerms() {}
 
-  static Term check(Term term, Expr written) {
+  static Term check(TermChecker checker, Term term, Expr written) {
+    if (!checker.effects.isEmpty()) {
+      throw new CheckFailure(
+          written.span(),
+          "this has an effect, and the compiler only evaluates it",
+          "use an operation or instruction for the effect");
+    }
+    if (term.isConstant()) {
+      return term;
+    }
+    limitSize(List.of(term), written.span());
     term.forEachNode(
         node -> {
           if (RUN_TIME.contains(node.primitive())) {
@@ -34,15 +46,15 @@ final class StaticTerms {
     return term;
   }
 
-  /** The queries that a term makes. */
-  static Set<String> queries(Term term) {
-    Set<String> names = new TreeSet<>();
-    term.forEachNode(
-        node -> {
-          if (node.primitive() == Primitive.QUERY) {
-            names.add(node.name());
-          }
-        });
-    return names;
+  /** Refuses formulas that would not fit in one Java method. */
+  static void limitSize(List<Term> formulas, Span place) {
+    int[] nodes = {0};
+    new Term(Primitive.DWORDS, 0, formulas, 0, "").forEachNode(node -> nodes[0]++);
+    if (nodes[0] > Limits.FORMULA_NODES) {
+      throw new CheckFailure(
+          place,
+          "this formula has more than " + Limits.FORMULA_NODES + " operations",
+          "simplify it, or share parts with 'let'");
+    }
   }
 }

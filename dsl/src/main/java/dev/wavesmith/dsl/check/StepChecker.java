@@ -3,6 +3,7 @@ package dev.wavesmith.dsl.check;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Code;
 import dev.wavesmith.dsl.model.Signature;
+import dev.wavesmith.dsl.model.Signature.Place;
 import dev.wavesmith.dsl.model.Step;
 import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr;
@@ -31,17 +32,39 @@ final class StepChecker {
     this.code = code;
     this.owner = owner;
     this.resultWidth = resultWidth;
-    assignedNames = assignedIn(body);
+    assignedNames = code.assignedNames;
+    assignedNames.addAll(assignedIn(body));
   }
 
   /** Checks a body that gives a result of {@code resultWidth} bits, or none if that is 0. */
   static List<Step> check(List<Statement> body, CodeChecker code, Name owner, int resultWidth) {
+    if (resultWidth == 0) {
+      requireNoEarlyReturn(body, true);
+    }
     List<Step> steps = new StepChecker(code, owner, resultWidth, body).block(body);
     if (resultWidth != 0 && !returns(steps)) {
       throw new CheckFailure(
           owner.span(), "'" + owner.text() + "' can end without a result", "end it with 'return'");
     }
     return steps;
+  }
+
+  /** Without a result, {@code return} only marks the last call. */
+  private static void requireNoEarlyReturn(List<Statement> statements, boolean endsBody) {
+    for (int i = 0; i < statements.size(); i++) {
+      boolean isLast = endsBody && i == statements.size() - 1;
+      Statement statement = statements.get(i);
+      if (statement instanceof Statement.Return result
+          && !(isLast && result.value() instanceof Expr.Call)) {
+        throw new CheckFailure(
+            result.value().span(),
+            "there is no result to return here",
+            "write a plain call, and choose with 'if' and 'else'");
+      } else if (statement instanceof Statement.If branch) {
+        requireNoEarlyReturn(branch.then(), isLast);
+        requireNoEarlyReturn(branch.otherwise(), isLast);
+      }
+    }
   }
 
   static boolean isLocal(Code.Variable variable) {
@@ -96,6 +119,7 @@ final class StepChecker {
     code.variables.clear();
     code.terms.locals.clear();
     code.terms.runTimeVariables.clear();
+    code.terms.subjects.clear();
     outerVariables.forEach(code::declare);
     outerStatics.forEach(code::declareStatic);
     return steps;
@@ -110,6 +134,15 @@ final class StepChecker {
       branch(branch, steps);
     } else if (statement instanceof Statement.While loop) {
       Code condition = nirCondition(loop.condition());
+      // The builder leaves the loop where the condition is false.
+      code.fitting(
+          new Expr.Call(
+              loop.condition().span(),
+              new Name(loop.condition().span(), "inot"),
+              null,
+              List.of(),
+              List.of(new Expr.Argument(null, loop.condition()))),
+          1);
       steps.add(new Step.Loop(condition, nirBlock(loop.body()), assignedVariables(List.of(loop))));
     } else if (statement instanceof Statement.Return result) {
       if (nirDepth > 0) {
@@ -171,7 +204,14 @@ final class StepChecker {
   private Step assign(Statement.Assign assign) {
     Code target = code.isStatic(assign.name()) ? null : code.code(assign.name(), 0);
     if (target instanceof Code.Variable variable && isLocal(variable)) {
-      return new Step.Assign(variable, code.fitting(assign.value(), variable.width()));
+      Code value = code.fitting(assign.value(), variable.width());
+      if (variable.place() != Place.ANY && value.place() != variable.place()) {
+        throw new CheckFailure(
+            assign.value().span(),
+            "this is in another kind of register than '" + assign.name().text() + "'",
+            "name it with a new 'let'");
+      }
+      return new Step.Assign(variable, value);
     }
     if (target != null
         && code instanceof MachineCodeChecker

@@ -4,7 +4,7 @@ import dev.wavesmith.dsl.check.Template.Group;
 import dev.wavesmith.dsl.check.Template.Hole;
 import dev.wavesmith.dsl.check.Template.Part;
 import dev.wavesmith.dsl.check.Template.Text;
-import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.model.Instruction.Aspect;
 import dev.wavesmith.dsl.model.Instruction.Slot;
 import dev.wavesmith.dsl.model.Signature.Parameter;
@@ -47,8 +47,9 @@ final class SyntaxChecker {
             slot.aspect() == Aspect.VALUE
                 ? name
                 : name + "." + slot.aspect().name().toLowerCase(Locale.ROOT);
-        throw new CheckFailure(
+        throw new Absence(
             template.span(),
+            "",
             "this text does not show the field '" + field + "' of " + instruction,
             "add {" + field + "}, or give the instruction's format a syntax of its own");
       }

@@ -1,7 +1,9 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.RuleChecker.RuleSet;
+import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Contract;
 import dev.wavesmith.dsl.model.Instruction;
@@ -26,6 +28,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks all that depends on a processor and its wave size. */
 final class TargetChecker {
@@ -37,6 +40,7 @@ final class TargetChecker {
   private final RuleOrder order;
   private final Diagnostics diagnostics;
   private final Map<String, Map<String, Long>> tables = new TreeMap<>();
+  private InstructionSet instructionSet = InstructionSet.NONE;
   private Map<String, Instruction> instructions = Map.of();
 
   TargetChecker(Name processor, Scope scope, RuleOrder order, Diagnostics diagnostics) {
@@ -52,22 +56,27 @@ final class TargetChecker {
    *
    * @param parameters the names of the numbers that it must give
    * @param commonFunctions those already checked, which are the same for all targets
-   * @param broken gets the names of rules with errors
+   * @param broken gets the rules with errors, by name
    */
-  Target check(List<String> parameters, Set<String> commonFunctions, Set<String> broken) {
+  Target check(List<Name> parameters, Set<String> commonFunctions, Map<String, Item.Rule> broken) {
     Map<String, Long> numbers = new LinkedHashMap<>();
     parameters.forEach(
-        name ->
-            diagnostics.attempt(
-                () -> numbers.put(name, scope.number(new Name(processor.span(), name)))));
+        name -> diagnostics.attempt(() -> numbers.put(name.text(), parameter(name))));
     Map<Integer, Double> inlineFloats = new TreeMap<>();
-    declarations
-        .tables("table")
-        .forEach(table -> diagnostics.attempt(() -> table(table, inlineFloats)));
-    instructions =
+    declarations.tables("table").forEach(table -> table(table, inlineFloats));
+    Requirements.check(processor, declarations, diagnostics);
+    OperandKinds kinds =
+        new OperandKinds(
+            scope,
+            numbers,
+            tables.getOrDefault("constants", Map.of()),
+            inlineFloats.keySet(),
+            diagnostics);
+    instructionSet =
         new InstructionChecker(
-                scope, tables.getOrDefault("registers", Map.of()).keySet(), diagnostics)
+                scope, tables.getOrDefault("registers", Map.of()).keySet(), kinds, diagnostics)
             .check();
+    instructions = instructionSet.byName();
 
     List<Model.Routine> functions = new ArrayList<>();
     for (Item.Callable item : declarations.callables("function")) {
@@ -75,18 +84,20 @@ final class TargetChecker {
         diagnostics.attempt(() -> functions.addAll(RoutineChecker.function(item, scope)));
       }
     }
-    RuleChecker rules = new RuleChecker(scope, instructions);
+    RuleChecker rules = new RuleChecker(scope, instructionSet);
     for (Item.Rule item : declarations.all(Item.Rule.class)) {
       if ((item.kind().equals("lower") || item.kind().equals("rule"))
           && !diagnostics.attempt(() -> rules.check(item))) {
-        broken.add(item.name().text());
+        broken.put(item.name().text(), item);
       }
     }
     List<Rule> lowerings = order.sort(rules.rules(RuleSet.LOWERING), callee -> 1);
     Target.Selection selection = selection(rules);
-    // A rule with an error would show up again as a gap.
-    if (broken.isEmpty()) {
-      checkCoverage(lowerings, selection);
+    if (diagnostics.isAllRead()) {
+      checkCoverage(
+          lowerings,
+          selection,
+          Stream.concat(broken.values().stream(), declarations.rejected.stream()));
     }
     return new Target(
         processor.text(),
@@ -108,22 +119,47 @@ final class TargetChecker {
         selection);
   }
 
+  /** Whether no error has taken instructions away. */
+  boolean hasAllInstructions() {
+    return instructionSet.isComplete();
+  }
+
+  private long parameter(Name name) {
+    if (!(scope.lookUp(name) instanceof Item.Constant constant)) {
+      throw new Absence(
+          name.span(),
+          name.text(),
+          processor.text() + " gives '" + name.text() + "' no value",
+          "add 'const " + name.text() + " = ...' to its generation");
+    }
+    return intValue(constant.value());
+  }
+
+  private int intValue(Expr expr) {
+    long value = scope.number(expr);
+    if (value != (int) value) {
+      throw new CheckFailure(
+          expr.span(), "this number does not fit in 31 bits and a sign", "use a smaller one");
+    }
+    return (int) value;
+  }
+
   private <I, T> List<T> each(List<I> items, Function<I, T> check) {
     List<T> checked = new ArrayList<>();
     items.forEach(item -> diagnostics.attempt(() -> checked.add(check.apply(item))));
     return checked;
   }
 
-  /** The rows of a table whose keys are names; any name will do if {@code allowed} is empty. */
+  /** The rows of a table whose keys are names; any name will do if {@code allowed} is null. */
   static Map<String, Long> byName(
-      List<Item.Row> rows, Scope scope, Collection<String> allowed, String what) {
+      List<Item.Row> rows, Scope scope, @Nullable Collection<String> allowed, String what) {
     Map<String, Long> values = new LinkedHashMap<>();
     for (Item.Row row : rows) {
       if (!(row.key() instanceof Name key)) {
         throw new CheckFailure(
             row.key().span(), "a row of this table starts with a name", "write name = number");
       }
-      if (!allowed.isEmpty() && !allowed.contains(key.text())) {
+      if (allowed != null && !allowed.contains(key.text())) {
         throw Declarations.unknown(key, what, allowed);
       }
       values.put(key.text(), scope.number(row.value()));
@@ -138,28 +174,49 @@ final class TargetChecker {
   private void table(Item.Table table, Map<Integer, Double> inlineFloats) {
     String name = table.name().text();
     if (name.equals(INLINE_FLOATS)) {
-      for (Item.Row row : table.rows()) {
-        long bits = new TermChecker(scope, Map.of()).number(row.value());
-        inlineFloats.put((int) scope.number(row.key()), Double.longBitsToDouble(bits));
+      table
+          .rows()
+          .forEach(
+              row ->
+                  diagnostics.attempt(
+                      () -> inlineFloats.put(intValue(row.key()), floatValue(row.value()))));
+      return;
+    }
+    Map<String, Long> rows = new LinkedHashMap<>();
+    tables.put(name, rows);
+    for (Item.Row row : table.rows()) {
+      if (!diagnostics.attempt(
+              () ->
+                  rows.putAll(
+                      name.equals("cost")
+                          ? byClass(List.of(row))
+                          : byName(List.of(row), scope, null, "")))
+          && row.key() instanceof Name key) {
+        // What names the row is not at fault.
+        rows.put(key.text(), 0L);
       }
-    } else {
-      tables.put(
-          name,
-          name.equals("cost") ? byClass(table.rows()) : byName(table.rows(), scope, List.of(), ""));
     }
   }
 
+  private double floatValue(Expr expr) {
+    if (!((expr instanceof Expr.Unary unary && unary.operator().equals("-")
+            ? unary.operand()
+            : expr)
+        instanceof Expr.Real)) {
+      throw new CheckFailure(
+          expr.span(), "an inline float is a float literal", "write it with a point, such as 1.0");
+    }
+    return Double.longBitsToDouble(scope.number(expr));
+  }
+
   private Target.Descriptor descriptor(Item.Descriptor item) {
+    Declarations.requireDistinct(
+        item.rows().stream().map(Item.DescriptorRow::name).toList(), "fields");
     BitSet used = new BitSet();
     List<Target.DescriptorField> fields = new ArrayList<>();
     for (Item.DescriptorRow row : item.rows()) {
       Item.Range bits = row.bits();
-      if (bits.high() >= item.bits() || bits.count() > 64) {
-        throw new CheckFailure(
-            bits.span(),
-            "a field has at most 64 bits, inside its descriptor",
-            "correct the word or the range");
-      }
+
       FormatChecker.claim(used, bits, diagnostics);
       Expr fallback = row.fallback();
       long value =
@@ -176,9 +233,10 @@ final class TargetChecker {
     Set<String> anyOrder = new TreeSet<>();
     byClass(table.rows()).forEach((name, ordered) -> (ordered != 0 ? inOrder : anyOrder).add(name));
     String name = table.name().text();
-    if (instructions.values().stream()
-        .flatMap(i -> i.operands().stream())
-        .noneMatch(operand -> operand.name().equals(name))) {
+    if (instructionSet.isComplete()
+        && instructions.values().stream()
+            .flatMap(i -> i.operands().stream())
+            .noneMatch(operand -> operand.name().equals(name))) {
       throw new CheckFailure(
           table.name().span(),
           "no instruction waits for '" + name + "'",
@@ -194,7 +252,17 @@ final class TargetChecker {
     }
     Instruction fix = instructions.get(item.fix().text());
     if (fix == null) {
-      throw Declarations.unknown(item.fix(), "instruction", instructions.keySet());
+      throw instructionSet.isComplete()
+          ? Declarations.unknown(item.fix(), "instruction", instructions.keySet())
+          : new Consequence(item.fix().span());
+    }
+    for (Item.Row row : item.expiry()) {
+      if (intValue(row.value()) < 1) {
+        throw new CheckFailure(
+            row.value().span(),
+            "a hazard lasts for at least one instruction",
+            "give a count from 1 up");
+      }
     }
     Map<String, Integer> expiry = new LinkedHashMap<>();
     byClass(item.expiry()).forEach((name, count) -> expiry.put(name, count.intValue()));
@@ -214,13 +282,11 @@ final class TargetChecker {
   }
 
   private Model.Routine role(Item.Callable item) {
-    if (!item.generics().isEmpty()) {
-      throw new CheckFailure(item.name().span(), "a role has fixed widths", "remove its generics");
-    }
+
     return RoutineChecker.check(
         item,
         scope.instances(item).get(0),
-        new MachineCodeChecker(scope, Map.of(), instructions, scope.waveSize(processor)));
+        new MachineCodeChecker(scope, Map.of(), instructionSet, scope.waveSize(processor)));
   }
 
   private Map<Signature, Contract> contracts() {
@@ -272,7 +338,10 @@ final class TargetChecker {
     List<Rule> scc = order.sort(rules.rules(RuleSet.SCC), this::cost);
     Map<Signature, Integer> scalarOperands = new LinkedHashMap<>();
     byRoot(Stream.concat(scalar.stream(), scc.stream()))
-        .forEach((op, own) -> scalarOperands.put(op, Coverage.scalarOperands(op, own)));
+        .forEach(
+            (op, own) ->
+                diagnostics.attempt(
+                    () -> scalarOperands.put(op, Coverage.scalarOperands(op, own))));
     scalarOperands.values().removeIf(operands -> operands < 0);
     return new Target.Selection(
         scalar,
@@ -287,10 +356,45 @@ final class TargetChecker {
         Collectors.groupingBy(Rule::root, LinkedHashMap::new, Collectors.toList()));
   }
 
-  private void checkCoverage(List<Rule> lowerings, Target.Selection selection) {
+  /** The names of the operations that a pattern may have as its root. */
+  private static Stream<Name> roots(Expr pattern) {
+    if (pattern instanceof Expr.Binary either) {
+      return Stream.concat(roots(either.left()), roots(either.right()));
+    }
+    if (pattern instanceof Expr.Call call && call.name().text().equals("named")) {
+      return call.arguments().stream().flatMap(argument -> roots(argument.value()));
+    }
+    return Stream.of(
+        pattern instanceof Expr.Call call ? call.name() : new Name(pattern.span(), ""));
+  }
+
+  /**
+   * An operation with a rule among {@code faulty} is left out: its gap is most likely that rule.
+   */
+  private void checkCoverage(
+      List<Rule> lowerings, Target.Selection selection, Stream<Item> faulty) {
+    Set<String> excused =
+        faulty
+            .flatMap(
+                item ->
+                    item instanceof Item.Rule rule
+                        ? (rule.kind().equals("lower") || rule.kind().equals("rule")
+                            ? roots(rule.pattern())
+                            : Stream.empty())
+                        : Stream.of(item.name()))
+            .map(Name::text)
+            .collect(Collectors.toSet());
+    List<Item.Callable> items = declarations.callables("op", "intrinsic", "pseudo");
+    if (!excused.stream().allMatch(name -> declarations.values.containsKey(name))) {
+      // A rule names no known operation, so it may be meant for any.
+      return;
+    }
     Map<Signature, List<Rule>> rules =
         byRoot(Stream.of(lowerings, selection.vector(), selection.pseudo()).flatMap(List::stream));
-    for (Item.Callable item : declarations.callables("op", "intrinsic", "pseudo")) {
+    for (Item.Callable item : items) {
+      if (excused.contains(item.name().text())) {
+        continue;
+      }
       diagnostics.attempt(
           () ->
               scope

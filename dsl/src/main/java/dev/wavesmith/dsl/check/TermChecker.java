@@ -1,6 +1,7 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.Scope.ValueType;
+import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Primitive;
@@ -8,8 +9,10 @@ import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
+import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * width that the place wants, or 0; only literals and what is made of them adapt to it.
  */
 final class TermChecker {
-  static final int MAX_CALL_DEPTH = 64;
+
   private static final Set<String> COMPARISONS =
       Set.of("==", "!=", "<", "<=", ">", ">=", "&&", "||");
   private static final Map<String, Primitive> ARITHMETIC =
@@ -38,37 +41,34 @@ final class TermChecker {
   final Map<String, ValueType> generics;
   final Map<String, Term> locals = new HashMap<>();
 
-  /** The widths of variables whose values only the running shader has; queries take these. */
-  final Map<String, Integer> runTimeVariables = new HashMap<>();
+  /** The variables whose values only the running shader has. */
+  final Set<String> runTimeVariables = new HashSet<>();
+
+  /** The queries that can be answered where this code runs. */
+  final Set<String> queries = new HashSet<>();
+
+  /** By name, the NIR values that queries can be about, as inputs. */
+  final Map<String, Term> subjects = new HashMap<>();
 
   final List<Meaning.Effect> effects;
 
   /** When the expression being checked is evaluated at all. */
   Term guard = Terms.TRUE;
 
-  private final int depth;
-
   TermChecker(Scope scope, Map<String, ValueType> generics) {
-    this(scope, generics, new ArrayList<>(), 0);
+    this(scope, generics, new ArrayList<>());
   }
 
-  private TermChecker(
-      Scope scope, Map<String, ValueType> generics, List<Meaning.Effect> effects, int depth) {
+  private TermChecker(Scope scope, Map<String, ValueType> generics, List<Meaning.Effect> effects) {
     this.scope = scope;
     this.generics = generics;
     this.effects = effects;
-    this.depth = depth;
   }
 
   /** A checker for the body of something that is used here. */
   TermChecker inside(Name callee, Map<String, ValueType> calleeGenerics) {
-    if (depth == MAX_CALL_DEPTH) {
-      throw new CheckFailure(
-          callee.span(),
-          "'" + callee.text() + "' never stops using itself",
-          "end the recursion with a condition on a width");
-    }
-    TermChecker inner = new TermChecker(scope, calleeGenerics, effects, depth + 1);
+    scope.used.add(callee.text());
+    TermChecker inner = new TermChecker(scope, calleeGenerics, effects);
     inner.guard = guard;
     return inner;
   }
@@ -125,7 +125,7 @@ final class TermChecker {
     if (expr instanceof Name name) {
       String text = name.text();
       return !locals.containsKey(text)
-          && !runTimeVariables.containsKey(text)
+          && !runTimeVariables.contains(text)
           && (generics.containsKey(text)
               || BuiltIns.adapts(text)
               || Scope.spelledType(text) != null
@@ -147,6 +147,17 @@ final class TermChecker {
   }
 
   Term term(Expr expr, int hint) {
+    Term term = scope.step(expr.span(), () -> byKind(expr, hint));
+    if (term.depth() > Limits.NESTING) {
+      throw new CheckFailure(
+          expr.span(),
+          "this formula is more than " + Limits.NESTING + " operations deep",
+          "simplify it");
+    }
+    return term;
+  }
+
+  private Term byKind(Expr expr, int hint) {
     if (expr instanceof Expr.Int literal) {
       return literal(literal, literal.value(), hint);
     } else if (expr instanceof Expr.Real literal) {
@@ -175,6 +186,13 @@ final class TermChecker {
 
   /** The call's result, or null if it only has effects. */
   @Nullable Term call(Expr.Call call, int hint) {
+    for (Expr.Argument argument : call.arguments()) {
+      Name label = argument.label();
+      if (label != null) {
+        throw new CheckFailure(
+            label.span(), "a formula gives operands by position", "remove the label");
+      }
+    }
     if (call.member() == null && BuiltIns.NAMES.contains(call.name().text())) {
       return new BuiltIns(this).call(call, hint);
     }
@@ -242,7 +260,7 @@ final class TermChecker {
     if (local != null) {
       return local;
     }
-    if (runTimeVariables.containsKey(text)) {
+    if (runTimeVariables.contains(text)) {
       throw new CheckFailure(
           name.span(),
           "'" + text + "' is not known when the shader is compiled",
@@ -263,8 +281,9 @@ final class TermChecker {
       if (declared.kind().equals("feature")) {
         return scope.declarations.features.contains(text) ? Terms.TRUE : Terms.FALSE;
       }
-      throw new CheckFailure(
+      throw new Absence(
           name.span(),
+          text,
           "a processor gives '" + text + "' no value",
           "add 'const " + text + " = ...' to its generation");
     }
@@ -292,7 +311,10 @@ final class TermChecker {
       if (left.isConstant()) {
         return left.is(1) == isAnd ? exactly(binary.right(), 1) : left;
       }
+      Term outer = guard;
+      guard = Terms.and(outer, isAnd ? left : Terms.not(left));
       Term right = exactly(binary.right(), 1);
+      guard = outer;
       if (right.isConstant()) {
         return right.is(1) == isAnd ? left : right;
       }
@@ -386,12 +408,12 @@ final class TermChecker {
     step.locals.putAll(locals);
     step.locals.put(fold.lane().text(), lane);
     step.locals.put(fold.total().text(), total);
-    return Terms.of(
-        Primitive.FOLD,
-        first.width(),
-        lane,
-        total,
-        first,
-        step.exactly(fold.step(), first.width()));
+    int effectsBefore = effects.size();
+    Term next = step.exactly(fold.step(), first.width());
+    if (effects.size() > effectsBefore) {
+      throw new CheckFailure(
+          fold.step().span(), "a fold has no effects", "move the effect out of it");
+    }
+    return Terms.of(Primitive.FOLD, first.width(), lane, total, first, next);
   }
 }

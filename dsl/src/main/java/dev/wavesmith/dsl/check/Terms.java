@@ -3,6 +3,7 @@ package dev.wavesmith.dsl.check;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -106,7 +107,9 @@ final class Terms {
   }
 
   private static @Nullable Term fold(Primitive primitive, int width, Term... arguments) {
-    if (arguments.length == 0 || !List.of(arguments).stream().allMatch(Term::isConstant)) {
+    if (arguments.length == 0
+        || !arguments[0].isConstant()
+        || !Arrays.stream(arguments).allMatch(Term::isConstant)) {
       return null;
     }
     int from = arguments[0].width();
@@ -128,6 +131,8 @@ final class Terms {
           case SHIFT_RIGHT -> shiftsAll ? 0 : a >>> b;
           case EQUAL -> a == b ? 1L : 0L;
           case LESS -> Long.compareUnsigned(a, b) < 0 ? 1L : 0L;
+          case COUNT_ONES -> (long) Long.bitCount(a);
+          case LEADING_ZEROS -> Long.numberOfLeadingZeros(a) - 64L + from;
           case RESIZE -> a;
           case SIGN_EXTEND -> signed;
           default -> null;

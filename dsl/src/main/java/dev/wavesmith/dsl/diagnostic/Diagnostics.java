@@ -2,13 +2,52 @@ package dev.wavesmith.dsl.diagnostic;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Collects errors. A definition is checked at many widths and processors, but reported once. */
 public final class Diagnostics {
   private final Map<Span, Diagnostic> bySpan = new LinkedHashMap<>();
+
+  /** Patterns for the names that stand in text which could not be read. */
+  private final Set<String> unreadNames = new HashSet<>();
+
+  private boolean isAllRead = true;
+
+  /** Notes that some text was skipped after an error; its words may have holes. */
+  public void skipped(Collection<String> words) {
+    isAllRead = false;
+    words.forEach(word -> unreadNames.add(word.replaceAll("(\\$\\{\\w+})+", "*")));
+  }
+
+  /** Whether all text was read, so that what is not defined is truly missing. */
+  public boolean isAllRead() {
+    return isAllRead;
+  }
+
+  public void report(CheckFailure failure) {
+    if (!(failure instanceof Consequence
+        || (failure instanceof Absence absence && mayBeUnread(absence.missing())))) {
+      bySpan.putIfAbsent(failure.diagnostic().span(), failure.diagnostic());
+    }
+  }
+
+  private boolean mayBeUnread(String name) {
+    return name.isEmpty()
+        ? !isAllRead
+        : unreadNames.stream().anyMatch(word -> mayMatch(word, name));
+  }
+
+  private static boolean mayMatch(String word, String name) {
+    int hole = word.indexOf('*');
+    return hole < 0
+        ? word.equals(name)
+        : name.startsWith(word.substring(0, hole))
+            && name.endsWith(word.substring(word.lastIndexOf('*') + 1));
+  }
 
   public void report(Span span, String message, String fix) {
     bySpan.putIfAbsent(span, new Diagnostic(span, message, fix));
@@ -20,7 +59,7 @@ public final class Diagnostics {
       check.run();
       return true;
     } catch (CheckFailure failure) {
-      bySpan.putIfAbsent(failure.diagnostic().span(), failure.diagnostic());
+      report(failure);
       return false;
     }
   }
@@ -43,6 +82,7 @@ public final class Diagnostics {
   /** A fix that names the candidate closest to a misspelled name, if one is close. */
   public static String didYouMean(String name, Collection<String> candidates, String otherwise) {
     return candidates.stream()
+        .filter(candidate -> Math.abs(candidate.length() - name.length()) <= 1 + name.length() / 3)
         .filter(candidate -> distance(name, candidate) <= Math.max(1, name.length() / 3))
         .min(Comparator.comparingInt((String c) -> distance(name, c)).thenComparing(c -> c))
         .map(closest -> "did you mean '" + closest + "'?")

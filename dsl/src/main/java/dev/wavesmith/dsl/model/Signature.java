@@ -82,6 +82,19 @@ public record Signature(
         || results.stream().anyMatch(Parameter::isFloat);
   }
 
+  /** Within one target, a name and its widths tell an instance from all others. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Signature that
+        && name.equals(that.name)
+        && generics.equals(that.generics);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * name.hashCode() + generics.hashCode();
+  }
+
   /** As a call would spell it, such as {@code u2u<32, 8>}. */
   @Override
   public String toString() {

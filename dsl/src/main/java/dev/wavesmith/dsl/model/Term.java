@@ -13,6 +13,7 @@ public final class Term {
   private final List<Term> arguments;
   private final long value;
   private final String name;
+  private final int depth;
 
   public Term(Primitive primitive, int width, List<Term> arguments, long value, String name) {
     this.primitive = primitive;
@@ -20,6 +21,11 @@ public final class Term {
     this.arguments = List.copyOf(arguments);
     this.value = value;
     this.name = name;
+    int deepest = 0;
+    for (Term argument : arguments) {
+      deepest = Math.max(deepest, argument.depth);
+    }
+    depth = deepest + 1;
   }
 
   public static Term constant(int width, long bits) {
@@ -52,6 +58,11 @@ public final class Term {
 
   public String name() {
     return name;
+  }
+
+  /** The nodes on the longest way down from this one. */
+  public int depth() {
+    return depth;
   }
 
   public boolean isConstant() {

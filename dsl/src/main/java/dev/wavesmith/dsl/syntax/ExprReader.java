@@ -1,15 +1,18 @@
 package dev.wavesmith.dsl.syntax;
 
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
+import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.parser.DefinitionsParser;
 import dev.wavesmith.dsl.parser.DefinitionsParser.ExprContext;
 import dev.wavesmith.dsl.syntax.Expr.Name;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -19,18 +22,55 @@ import org.jspecify.annotations.Nullable;
  * Turns the parse trees of expressions and statements into syntax, under one row of each "each".
  */
 final class ExprReader {
+  private static final Pattern HOLE = Pattern.compile("\\$\\{(\\w+)}");
+  private static final Pattern NAME = Pattern.compile("(?!\\d)(?:\\w++|\\$\\{\\w+})+");
+
   private final String file;
   private final Map<String, Expr> substitutions;
 
-  ExprReader(String file, Map<String, Expr> substitutions) {
+  /** The parts that each substitution has. */
+  private final Map<String, Integer> sizes;
+
+  /** The reader of the whole file, which counts all expansions. */
+  private final @Nullable ExprReader outermost;
+
+  private int expansions;
+  private int depth;
+  private int parts;
+
+  ExprReader(String file) {
+    this(file, Map.of(), Map.of(), null);
+  }
+
+  private ExprReader(
+      String file,
+      Map<String, Expr> substitutions,
+      Map<String, Integer> sizes,
+      @Nullable ExprReader outermost) {
     this.file = file;
     this.substitutions = substitutions;
+    this.sizes = sizes;
+    this.outermost = outermost;
+  }
+
+  boolean isInEach() {
+    return outermost != null;
   }
 
   /** A reader for each row of an "each". */
   List<ExprReader> rows(DefinitionsParser.EachHeadContext head) {
     List<ExprReader> readers = new ArrayList<>();
     List<DefinitionsParser.NameContext> names = head.names().name();
+    ExprReader counter = outermost == null ? this : outermost;
+    counter.expansions += head.eachRow().size();
+    if (counter.expansions > Limits.EXPANSIONS) {
+      throw counter.expansions - head.eachRow().size() > Limits.EXPANSIONS
+          ? new Consequence(span(head))
+          : new CheckFailure(
+              span(head),
+              "this file expands to more than " + Limits.EXPANSIONS + " rows",
+              "nest fewer 'each', or split the file");
+    }
     for (DefinitionsParser.EachRowContext row : head.eachRow()) {
       if (row.expr().size() != names.size()) {
         throw new CheckFailure(
@@ -39,10 +79,12 @@ final class ExprReader {
             "give one value for each name");
       }
       Map<String, Expr> extended = new HashMap<>(substitutions);
+      Map<String, Integer> extendedSizes = new HashMap<>(sizes);
       for (int i = 0; i < names.size(); i++) {
         extended.put(names.get(i).getText(), expr(row.expr(i)));
+        extendedSizes.put(names.get(i).getText(), parts);
       }
-      readers.add(new ExprReader(file, extended));
+      readers.add(new ExprReader(file, extended, extendedSizes, counter));
     }
     return readers;
   }
@@ -58,24 +100,46 @@ final class ExprReader {
         file, token.getLine(), token.getCharPositionInLine() + 1, token.getText().length());
   }
 
+  /** A name that is complete once each "each" has filled its holes. */
   Name name(DefinitionsParser.NameContext node) {
+    Name name = usedName(node);
+    if (name.text().contains("${")) {
+      throw new CheckFailure(
+          name.span(),
+          "no 'each' fills the hole in '" + name.text() + "'",
+          "check the names after 'each'; a hole takes a name, a number or a string");
+    }
+    return name;
+  }
+
+  /** A name in an expression, where a constant can also fill a hole. */
+  private Name usedName(DefinitionsParser.NameContext node) {
     String text = node.getText();
     if (substitutions.get(text) instanceof Name substitute) {
       return new Name(span(node), substitute.text());
     }
     if (text.contains("${")) {
-      for (Map.Entry<String, Expr> entry : substitutions.entrySet()) {
-        String hole = "${" + entry.getKey() + "}";
-        if (entry.getValue() instanceof Name name) {
-          text = text.replace(hole, name.text());
-        } else if (entry.getValue() instanceof Expr.Int number) {
-          text = text.replace(hole, Long.toString(number.value()));
-        } else if (entry.getValue() instanceof Expr.Text string) {
-          text = text.replace(hole, string.text());
-        }
-      }
+      text = HOLE.matcher(text).replaceAll(hole -> Matcher.quoteReplacement(filling(hole)));
+    }
+    if (text.length() > Limits.NAME_LENGTH || !NAME.matcher(text).matches()) {
+      throw new CheckFailure(
+          span(node),
+          "this does not make a name",
+          "start with a letter, and use at most "
+              + Limits.NAME_LENGTH
+              + " letters, digits and underscores");
     }
     return new Name(span(node), text);
+  }
+
+  private String filling(MatchResult hole) {
+    Expr value = substitutions.get(hole.group(1));
+    if (value instanceof Name name) {
+      return name.text();
+    } else if (value instanceof Expr.Int number) {
+      return Long.toUnsignedString(number.value());
+    }
+    return value instanceof Expr.Text string ? string.text() : hole.group();
   }
 
   List<Name> names(DefinitionsParser.@Nullable NamesContext node) {
@@ -85,12 +149,12 @@ final class ExprReader {
   long number(TerminalNode node) {
     String digits = node.getText().replace("_", "");
     int radix = digits.startsWith("0x") ? 16 : digits.startsWith("0b") ? 2 : 10;
-    BigInteger value = new BigInteger("0" + digits.substring(radix == 10 ? 0 : 2), radix);
-    if (value.bitLength() > Long.SIZE) {
+    try {
+      return Long.parseUnsignedLong("0" + digits.substring(radix == 10 ? 0 : 2), radix);
+    } catch (NumberFormatException tooLarge) {
       throw new CheckFailure(
           span(node.getSymbol()), "this number needs more than 64 bits", "split it");
     }
-    return value.longValue();
   }
 
   /** A number that is a size, a position or an opcode. */
@@ -119,7 +183,11 @@ final class ExprReader {
 
   private Expr reference(DefinitionsParser.NameContext node) {
     Expr substitute = substitutions.get(node.getText());
-    return substitute != null ? substitute : name(node);
+    if (substitute == null) {
+      return usedName(node);
+    }
+    parts += sizes.getOrDefault(node.getText(), 0);
+    return substitute;
   }
 
   Expr atom(DefinitionsParser.AtomContext node) {
@@ -128,7 +196,11 @@ final class ExprReader {
     } else if (node.INT() != null) {
       return new Expr.Int(span(node), number(node.INT()));
     } else if (node.FLOAT() != null) {
-      return new Expr.Real(span(node), Double.parseDouble(node.getText()));
+      double value = Double.parseDouble(node.getText());
+      if (Double.isInfinite(value)) {
+        throw new CheckFailure(span(node), "no float is this large", "write its bits as a number");
+      }
+      return new Expr.Real(span(node), value);
     }
     return text(node.STRING());
   }
@@ -138,6 +210,28 @@ final class ExprReader {
   }
 
   Expr expr(ExprContext node) {
+    parts = depth == 0 ? 1 : parts + 1;
+    depth++;
+    try {
+      limitSize(node);
+      Expr expr = read(node);
+      limitSize(node);
+      return expr;
+    } finally {
+      depth--;
+    }
+  }
+
+  private void limitSize(ExprContext node) {
+    if (parts > Limits.EXPRESSION_PARTS) {
+      throw new CheckFailure(
+          span(node),
+          "this expression has more than " + Limits.EXPRESSION_PARTS + " parts",
+          "name some of them with 'let' or 'fn'");
+    }
+  }
+
+  private Expr read(ExprContext node) {
     Span span = span(node);
     if (node instanceof DefinitionsParser.CallExprContext call) {
       return call(call.call());
@@ -184,7 +278,7 @@ final class ExprReader {
     }
     Name member = node.name().size() > 1 ? name(node.name(1)) : null;
     List<Expr> widths = node.type().stream().map(this::type).toList();
-    return new Expr.Call(span(node), name(node.name(0)), member, widths, arguments);
+    return new Expr.Call(span(node), usedName(node.name(0)), member, widths, arguments);
   }
 
   List<Statement> block(DefinitionsParser.BlockContext node) {

@@ -132,4 +132,23 @@ public sealed interface Item {
 
   /** One name of an {@code adds} or {@code drops}. */
   record Change(Name name, boolean adds) implements Item {}
+
+  /** Operations, functions or roles that the pipeline calls. */
+  record RequiredName(Name name) implements Item {}
+
+  /**
+   * A table or descriptor that the pipeline reads.
+   *
+   * @param isOpen whether it may have rows beyond {@code keys}
+   * @param source what names those rows: a descriptor, "class", or null for anything
+   * @param feature only processors with it need the rows
+   */
+  record RequiredRows(
+      String kind,
+      Name name,
+      List<Name> keys,
+      boolean isOpen,
+      @Nullable Name source,
+      @Nullable Name feature)
+      implements Item {}
 }

@@ -2,21 +2,14 @@ package dev.wavesmith.dsl.syntax;
 
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
-import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.parser.DefinitionsBaseVisitor;
-import dev.wavesmith.dsl.parser.DefinitionsLexer;
 import dev.wavesmith.dsl.parser.DefinitionsParser;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
-import org.antlr.v4.runtime.BaseErrorListener;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.RecognitionException;
-import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -32,59 +25,25 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
     this.diagnostics = diagnostics;
   }
 
-  /** The file's items; none if it has syntax errors, which are reported. */
+  /** The file's items, without those that have errors, which are reported. */
   public static List<Item> read(String file, String text, Diagnostics diagnostics) {
-    BaseErrorListener errors =
-        new BaseErrorListener() {
-          @Override
-          public void syntaxError(
-              Recognizer<?, ?> recognizer,
-              Object symbol,
-              int line,
-              int column,
-              String message,
-              RecognitionException cause) {
-            reportSyntaxError(new Span(file, line, column + 1, 1), symbol, message, diagnostics);
-          }
-        };
-    DefinitionsLexer lexer = new DefinitionsLexer(CharStreams.fromString(text));
-    lexer.removeErrorListeners();
-    lexer.addErrorListener(errors);
-    CommonTokenStream tokens = new CommonTokenStream(lexer);
-    DefinitionsParser parser = new DefinitionsParser(tokens);
-    parser.removeErrorListeners();
-    parser.addErrorListener(errors);
-    DefinitionsParser.FileContext tree = parser.file();
-    return parser.getNumberOfSyntaxErrors() > 0
-        ? List.of()
-        : new ItemReader(new ExprReader(file, Map.of()), tokens, diagnostics).items(tree.item());
-  }
-
-  private static void reportSyntaxError(
-      Span span, Object symbol, String message, Diagnostics diagnostics) {
-    if (!(symbol instanceof Token token)) {
-      diagnostics.report(
-          span, "this character is not part of the language", "remove it, or put it in a comment");
-      return;
-    }
-    String found = token.getType() == Token.EOF ? "end of file" : "'" + token.getText() + "'";
-    int expecting = message.indexOf("expecting ");
-    String fix = "check the brackets and commas before this place";
-    if (message.startsWith("missing ") && !message.contains(", ")) {
-      fix =
-          "add "
-              + message.substring("missing ".length(), message.lastIndexOf(" at "))
-              + " before it";
-    } else if (expecting >= 0 && message.length() - expecting < 50) {
-      fix = "write " + message.substring(expecting + "expecting ".length()) + " here";
-    }
-    diagnostics.report(span, "unexpected " + found, fix);
+    FileParser.Parsed parsed = FileParser.parse(file, text, diagnostics);
+    return new ItemReader(new ExprReader(file), parsed.tokens(), diagnostics).items(parsed.items());
   }
 
   private List<Item> items(List<DefinitionsParser.ItemContext> nodes) {
     List<Item> items = new ArrayList<>();
     for (DefinitionsParser.ItemContext node : nodes) {
-      diagnostics.attempt(() -> items.addAll(visit(node)));
+      if (!diagnostics.attempt(() -> items.addAll(visit(node)))) {
+        diagnostics.skipped(
+            in.isInEach()
+                ? List.of("*")
+                : tokens
+                    .get(node.getStart().getTokenIndex(), node.getStop().getTokenIndex())
+                    .stream()
+                    .map(Token::getText)
+                    .toList());
+      }
     }
     return items;
   }
@@ -231,12 +190,25 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
 
   @Override
   public List<Item> visitDescriptorItem(DefinitionsParser.DescriptorItemContext node) {
+    int size = in.smallNumber(node.INT());
+    if (size == 0 || size % 32 != 0 || size > Limits.WIDTH) {
+      throw new CheckFailure(
+          in.span(node.INT().getSymbol()),
+          "a descriptor is whole dwords, up to " + Limits.WIDTH + " bits",
+          "give its size in bits");
+    }
     List<Item.DescriptorRow> rows = new ArrayList<>();
     for (DefinitionsParser.DescriptorRowContext row : node.descriptorRow()) {
       Item.Range bits = range(row.bits(), 32 * in.smallNumber(row.INT()));
+      if (bits.high() >= size || bits.count() > Long.SIZE) {
+        throw new CheckFailure(
+            bits.span(),
+            "a field has at most 64 bits, inside its descriptor",
+            "correct the word or the range");
+      }
       rows.add(new Item.DescriptorRow(in.name(row.name()), bits, in.optional(row.expr())));
     }
-    return List.of(new Item.Descriptor(in.name(node.name()), in.smallNumber(node.INT()), rows));
+    return List.of(new Item.Descriptor(in.name(node.name()), size, rows));
   }
 
   private Item.Range range(DefinitionsParser.BitsContext node, int base) {
@@ -340,5 +312,26 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
   public List<Item> visitChangeItem(DefinitionsParser.ChangeItemContext node) {
     boolean adds = node.kind.getText().equals("adds");
     return in.names(node.names()).stream().<Item>map(name -> new Item.Change(name, adds)).toList();
+  }
+
+  @Override
+  public List<Item> visitRequiredNamesItem(DefinitionsParser.RequiredNamesItemContext node) {
+    return in.names(node.names()).stream().<Item>map(Item.RequiredName::new).toList();
+  }
+
+  @Override
+  public List<Item> visitRequiredRowsItem(DefinitionsParser.RequiredRowsItemContext node) {
+    Name source =
+        node.source != null
+            ? in.name(node.source)
+            : node.classes != null ? new Name(in.span(node.classes), "class") : null;
+    return List.of(
+        new Item.RequiredRows(
+            node.kind.getText(),
+            in.name(node.name(0)),
+            node.keys.stream().map(in::name).toList(),
+            node.open != null,
+            source,
+            node.feature == null ? null : in.name(node.feature)));
   }
 }

@@ -2,9 +2,8 @@ package dev.wavesmith.generator.java;
 
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
+import dev.wavesmith.dsl.check.JavaNames;
 import dev.wavesmith.dsl.model.Instruction;
-import java.util.Locale;
-import javax.lang.model.SourceVersion;
 
 /** The classes that generated code refers to, and the Java spelling of names from definitions. */
 public final class Names {
@@ -60,24 +59,20 @@ public final class Names {
   }
 
   public static String constant(String name) {
-    return name.toUpperCase(Locale.ROOT);
+    return JavaNames.constant(name);
   }
 
   /** The camel-case name of a public method or parameter. */
   public static String member(String name) {
-    StringBuilder camel = new StringBuilder();
-    for (String word : name.split("_+", -1)) {
-      camel.append(
-          camel.isEmpty() || word.isEmpty()
-              ? word
-              : Character.toUpperCase(word.charAt(0)) + word.substring(1));
-    }
-    return SourceVersion.isName(camel) ? camel.toString() : camel + "Value";
+    return JavaNames.member(name);
   }
 
-  /** A variable of the definitions. The suffix keeps it apart from Java's words and our own. */
+  /**
+   * A variable of the definitions. An input ends in an underscore, and a local in one and its
+   * number, which keeps them apart from each other, from Java's words and from our own.
+   */
   public static String variable(String name) {
-    return name.replace('#', '_') + "_";
+    return name.contains("#") ? name.replace('#', '_') : name + "_";
   }
 
   /** Text from the definitions, made safe for a Java comment. */

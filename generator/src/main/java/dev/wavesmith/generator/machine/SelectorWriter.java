@@ -146,14 +146,7 @@ final class SelectorWriter {
       bound.add("s.bound(choice, " + i + ")");
       arguments.append(", ").append(emit.parameters().get(i).name());
     }
-    type.addMethod(
-        MethodSpec.methodBuilder("rule" + number)
-            .addModifiers(Modifier.PRIVATE)
-            .returns(int.class)
-            .addParameter(int.class, "choice")
-            .addStatement("return $N($L)", emit, String.join(", ", bound))
-            .build());
-    emitters.put(number, CodeBlock.of("rule$L(choice)", number));
+    emitters.put(number, CodeBlock.of("$N($L)", emit, String.join(", ", bound)));
 
     MachineStepWriter chooser = new MachineStepWriter(tables, values);
     if (!rule.condition().is(1)) {

@@ -105,7 +105,7 @@ public final class BuilderWriter {
                 .build())
         .addMethod(
             override("select", TypeName.INT, "condition", "ifTrue", "ifFalse")
-                .addStatement("return bcsel(condition, ifTrue, ifFalse)")
+                .addCode(select(model))
                 .build())
         .addMethod(
             MethodSpec.methodBuilder("admits")
@@ -129,6 +129,25 @@ public final class BuilderWriter {
                 .endControlFlow()
                 .addStatement("return operandBits")
                 .build());
+  }
+
+  /** Joins the values of a branch that the builder has flattened. */
+  private static CodeBlock select(Model model) {
+    List<Signature> selects =
+        model.operations().stream()
+            .map(Model.Operation::signature)
+            .filter(op -> op.name().equals("bcsel"))
+            .toList();
+    boolean exists =
+        !selects.isEmpty()
+            && selects.get(0).parameters().size() == 3
+            && IntStream.range(0, selects.get(0).generics().size())
+                .allMatch(generic -> operandThatFixes(selects, generic) >= 0);
+    return exists
+        ? CodeBlock.of("return bcsel(condition, ifTrue, ifFalse);\n")
+        : CodeBlock.of(
+            "throw new IllegalStateException($S);\n",
+            "the definitions have no bcsel(condition, a, b)");
   }
 
   private static FieldSpec helper(ClassName type, String name) {

@@ -5,6 +5,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeSpec;
+import dev.wavesmith.dsl.check.JavaNames;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.generator.java.Methods;
@@ -20,9 +21,6 @@ import javax.lang.model.element.Modifier;
 
 /** Numbers the NIR opcodes, and writes their table. */
 public final class Opcodes {
-  /** The opcodes that the runtime's class Nir defines, in the order of their numbers. */
-  private static final List<String> STRUCTURAL =
-      List.of("nop", "const", "undef", "phi", "if", "else", "block", "loop", "end", "exit");
 
   private static final List<String> TRAITS =
       List.of(
@@ -42,7 +40,8 @@ public final class Opcodes {
     this.model = model;
     model
         .operations()
-        .forEach(op -> numbers.put(op.signature().id(), STRUCTURAL.size() + numbers.size()));
+        .forEach(
+            op -> numbers.put(op.signature().id(), JavaNames.STRUCTURAL.size() + numbers.size()));
   }
 
   public int number(Signature op) {
@@ -65,7 +64,7 @@ public final class Opcodes {
     TypeSpec.Builder type = Methods.utility(Names.OPS, "The NIR opcodes.");
     ClassName info = Names.OP_TABLE.nestedClass("Info");
     List<CodeBlock> infos = new ArrayList<>();
-    for (String name : STRUCTURAL) {
+    for (String name : JavaNames.STRUCTURAL) {
       infos.add(
           CodeBlock.of(
               "new $1T($2S, $3T.of(), 0, $4T.STRUCTURAL, $3T.of())",

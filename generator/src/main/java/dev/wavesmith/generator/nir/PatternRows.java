@@ -65,7 +65,7 @@ public final class PatternRows {
         .forEachPart(
             part -> {
               if (part instanceof Pattern.Leaf leaf) {
-                variables.putIfAbsent(leaf.name(), leaf.isConstant());
+                variables.merge(leaf.name(), leaf.isConstant(), Boolean::logicalOr);
               } else if (part instanceof Pattern.Node node) {
                 variables.putIfAbsent(node.name(), false);
               }

@@ -40,7 +40,7 @@ public final class RewriterWriter {
     CodeBlock noMatch = CodeBlock.of("$T.NO_MATCH", Names.BUILDER);
     IdentityHashMap<Rule, String> methods = new IdentityHashMap<>();
     for (Rule rule : rules) {
-      methods.put(rule, rule.name() + "_" + methods.size());
+      methods.put(rule, "try_" + rule.name() + "_" + methods.size());
       NirStepWriter writer = start(rule, ownFunctions, noMatch);
       writer.out().addStatement("b.retract()");
       writer.body(rule.body(), rule.root());
@@ -66,7 +66,7 @@ public final class RewriterWriter {
     CodeBlock unknown = CodeBlock.of("-1L");
     IdentityHashMap<Rule, String> methods = new IdentityHashMap<>();
     for (Rule rule : rules) {
-      methods.put(rule, rule.name() + "_" + methods.size());
+      methods.put(rule, "try_" + rule.name() + "_" + methods.size());
       NirStepWriter writer = start(rule, Set.of(), unknown);
       Code.Static fact = (Code.Static) ((Step.Return) rule.body().get(0)).value();
       writer.out().addStatement("return $L", writer.known(fact.term()));

@@ -1,0 +1,18 @@
+package dev.wavesmith.dsl.diagnostic;
+
+/** Something is missing. That goes unreported where it may be in text that could not be read. */
+public class Absence extends CheckFailure {
+  private static final long serialVersionUID = 1L;
+
+  private final String missing;
+
+  /** {@code missing} is the name that was not found, or empty if the thing has no one name. */
+  public Absence(Span span, String missing, String message, String fix) {
+    super(span, message, fix);
+    this.missing = missing;
+  }
+
+  String missing() {
+    return missing;
+  }
+}
