@@ -115,7 +115,6 @@ public final class Pipeline {
     optimizer.optimize(shader);
     long arrayBytes = optimizer.lower(shader, layout);
     requireAtMost(arrayBytes, limits.maxScratchBytes(), "bytes of private memory");
-    optimizer.clean();
 
     EntryAbi abi = selector.select(optimizer.body(), writer.tableDistance(shader.tables().limit()));
     scheduler.schedule();

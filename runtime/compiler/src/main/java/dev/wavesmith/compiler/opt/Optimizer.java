@@ -70,8 +70,11 @@ public final class Optimizer {
     swap();
     merger.run(body, spare);
     swap();
-    operations.lower(body, spare, shader.invocations() % waveSize == 0);
-    swap();
+    // The second round flattens the branches that dead code kept, and lowers the selects from that.
+    for (int round = 0; round < 2; round++) {
+      operations.lower(body, spare, round == 0 && shader.invocations() % waveSize == 0);
+      swap();
+    }
     return scratchBytes;
   }
 
