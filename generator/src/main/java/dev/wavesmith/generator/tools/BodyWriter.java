@@ -77,9 +77,13 @@ final class BodyWriter implements TermWriter.Context {
     for (int row = 0; row < results.size(); row++) {
       code.addStatement("long[] out$1L = w.out[$1L]", row);
     }
-    return code.beginControlFlow("for (long rest = w.running; rest != 0; rest &= rest - 1)")
-        .addStatement("int lane = Long.numberOfTrailingZeros(rest)")
+    // A counted loop, from which the JIT can hoist the rows' bounds checks.
+    return code.addStatement("long running = w.running")
+        .addStatement("int end = Long.SIZE - Long.numberOfLeadingZeros(running)")
+        .beginControlFlow("for (int lane = 0; lane < end; lane++)")
+        .beginControlFlow("if ((running >>> lane & 1) != 0)")
         .add(lane.build())
+        .endControlFlow()
         .endControlFlow()
         .build();
   }
