@@ -28,13 +28,19 @@ public final class ShaderCompiler {
   private final PipelinePool pipelines;
   private final ReaderOptions options;
   private final boolean checks;
+  private final boolean rewrites;
 
   private ShaderCompiler(
-      String processor, PipelinePool pipelines, ReaderOptions options, boolean checks) {
+      String processor,
+      PipelinePool pipelines,
+      ReaderOptions options,
+      boolean checks,
+      boolean rewrites) {
     this.processor = processor;
     this.pipelines = pipelines;
     this.options = options;
     this.checks = checks;
+    this.rewrites = rewrites;
   }
 
   /** The names of the processors that code can be made for. */
@@ -59,7 +65,7 @@ public final class ShaderCompiler {
     }
     ReaderOptions defaults = new ReaderOptions(null, sizes.get(0), Map.of(), Map.of());
     return new ShaderCompiler(
-        processor, new PipelinePool(processor, sizes.get(0)), defaults, false);
+        processor, new PipelinePool(processor, sizes.get(0)), defaults, false, true);
   }
 
   public String target() {
@@ -96,7 +102,8 @@ public final class ShaderCompiler {
         processor,
         lanes == waveSize() ? pipelines : new PipelinePool(processor, lanes),
         changed,
-        checks);
+        checks,
+        rewrites);
   }
 
   /** A compiler for the entry point of this name; a module with several needs one. */
@@ -134,7 +141,12 @@ public final class ShaderCompiler {
 
   /** A compiler that verifies its own work after each pass, which is many times slower. */
   public ShaderCompiler withChecks(boolean enabled) {
-    return new ShaderCompiler(processor, pipelines, options, enabled);
+    return new ShaderCompiler(processor, pipelines, options, enabled, rewrites);
+  }
+
+  /** A compiler without the algebraic rewrites makes worse code; it serves to test the rules. */
+  public ShaderCompiler withRewrites(boolean enabled) {
+    return new ShaderCompiler(processor, pipelines, options, checks, enabled);
   }
 
   /** Compiles a SPIR-V module in either byte order. */
@@ -205,6 +217,7 @@ public final class ShaderCompiler {
       BiFunction<Pipeline, Shader, T> output) {
     Pipeline pipeline = pipelines.take();
     pipeline.setChecks(checks);
+    pipeline.setRewrites(rewrites);
     pipeline.setTrace(trace);
     try {
       T result = output.apply(pipeline, input.apply(pipeline));
@@ -216,7 +229,7 @@ public final class ShaderCompiler {
   }
 
   private ShaderCompiler with(ReaderOptions changed) {
-    return new ShaderCompiler(processor, pipelines, changed, checks);
+    return new ShaderCompiler(processor, pipelines, changed, checks, rewrites);
   }
 
   private static <V> Map<Integer, V> plus(Map<Integer, V> values, int id, V value) {

@@ -51,7 +51,7 @@ final class CompileCommand extends Subcommand {
       names = "--emit",
       paramLabel = "object|asm|nir",
       description = "What to write (default: object).")
-  private String emit = "object";
+  private @Nullable String chosenEmit;
 
   @Option(
       names = "--entry",
@@ -65,7 +65,10 @@ final class CompileCommand extends Subcommand {
       description = "Sets a specialization constant to a number, true or false.")
   private Map<Integer, String> specialization = new LinkedHashMap<>();
 
-  @Option(names = "--explain", hidden = true)
+  @Option(
+      names = "--explain",
+      description =
+          "Writes assembly that names the rule or role and the source line of each instruction.")
   private boolean explain;
 
   @Mixin private Batch batch = new Batch();
@@ -74,7 +77,7 @@ final class CompileCommand extends Subcommand {
   public Integer call() throws InterruptedException {
     checkUsage();
     ShaderCompiler compiler = configured(this::compiler);
-    if (outputFile == null && outputFolder == null && !emit.equals("object")) {
+    if (outputFile == null && outputFolder == null && !emit().equals("object")) {
       return batch.run(inputs, input -> compile(compiler, input), this::print, this::report);
     }
     Optional<String> conflict = OutputFiles.conflict(inputs, this::outputOf);
@@ -89,12 +92,16 @@ final class CompileCommand extends Subcommand {
     return batch.run(inputs, toFile, (input, status) -> status, this::report);
   }
 
+  private String emit() {
+    return Objects.requireNonNullElse(chosenEmit, explain ? "asm" : "object");
+  }
+
   private void checkUsage() {
-    if (!EXTENSIONS.containsKey(emit)) {
-      throw badUsage("--emit " + emit + " is not supported; there are object, asm and nir");
+    if (!EXTENSIONS.containsKey(emit())) {
+      throw badUsage("--emit " + emit() + " is not supported; there are object, asm and nir");
     }
-    if (explain) {
-      throw badUsage("--explain is not supported");
+    if (explain && !emit().equals("asm")) {
+      throw badUsage("--explain writes assembly, so it does not go with --emit " + emit());
     }
     if (outputFile != null && outputFolder != null) {
       throw badUsage("give -o or --out-dir, not both");
@@ -118,20 +125,22 @@ final class CompileCommand extends Subcommand {
         : OutputFiles.inFolder(
             Objects.requireNonNullElse(outputFolder, Path.of("")),
             input,
-            Objects.requireNonNull(EXTENSIONS.get(emit)));
+            Objects.requireNonNull(EXTENSIONS.get(emit())));
   }
 
   private byte[] compile(ShaderCompiler compiler, Path path) throws IOException {
     InputFile input = new InputFile(path);
     String entry = Objects.requireNonNullElse(entryPoint, "main");
-    if (emit.equals("nir")) {
+    if (explain) {
+      return Disassembler.disassemble(input.explain(compiler, entry)).getBytes(UTF_8);
+    } else if (emit().equals("nir")) {
       return (input.isNir() ? compiler.nir(input.text()) : compiler.nir(input.spirv(entry)))
           .getBytes(UTF_8);
     }
     byte[] elf =
         (input.isNir() ? compiler.compileNir(input.text()) : compiler.compile(input.spirv(entry)))
             .elf();
-    return emit.equals("asm") ? Disassembler.disassemble(elf).getBytes(UTF_8) : elf;
+    return emit().equals("asm") ? Disassembler.disassemble(elf).getBytes(UTF_8) : elf;
   }
 
   private int print(Path input, byte[] text) {

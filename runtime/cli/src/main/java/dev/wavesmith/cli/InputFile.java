@@ -1,6 +1,8 @@
 package dev.wavesmith.cli;
 
 import dev.wavesmith.CompileException;
+import dev.wavesmith.Explanation;
+import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.emulator.amber.ShaderTranslator.Language;
 import dev.wavesmith.emulator.amber.ShaderTranslator.Source;
 import dev.wavesmith.emulator.amber.SourceText;
@@ -50,14 +52,26 @@ final class InputFile {
 
   /** The module, translated if the file is text. HLSL needs the name of its entry point. */
   byte[] spirv(String entryPoint) {
+    return spirv(entryPoint, new ShadercTranslator());
+  }
+
+  /** Compiles the shader, with the lines of its source. */
+  Explanation explain(ShaderCompiler compiler, String entryPoint) {
+    return isNir()
+        ? compiler.explainNir(text())
+        : compiler.explain(spirv(entryPoint, ShadercTranslator.withLines()));
+  }
+
+  private byte[] spirv(String entryPoint, ShadercTranslator translator) {
     return switch (hasMagicNumber() ? "spv" : extension()) {
       case "spv" -> bytes;
-      case "comp", "glsl" -> translate(Language.GLSL, "main", NEWEST_ENVIRONMENT);
-      case "hlsl" -> translate(Language.HLSL, entryPoint, NEWEST_ENVIRONMENT);
+      case "comp", "glsl" -> translate(translator, Language.GLSL, "main", NEWEST_ENVIRONMENT);
+      case "hlsl" -> translate(translator, Language.HLSL, entryPoint, NEWEST_ENVIRONMENT);
       case "spvasm" -> {
         // A disassembler leaves the module's version in a comment.
         Matcher version = VERSION_COMMENT.matcher(text());
         yield translate(
+            translator,
             Language.SPIRV_ASSEMBLY,
             entryPoint,
             version.find() ? "spv" + version.group(1) : NEWEST_ENVIRONMENT);
@@ -68,9 +82,10 @@ final class InputFile {
     };
   }
 
-  private byte[] translate(Language language, String entryPoint, String environment) {
-    return new ShadercTranslator()
-        .toSpirv(new Source(language, path.toString(), text(), entryPoint, environment, Map.of()));
+  private byte[] translate(
+      ShadercTranslator translator, Language language, String entryPoint, String environment) {
+    return translator.toSpirv(
+        new Source(language, path.toString(), text(), entryPoint, environment, Map.of()));
   }
 
   private boolean hasMagicNumber() {

@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Main.Version.class,
     subcommands = {
       CompileCommand.class,
+      CoverageCommand.class,
       DisassembleCommand.class,
       TestCommand.class,
       TargetsCommand.class

@@ -5,6 +5,7 @@ import static org.lwjgl.util.shaderc.Shaderc.shaderc_compilation_status_success;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_into_spv;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_initialize;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_release;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_generate_debug_info;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_hlsl_offsets;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_optimization_level;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_source_language;
@@ -39,6 +40,7 @@ public final class ShadercTranslator implements ShaderTranslator {
   }
 
   private final boolean optimize;
+  private final boolean keepsLines;
 
   public ShadercTranslator() {
     this(false);
@@ -46,7 +48,17 @@ public final class ShadercTranslator implements ShaderTranslator {
 
   /** With {@code optimize}, GLSL and HLSL also go through the optimiser of SPIRV-Tools. */
   public ShadercTranslator(boolean optimize) {
+    this(optimize, false);
+  }
+
+  private ShadercTranslator(boolean optimize, boolean keepsLines) {
     this.optimize = optimize;
+    this.keepsLines = keepsLines;
+  }
+
+  /** A translator whose modules say which line each instruction is from. */
+  public static ShadercTranslator withLines() {
+    return new ShadercTranslator(false, true);
   }
 
   @Override
@@ -76,6 +88,9 @@ public final class ShadercTranslator implements ShaderTranslator {
     if (source.language() == Language.HLSL) {
       shaderc_compile_options_set_source_language(options, shaderc_source_language_hlsl);
       shaderc_compile_options_set_hlsl_offsets(options, true);
+    }
+    if (keepsLines) {
+      shaderc_compile_options_set_generate_debug_info(options);
     }
     if (optimize) {
       shaderc_compile_options_set_optimization_level(

@@ -83,7 +83,6 @@ public final class Pipeline {
     assembler.recordIn(next == null ? null : next.listing);
   }
 
-  /** Only tests switch the rewrites off, to reach the rules that stand behind them. */
   public void setRewrites(boolean enabled) {
     builder.setRewrites(enabled);
   }

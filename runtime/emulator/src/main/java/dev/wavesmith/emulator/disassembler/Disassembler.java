@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.disassembler;
 
+import dev.wavesmith.Explanation;
 import dev.wavesmith.emulator.isa.DecodeException;
 import dev.wavesmith.emulator.isa.Decoded;
 import dev.wavesmith.emulator.isa.InstructionSet;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns code into text that LLVM's assembler turns back into the same bytes. Bytes that do not
@@ -19,11 +21,16 @@ import java.util.regex.Pattern;
  */
 public final class Disassembler {
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
+  private static final int COMMENT_COLUMN = 60;
 
   private final StringBuilder text = new StringBuilder();
+  private final @Nullable Explanation explanation;
   private int labelCount;
 
-  private Disassembler() {}
+  private Disassembler(@Nullable Explanation explanation) {
+    this.explanation = explanation;
+  }
 
   /** Whether the bytes are meant as a code object, rather than as raw code. */
   public static boolean isCodeObject(byte[] bytes) {
@@ -32,7 +39,16 @@ public final class Disassembler {
 
   /** The kernels of a code object, whose ELF flags name the target. */
   public static String disassemble(byte[] codeObject) {
-    Disassembler disassembler = new Disassembler();
+    return disassemble(codeObject, null);
+  }
+
+  /** A kernel, with a comment on each instruction that says where it came from. */
+  public static String disassemble(Explanation explanation) {
+    return disassemble(explanation.object().elf(), explanation);
+  }
+
+  private static String disassemble(byte[] codeObject, @Nullable Explanation explanation) {
+    Disassembler disassembler = new Disassembler(explanation);
     for (Kernel kernel : new CodeObjectFile(codeObject).kernels()) {
       disassembler.text.append(symbol(kernel.name())).append(":\n");
       disassembler.append(kernel.isa(), kernel.code());
@@ -42,7 +58,7 @@ public final class Disassembler {
 
   /** Raw code for a target that exists. */
   public static String disassemble(byte[] code, String processor, int waveSize) {
-    Disassembler disassembler = new Disassembler();
+    Disassembler disassembler = new Disassembler(null);
     disassembler.append(
         InstructionSet.of(processor, waveSize), CodeObjectFile.dwords(ByteBuffer.wrap(code)));
     return disassembler.text.toString();
@@ -81,12 +97,29 @@ public final class Disassembler {
       end = first + 1;
       while (end < instructions.size()
           && repeats(instruction, instructions.get(end))
+          && comment(instruction).equals(comment(instructions.get(end)))
           && !targets.get(instructions.get(end).start())) {
         end++;
       }
-      String line = "  " + printer.print(instruction) + "\n";
+      String line = withComment("  " + printer.print(instruction), comment(instruction)) + "\n";
       text.append(end - first == 1 ? line : "  .rept " + (end - first) + "\n" + line + "  .endr\n");
     }
+  }
+
+  private String comment(Decoded instruction) {
+    return explanation == null
+        ? ""
+        : explanation.at(instruction.start() * Integer.BYTES).toString();
+  }
+
+  /** A file's name is the shader's to choose, and must not end the comment or steer a terminal. */
+  private static String withComment(String code, String comment) {
+    return comment.isEmpty()
+        ? code
+        : code
+            + " ".repeat(Math.max(1, COMMENT_COLUMN - code.length()))
+            + "; "
+            + UNPRINTABLE.matcher(comment).replaceAll("?");
   }
 
   /** The padding after a kernel is a long run of one instruction without operands. */
