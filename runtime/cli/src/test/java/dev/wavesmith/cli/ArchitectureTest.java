@@ -36,11 +36,7 @@ class ArchitectureTest {
           .importPackages("dev.wavesmith");
 
   private static DescribedPredicate<JavaClass> inModules(List<String> modules) {
-    List<String> folders =
-        modules.stream()
-            .map(
-                module -> Environment.root().resolve(module).resolve("target").toUri().getRawPath())
-            .toList();
+    List<String> folders = modules.stream().map(module -> "/" + module + "/target/").toList();
     return DescribedPredicate.describe(
         "in " + modules,
         type ->
