@@ -2,12 +2,15 @@ package dev.wavesmith.cli;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import dev.wavesmith.ShaderCompiler;
+import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +30,19 @@ class TestCommandTest {
   @ParameterizedTest
   @MethodSource("scripts")
   void givesTheKnownAnswers(Path script) {
-    Invocation run = Invocation.of("test", script, "--target", "gfx1100");
+    Devices.targetsFor(scripts().indexOf(script)).forEach(target -> check(script, target));
+  }
+
+  @ParameterizedTest
+  @MethodSource("scripts")
+  @Tag("conformance")
+  void givesTheKnownAnswersOnEveryTarget(Path script) {
+    Devices.targets().forEach(target -> check(script, target));
+  }
+
+  private static void check(Path script, ShaderCompiler target) {
+    Invocation run =
+        Invocation.of("test", script, "--target", target.target(), "--wave", target.waveSize());
 
     if (UNSUPPORTED.contains(script.getFileName().toString())) {
       assertThat(run.out()).startsWith("UNSUPPORTED " + script + ": ");

@@ -1,24 +1,56 @@
 package dev.wavesmith.conformance;
 
 import dev.wavesmith.ShaderCompiler;
-import dev.wavesmith.emulator.EmulatedDevice;
 import dev.wavesmith.emulator.InterpretedDevice;
 import dev.wavesmith.emulator.job.ComputeDevice;
+import java.util.Comparator;
+import java.util.List;
 
-/** Wavesmith's own devices, with every checker on, for the processor under test. */
+/**
+ * The targets under test, with every checker on. The property {@code wavesmith.target} narrows
+ * them: it is a regular expression for a processor, or for an id such as {@code gfx1100w64}.
+ */
 public final class Devices {
+  private static final String FIRST = "gfx1100w32";
+  private static final List<ShaderCompiler> TARGETS =
+      select(System.getProperty("wavesmith.target", ".*"));
+
   private Devices() {}
 
-  public static String target() {
-    return System.getProperty("wavesmith.target", "gfx1100");
+  private static List<ShaderCompiler> select(String wanted) {
+    List<ShaderCompiler> targets =
+        ShaderCompiler.targets().stream()
+            .map(ShaderCompiler::forTarget)
+            .flatMap(
+                compiler ->
+                    compiler.waveSizes().stream().map(compiler.withChecks(true)::withWaveSize))
+            .filter(target -> target.target().matches(wanted) || id(target).matches(wanted))
+            .sorted(Comparator.comparing(target -> !id(target).equals(FIRST)))
+            .toList();
+    if (targets.isEmpty()) {
+      throw new IllegalArgumentException("no target matches '" + wanted + "'");
+    }
+    return targets;
   }
 
+  public static String id(ShaderCompiler target) {
+    return target.target() + "w" + target.waveSize();
+  }
+
+  public static List<ShaderCompiler> targets() {
+    return TARGETS;
+  }
+
+  /** The first target and, in turn, one of the others: all inputs together then reach every one. */
+  public static List<ShaderCompiler> targetsFor(long input) {
+    return TARGETS.size() == 1
+        ? TARGETS
+        : List.of(compiler(), TARGETS.get(1 + Math.floorMod(input, TARGETS.size() - 1)));
+  }
+
+  /** The first target. */
   public static ShaderCompiler compiler() {
-    return ShaderCompiler.forTarget(target()).withChecks(true);
-  }
-
-  public static ComputeDevice emulator() {
-    return new EmulatedDevice(compiler());
+    return TARGETS.get(0);
   }
 
   public static ComputeDevice interpreter() {

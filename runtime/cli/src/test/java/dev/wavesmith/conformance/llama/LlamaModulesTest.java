@@ -3,9 +3,12 @@ package dev.wavesmith.conformance.llama;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.BenchSet;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.LavapipeDevice;
+import dev.wavesmith.emulator.EmulatedDevice;
+import dev.wavesmith.emulator.InterpretedDevice;
 import dev.wavesmith.emulator.job.ComputeDevice;
 import dev.wavesmith.emulator.job.Memory;
 import java.nio.file.Files;
@@ -43,17 +46,30 @@ class LlamaModulesTest {
   }
 
   static void check(Workload workload, byte[] spirv, ComputeDevice lavapipe) {
-    Map<Integer, Memory> interpreted = workload.runOn(Devices.interpreter(), spirv);
     Consumer<Map<Integer, Memory>> independent = independentCheck(workload, spirv, lavapipe);
+    for (ShaderCompiler target : Devices.targetsFor(workload.toString().hashCode())) {
+      // What lavapipe cannot run has constants that assume subgroups of 32 lanes.
+      if (target.waveSize() == 32 || workload.runsOnLavapipe()) {
+        check(workload, spirv, target, independent);
+      }
+    }
+  }
+
+  private static void check(
+      Workload workload,
+      byte[] spirv,
+      ShaderCompiler target,
+      Consumer<Map<Integer, Memory>> independent) {
+    Map<Integer, Memory> interpreted = workload.runOn(new InterpretedDevice(target), spirv);
     stage(
         workload + ", interpreter",
         () -> {
           workload.checkRan(interpreted);
           independent.accept(interpreted);
         });
-    Map<Integer, Memory> emulated = workload.runOn(Devices.emulator(), spirv);
+    Map<Integer, Memory> emulated = workload.runOn(new EmulatedDevice(target), spirv);
     stage(
-        workload + ", emulator",
+        workload + ", emulator for " + Devices.id(target),
         () -> {
           workload.checkSame(emulated, interpreted);
           workload.checkRan(emulated);

@@ -3,6 +3,7 @@ package dev.wavesmith.conformance.random;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
+import dev.wavesmith.emulator.EmulatedDevice;
 import dev.wavesmith.emulator.job.ComputeDevice;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.Memory;
@@ -33,7 +34,7 @@ final class DifferentialRun {
   Optional<String> failure() {
     byte[] spirv = program.toSpirv(program.text());
     ComputeJob expected = run(reference, spirv);
-    return difference(Devices.emulator(), expected)
+    return differenceOnTargets(expected)
         .map(
             difference -> {
               String stage =
@@ -60,7 +61,7 @@ final class DifferentialRun {
           } catch (CompileException invalid) {
             return Optional.empty();
           }
-          return difference(Devices.emulator(), run(judge, spirv))
+          return differenceOnTargets(run(judge, spirv))
               .map(
                   found ->
                       found.startsWith("wrong")
@@ -72,6 +73,16 @@ final class DifferentialRun {
         "seed-" + seed + "-shrunk",
         Shrinker.shrink(
             program.text(), text -> original.isPresent() && symptom.apply(text).equals(original)));
+  }
+
+  private Optional<String> differenceOnTargets(ComputeJob expected) {
+    return Devices.targetsFor(seed).stream()
+        .flatMap(
+            target ->
+                difference(new EmulatedDevice(target), expected)
+                    .map(found -> found + " on " + Devices.id(target))
+                    .stream())
+        .findFirst();
   }
 
   private ComputeJob run(ComputeDevice device, byte[] spirv) {

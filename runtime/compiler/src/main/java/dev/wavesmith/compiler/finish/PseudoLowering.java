@@ -10,6 +10,7 @@ import static dev.wavesmith.compiler.machine.InstructionList.REMOVED;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
+import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.generated.machine.InstructionClass;
 import dev.wavesmith.generated.machine.Roles;
 
@@ -54,7 +55,11 @@ public final class PseudoLowering {
     for (int at = 0; at < in.size(); at++) {
       int opcode = in.opcode(at);
       if (opcode == COPY) {
-        copy(in.operand(at, 0), in.operand(at, 1));
+        if (copyPair(in, at)) {
+          in.setOpcode(at + 1, REMOVED);
+        } else {
+          copy(in.operand(at, 0), in.operand(at, 1));
+        }
         program.code().inheritLine(in.lines(), at);
       } else if (opcode != REMOVED && (opcode != LABEL || isTarget.get(in.label(at)) != 0)) {
         if (opcode < GO_TO) {
@@ -108,6 +113,38 @@ public final class PseudoLowering {
         in.setOpcode(jump, REMOVED);
       }
     }
+  }
+
+  /** Does this copy and the next in one instruction, if they fill an aligned pair of scalars. */
+  private boolean copyPair(InstructionList in, int at) {
+    int low = in.operand(at, 0);
+    int source = in.operand(at, 1);
+    if (in.opcode(at + 1) != COPY || !isScalarPair(low, in.operand(at + 1, 0))) {
+      return false;
+    }
+    int nextSource = in.operand(at + 1, 1);
+    int pair = Operand.register(Operand.index(low), 2);
+    if (isScalarPair(source, nextSource)) {
+      roles.copyScalarPair(pair, Operand.register(Operand.index(source), 2));
+      return true;
+    }
+    // The masks of no lane and of every lane.
+    boolean isUniformBits =
+        Operand.isConstant(source)
+            && Operand.isConstant(nextSource)
+            && program.bits(source) == program.bits(nextSource)
+            && program.bits(source) == program.bits(source) >> 1;
+    if (isUniformBits) {
+      roles.copyScalarPair(pair, program.constant(program.bits(source), 2));
+    }
+    return isUniformBits;
+  }
+
+  private boolean isScalarPair(int low, int high) {
+    return Operand.isRegister(low)
+        && !program.isInVgprs(low)
+        && Operand.index(low) % 2 == 0
+        && high == low + 1;
   }
 
   private void copy(int destination, int source) {
