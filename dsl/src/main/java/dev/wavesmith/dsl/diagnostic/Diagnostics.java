@@ -83,7 +83,7 @@ public final class Diagnostics {
   public static String didYouMean(String name, Collection<String> candidates, String otherwise) {
     return candidates.stream()
         .filter(candidate -> Math.abs(candidate.length() - name.length()) <= 1 + name.length() / 3)
-        .filter(candidate -> distance(name, candidate) <= Math.max(1, name.length() / 3))
+        .filter(candidate -> distance(name, candidate) <= (name.length() + 1) / 3)
         .min(Comparator.comparingInt((String c) -> distance(name, c)).thenComparing(c -> c))
         .map(closest -> "did you mean '" + closest + "'?")
         .orElse(otherwise);

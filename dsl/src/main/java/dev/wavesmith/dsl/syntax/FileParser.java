@@ -180,10 +180,12 @@ final class FileParser {
     } else {
       IntervalSet expected = error.getExpectedTokens();
       String fix =
-          expected.size() <= 3
+          expected.size() <= 3 && !expected.contains(Token.EOF)
               ? expected.toList().stream()
                   .map(DefinitionsLexer.VOCABULARY::getDisplayName)
-                  .collect(Collectors.joining(" or ", "write ", " here"))
+                  .collect(
+                      Collectors.joining(
+                          " or ", "write ", " here, or check the brackets and commas before it"))
               : "check the keywords, brackets and commas up to this place";
       diagnostics.report(span(token), "unexpected '" + token.getText() + "'", fix);
     }
