@@ -18,6 +18,7 @@ import dev.wavesmith.generator.java.Output;
 import dev.wavesmith.generator.java.TermWriter;
 import dev.wavesmith.generator.nir.Opcodes;
 import dev.wavesmith.generator.nir.PatternRows;
+import dev.wavesmith.generator.nir.RuleMethods;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -39,6 +40,8 @@ final class SelectorWriter {
   private final ClassName name;
   private final TypeSpec.Builder type;
   private final SortedMap<Integer, CodeBlock> emitters = new TreeMap<>();
+  private final RuleMethods emitMethods;
+  private final RuleMethods chooseMethods;
 
   SelectorWriter(TargetTables tables, Opcodes opcodes) {
     this.tables = tables;
@@ -48,6 +51,8 @@ final class SelectorWriter {
         TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.SELECTOR);
     Methods.addFields(
         type, Methods.parameter(Names.SELECTION, "s"), Methods.parameter(Names.EMITTER, "e"));
+    emitMethods = new RuleMethods(type, "emit", TypeName.INT);
+    chooseMethods = new RuleMethods(type, "choose", TypeName.INT);
   }
 
   static String pseudoMethod(Signature pseudo) {
@@ -123,8 +128,7 @@ final class SelectorWriter {
 
   /** Writes the rule's two methods, and returns the name of the one that chooses it. */
   private String rule(Rule rule) {
-    int number = emitters.size();
-    String suffix = "_" + rule.name() + "_" + number;
+
     Map<String, Boolean> variables = PatternRows.variables(rule);
     Set<String> values =
         variables.entrySet().stream()
@@ -135,18 +139,15 @@ final class SelectorWriter {
     MachineStepWriter emitter = new MachineStepWriter(tables, values);
     PatternRows.readConstants(emitter.out(), rule, NIR);
     body(emitter, rule);
-    MethodSpec emit =
-        PatternRows.ruleMethod("emit" + suffix, rule, TypeName.INT)
-            .addCode(emitter.out().build())
-            .build();
-    type.addMethod(emit);
+    int number = emitMethods.add(rule, emitter.out().build());
     List<String> bound = new ArrayList<>();
     StringBuilder arguments = new StringBuilder();
-    for (int i = 0; i < emit.parameters().size(); i++) {
-      bound.add("s.bound(choice, " + i + ")");
-      arguments.append(", ").append(emit.parameters().get(i).name());
+    for (String parameter : RuleMethods.parameters(rule)) {
+      bound.add("s.bound(choice, " + bound.size() + ")");
+      arguments.append(", ").append(parameter);
     }
-    emitters.put(number, CodeBlock.of("$N($L)", emit, String.join(", ", bound)));
+    emitters.put(
+        number, CodeBlock.of("$L($L)", emitMethods.name(rule, number), String.join(", ", bound)));
 
     MachineStepWriter chooser = new MachineStepWriter(tables, values);
     if (!rule.condition().is(1)) {
@@ -155,11 +156,7 @@ final class SelectorWriter {
     }
     emitter.needs.forEach(chooser.out()::addStatement);
     chooser.out().addStatement("return s.choose($L$L)", number, arguments);
-    type.addMethod(
-        PatternRows.ruleMethod("choose" + suffix, rule, TypeName.INT)
-            .addCode(chooser.out().build())
-            .build());
-    return "choose" + suffix;
+    return chooseMethods.name(rule, chooseMethods.add(rule, chooser.out().build()));
   }
 
   private void body(MachineStepWriter writer, Rule rule) {

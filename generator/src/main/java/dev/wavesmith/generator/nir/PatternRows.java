@@ -192,28 +192,7 @@ public final class PatternRows {
     }
   }
 
-  /**
-   * A private method for a rule, with a NIR value for each variable; a constant's ends in "value".
-   */
-  public static MethodSpec.Builder ruleMethod(String name, Rule rule, TypeName result) {
-    MethodSpec.Builder method =
-        MethodSpec.methodBuilder(name)
-            .addJavadoc(
-                "$L at $L, $L.\n",
-                Names.comment(rule.name()),
-                Names.comment(rule.root()),
-                Names.comment(rule.span()))
-            .addModifiers(Modifier.PRIVATE)
-            .returns(result);
-    variables(rule)
-        .forEach(
-            (variable, isConstant) ->
-                method.addParameter(
-                    int.class, Names.variable(variable) + (isConstant ? "value" : "")));
-    return method;
-  }
-
-  /** Declares the bits of each constant variable, inside a {@link #ruleMethod}. */
+  /** Declares the bits of each constant variable, inside one of the {@link RuleMethods}. */
   public static void readConstants(CodeBlock.Builder code, Rule rule, CodeBlock nir) {
     variables(rule)
         .forEach(

@@ -38,16 +38,14 @@ public final class RewriterWriter {
         functions.stream().map(function -> function.signature().name()).collect(Collectors.toSet());
     TypeSpec.Builder type = matcherClass(name).addSuperinterface(Names.REWRITER);
     CodeBlock noMatch = CodeBlock.of("$T.NO_MATCH", Names.BUILDER);
+    RuleMethods bodies = new RuleMethods(type, "try", TypeName.INT);
     IdentityHashMap<Rule, String> methods = new IdentityHashMap<>();
     for (Rule rule : rules) {
-      methods.put(rule, "try_" + rule.name() + "_" + methods.size());
+
       NirStepWriter writer = start(rule, ownFunctions, noMatch);
       writer.out().addStatement("b.retract()");
       writer.body(rule.body(), rule.root());
-      type.addMethod(
-          PatternRows.ruleMethod(methods.get(rule), rule, TypeName.INT)
-              .addCode(writer.out().build())
-              .build());
+      methods.put(rule, bodies.name(rule, bodies.add(rule, writer.out().build())));
     }
     functions.forEach(function -> type.addMethod(NirStepWriter.function(function, ownFunctions)));
     MethodSpec.Builder entry = MethodSpec.methodBuilder("rewrite").addAnnotation(Override.class);
@@ -64,16 +62,14 @@ public final class RewriterWriter {
   public void writeFacts(ClassName name, List<Rule> rules) {
     TypeSpec.Builder type = matcherClass(name);
     CodeBlock unknown = CodeBlock.of("-1L");
+    RuleMethods bodies = new RuleMethods(type, "try", TypeName.LONG);
     IdentityHashMap<Rule, String> methods = new IdentityHashMap<>();
     for (Rule rule : rules) {
-      methods.put(rule, "try_" + rule.name() + "_" + methods.size());
+
       NirStepWriter writer = start(rule, Set.of(), unknown);
       Code.Static fact = (Code.Static) ((Step.Return) rule.body().get(0)).value();
       writer.out().addStatement("return $L", writer.known(fact.term()));
-      type.addMethod(
-          PatternRows.ruleMethod(methods.get(rule), rule, TypeName.LONG)
-              .addCode(writer.out().build())
-              .build());
+      methods.put(rule, bodies.name(rule, bodies.add(rule, writer.out().build())));
     }
     finish(
         name,
