@@ -2,6 +2,7 @@ package dev.wavesmith.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wavesmith.ShaderCompiler;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -69,7 +70,8 @@ public final class Main {
       return new String[] {
         "wavesmith "
             + Objects.requireNonNullElse(
-                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+                Main.class.getPackage().getImplementationVersion(), "(not packaged)"),
+        "definitions " + ShaderCompiler.definitionsHash()
       };
     }
   }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What every random program declares, and the seeded inputs that go with it. */
 final class Interface {
@@ -70,12 +71,23 @@ final class Interface {
         .toList();
   }
 
-  void declare(Code code) {
+  void declare(Code code, boolean subgroups) {
     code.line("#version 450");
     for (String extension :
         List.of(
             "shader_explicit_arithmetic_types", "control_flow_attributes", "integer_dot_product")) {
       code.line("#extension GL_EXT_" + extension + " : require");
+    }
+    if (subgroups) {
+      Stream.of("arithmetic", "ballot", "clustered", "shuffle", "vote")
+          .forEach(kind -> code.line("#extension GL_KHR_shader_subgroup_" + kind + " : require"));
+      Stream.of(8, 16, 64)
+          .forEach(
+              bits ->
+                  code.line(
+                      "#extension GL_EXT_shader_subgroup_extended_types_int"
+                          + bits
+                          + " : require"));
     }
     code.line(
         "layout(local_size_x = %d, local_size_y = %d, local_size_z = %d) in;"

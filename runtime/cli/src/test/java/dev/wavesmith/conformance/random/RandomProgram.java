@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** A GLSL compute shader and its inputs, made from a seed. Its results are fully defined. */
 final class RandomProgram {
+  /** From here on programs use subgroup operations, so their results depend on the wave size. */
+  static final long FIRST_SUBGROUP_SEED = 1_000_000_000;
+
   private static final int SPILLING_VECTOR_VALUES = 270;
   private static final int SPILLING_SCALAR_VALUES = 125;
 
@@ -24,6 +27,7 @@ final class RandomProgram {
   private final String environment;
 
   RandomProgram(long seed) {
+    boolean subgroups = seed >= FIRST_SUBGROUP_SEED;
     dice = new Dice(seed);
     expressions =
         new Expressions(
@@ -37,11 +41,11 @@ final class RandomProgram {
             + ": "
             + environment
             + (optimized ? ", through the optimiser of SPIRV-Tools" : ""));
-    resources.declare(code);
+    resources.declare(code, subgroups);
     for (int i = dice.below(3); i > 0; i--) {
       constantTable();
     }
-    ControlFlow flow = new ControlFlow(dice, code, expressions, resources.boards());
+    ControlFlow flow = new ControlFlow(dice, code, expressions, resources.boards(), subgroups);
     for (int i = dice.below(3); i > 0; i--) {
       flow.function(dice.between(2, 7));
     }

@@ -17,19 +17,32 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RandomProgramsTest {
-  /** The properties {@code wavesmith.firstSeed} and {@code wavesmith.seeds} choose the range. */
+  private static LongStream chosenSeeds() {
+    long first = Long.getLong("wavesmith.firstSeed", 0);
+    return LongStream.range(first, first + Long.getLong("wavesmith.seeds", 2000));
+  }
+
   @Test
   @Tag("conformance")
   void emulatorAgreesWithLavapipe() {
-    long first = Long.getLong("wavesmith.firstSeed", 0);
+    assertAgree(chosenSeeds(), LavapipeDevice::new);
+  }
+
+  /** Lavapipe's subgroups are narrower than a wave, so it cannot judge these. */
+  @Test
+  @Tag("conformance")
+  void subgroupOperationsAgreeWithInterpreter() {
     assertAgree(
-        LongStream.range(first, first + Long.getLong("wavesmith.seeds", 2000)),
-        LavapipeDevice::new);
+        chosenSeeds()
+            .filter(seed -> seed % 4 == 0)
+            .map(seed -> seed + RandomProgram.FIRST_SUBGROUP_SEED),
+        Devices::interpreter);
   }
 
   @Test
   void emulatorAgreesWithInterpreter() {
-    assertAgree(LongStream.range(1_000_000, 1_000_060), Devices::interpreter);
+    long middle = RandomProgram.FIRST_SUBGROUP_SEED;
+    assertAgree(LongStream.range(middle - 30, middle + 30), Devices::interpreter);
   }
 
   @Test

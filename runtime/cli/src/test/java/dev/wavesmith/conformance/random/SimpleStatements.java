@@ -192,6 +192,47 @@ final class SimpleStatements {
         "uint " + name + " = " + atomic + ";", Variable.mutable(name, Type.UINT, Spread.DIVERGENT));
   }
 
+  /** Reads only lanes that are active, whichever those are. */
+  void acrossLanes() {
+    Type type = dice.percent(25) ? Type.BOOL : expressions.scalarType();
+    String value = expressions.of(type, anySpread(), 1);
+    String operation =
+        type.isBool()
+            ? dice.of("And", "Or", "Xor")
+            : dice.of("Add", "Add", "Mul", "Min", "Max", "And", "Or", "Xor");
+    String ballot = "subgroupBallot(" + expressions.of(Type.BOOL, anySpread(), 1) + ")";
+    String activeLane = "subgroupInclusive" + dice.of("Min", "Max") + "(gl_SubgroupInvocationID)";
+    String result =
+        switch (dice.below(9)) {
+          case 0, 1 -> "subgroup%s(%s)".formatted(operation, value);
+          case 2, 3 ->
+              "subgroup%s%s(%s)".formatted(dice.of("Inclusive", "Exclusive"), operation, value);
+          case 4 -> "subgroupClustered%s(%s, %du)".formatted(operation, value, 1 << dice.below(6));
+          case 5 -> "subgroupBroadcastFirst(%s)".formatted(value);
+          case 6 ->
+              "subgroupShuffle(%s, %s)"
+                  .formatted(
+                      value,
+                      dice.percent(50)
+                          ? activeLane
+                          : "subgroupBallotFindMSB(subgroupBallot(true))");
+          case 7 ->
+              dice.percent(30)
+                  ? ballot + ".x"
+                  : "subgroupBallot%sBitCount(%s)"
+                      .formatted(dice.of("", "Inclusive", "Exclusive"), ballot);
+          default ->
+              dice.of(
+                  "subgroupElect()",
+                  "subgroupAllEqual(" + value + ")",
+                  dice.of("subgroupAll(bool(", "subgroupAny(bool(") + value + "))");
+        };
+    String name = code.freshName("v");
+    code.declare(
+        "%1$s %2$s = %1$s(%3$s);".formatted(type, name, result),
+        Variable.mutable(name, type, anySpread()));
+  }
+
   /** Each invocation offers a value and takes another's. The whole workgroup must get here. */
   void exchange(Variable board) {
     String name = code.freshName("v");
