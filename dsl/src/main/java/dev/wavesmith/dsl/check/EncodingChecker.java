@@ -204,7 +204,10 @@ final class EncodingChecker {
     return !a.spelling().equals(b.spelling()) || aWithinB == bWithinA;
   }
 
-  /** What a shorter encoding takes and the general one does not, as words; null if nothing. */
+  /**
+   * What a shorter encoding takes and the general one does not, as words; null if nothing. A
+   * literal does not count, since it can be moved to a register.
+   */
   static @Nullable String beyond(Encoding shorter, Encoding general, int operand, int width) {
     OperandKind own = shorter.kind(operand);
     OperandKind other = general.kind(operand);
@@ -216,7 +219,7 @@ final class EncodingChecker {
         "a scalar register", own.sgpr() >= 0 && (other.sgpr() < 0 || other.shift() > own.shift()));
     extras.put("a vector register", own.vgpr() >= 0 && other.vgpr() < 0);
     extras.put("an inline constant", own.inline() && !other.inline());
-    extras.put("a literal", own.literal() && !other.literal());
+
     extras.put("off", own.off() >= 0 && other.off() < 0);
     extras.put(
         "a register of its own",

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A machine instruction of one target.
  *
  * @param classes its own and those of its formats
- * @param encodings shortest first; the last one takes any operands that another takes
+ * @param encodings shortest first; the last one takes any operands that another takes, literals
+ *     aside
  * @param meaning null if the definitions give none
  */
 public record Instruction(
@@ -47,6 +48,14 @@ public record Instruction(
     return kind != null
         && kind.sgpr() >= 0
         && operands().get(operand).place() != Signature.Place.VGPR;
+  }
+
+  /** Whether an encoding that fixes and ties no register takes a literal for an operand. */
+  public boolean hasFreeLiteralForm(int operand) {
+    return encodings.stream()
+        .filter(encoding -> encoding.fixedRegisters().isEmpty() && encoding.ties().isEmpty())
+        .map(encoding -> encoding.kind(operand))
+        .anyMatch(kind -> kind != null && kind.literal());
   }
 
   /** Whether an operand, by its index, can have a modifier. */

@@ -230,6 +230,13 @@ final class TargetTables {
     traits.put("inline", takesConstants && kind != null && kind.inline());
     traits.put(
         "literal", takesConstants && kind != null && kind.literal() && operand.width() <= 32);
+    traits.put(
+        "short_literal",
+        takesConstants
+            && operand.width() <= 32
+            && kind != null
+            && !kind.literal()
+            && instruction.hasFreeLiteralForm(index));
     traits.put("immediate", operand.isConstant());
     traits.put("mask", operand.place() == Place.MASK);
     traits.put("scc", operand.place() == Place.SCC);

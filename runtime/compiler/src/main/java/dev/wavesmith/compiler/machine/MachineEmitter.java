@@ -139,7 +139,10 @@ public final class MachineEmitter implements Emitter {
     }
     for (int i = results; i < count; i++) {
       if (info.has(i, InstructionInfo.VGPR)) {
-        operands[i] = vectorInput(info, i, inputs[i - results]);
+        operands[i] =
+            isShortLiteral(info, i, inputs)
+                ? inputs[i - results]
+                : vectorInput(info, i, inputs[i - results]);
       }
     }
     int at = program.code().add(opcode, origin, operands, 0, count);
@@ -181,6 +184,23 @@ public final class MachineEmitter implements Emitter {
     return scalar;
   }
 
+  /** Whether an input is a constant that a short encoding takes, beside all the other inputs. */
+  private boolean isShortLiteral(InstructionInfo info, int index, int[] inputs) {
+    int first = info.resultCount();
+    int place = info.isCommutative() && index == first + 1 ? first : index;
+    if (!info.has(place, InstructionInfo.SHORT_LITERAL)) {
+      return false;
+    }
+    for (int i = first; i < info.operandCount(); i++) {
+      int input = inputs[i - first];
+      if (input != Operand.plain(input)
+          || !(i == index ? Operand.isConstant(input) : program.isInVgprs(input))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private int vectorInput(InstructionInfo info, int index, int input) {
     if (info.has(index, InstructionInfo.TIED)) {
       if (input != operands[0]) {
@@ -195,7 +215,19 @@ public final class MachineEmitter implements Emitter {
                 || program.isInVgprs(input)
                 || (info.has(index, InstructionInfo.SGPR)
                     && takesScalarSource(Operand.plain(input)));
-    return isLegal ? input : copyTo(vectorFile, Operand.plain(input)) | (input & Operand.MODIFIERS);
+    if (isLegal) {
+      return input;
+    }
+    // A scalar register is the cheaper home for a constant, while the instruction can read one
+    // more.
+    boolean staysScalar =
+        Operand.isConstant(input)
+            && info.has(index, InstructionInfo.SGPR)
+            && !info.has(index, InstructionInfo.LITERAL)
+            && scalarSourcesLeft > 0;
+    scalarSourcesLeft -= staysScalar ? 1 : 0;
+    return copyTo(staysScalar ? Program.SCALAR : vectorFile, Operand.plain(input))
+        | (input & Operand.MODIFIERS);
   }
 
   private boolean takesConstant(InstructionInfo info, int index, int constant) {

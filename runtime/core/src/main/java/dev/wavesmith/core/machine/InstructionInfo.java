@@ -18,6 +18,12 @@ public final class InstructionInfo {
   /** An input that must be in the registers of the first result. */
   public static final int TIED = 1 << 9;
 
+  /**
+   * Only a shorter encoding takes a literal here: no modifiers, and other inputs in vector
+   * registers.
+   */
+  public static final int SHORT_LITERAL = 1 << 10;
+
   /** An operand, as the most general encoding takes it. */
   public record Slot(String name, int width, int traits) {}
 

@@ -130,7 +130,7 @@ final class Step {
     int code = Operand.index(operand);
     boolean isDefined =
         code == isa.decoder().constants().literalCode()
-            ? info.has(index, InstructionInfo.LITERAL)
+            ? info.width(index) <= Integer.SIZE
             : info.has(index, InstructionInfo.INLINE)
                 && (operand & Operand.HIGH) == 0
                 && isa.decoder().constants().code(info, index, instruction.value(index)) == code;
