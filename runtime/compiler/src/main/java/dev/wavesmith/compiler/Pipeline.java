@@ -109,16 +109,24 @@ public final class Pipeline {
   public byte[] toElf(Shader shader) {
     requireAtMost(shader.invocations(), limits.maxWorkgroupSize(), "invocations in a workgroup");
     requireAtMost(shader.sharedBytes(), limits.maxSharedBytes(), "bytes of shared memory");
+    if (!target.hardware().features().contains("images")) {
+      refuseImages(shader);
+    }
     ArgumentLayout layout = new ArgumentLayout(shader, target.hardware());
 
     optimizer.optimize(shader);
     long arrayBytes = optimizer.lower(shader, layout);
     requireAtMost(arrayBytes, limits.maxScratchBytes(), "bytes of private memory");
 
-    EntryAbi abi = selector.select(optimizer.body(), writer.tableDistance(shader.tables().limit()));
-    scheduler.schedule();
+    boolean needsSetUp = !target.hardware().features().contains("architected_scratch");
+    EntryAbi abi = select(shader, needsSetUp && arrayBytes > 0);
     RegisterAllocator.Usage usage =
         allocator.allocate(shader.invocations(), (int) arrayBytes, checks);
+    if (needsSetUp && arrayBytes == 0 && usage.scratchBytes() > 0) {
+      // Spills turned out to need scratch memory, whose set-up moves the entry registers.
+      abi = select(shader, true);
+      usage = allocator.allocate(shader.invocations(), 0, checks);
+    }
     requireAtMost(usage.scratchBytes(), limits.maxScratchBytes(), "bytes of private memory");
     pseudoLowering.lower();
     waits.insert();
@@ -136,6 +144,24 @@ public final class Pipeline {
             usage.spilledSgprs(),
             usage.spilledVgprs());
     return writer.write(shader, layout, abi, code);
+  }
+
+  private EntryAbi select(Shader shader, boolean setsUpScratch) {
+    EntryAbi abi =
+        selector.select(
+            optimizer.body(), writer.tableDistance(shader.tables().limit()), setsUpScratch);
+    scheduler.schedule();
+    return abi;
+  }
+
+  private void refuseImages(Shader shader) {
+    for (Shader.Resource resource : shader.resources()) {
+      if (resource.kind().needsImages()) {
+        throw new UnsupportedFeatureException(
+            "%s has no images or samplers, and the shader declares one at set %d, binding %d"
+                .formatted(target.hardware().processor(), resource.set(), resource.binding()));
+      }
+    }
   }
 
   private void requireAtMost(long needed, int limit, String what) {

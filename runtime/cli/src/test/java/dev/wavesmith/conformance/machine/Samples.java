@@ -147,9 +147,11 @@ final class Samples {
     if (kind.vgpr() >= 0 && info.has(index, InstructionInfo.VGPR)) {
       int count =
           namesHalf(info, index, kind) ? kind.half() : isa.target().parameters().vgprCount();
+      int alignment = dwords == 1 ? 1 : isa.target().parameters().vgprAlignment();
       choices.add(
           new Input(
-              Operand.register(Operand.FIRST_VGPR + random.nextInt(count - dwords + 1), dwords),
+              Operand.register(
+                  Operand.FIRST_VGPR + (random.nextInt(count - dwords + 1) & -alignment), dwords),
               0));
     }
     if (kind.sgpr() >= 0 && info.has(index, InstructionInfo.SGPR) && mayBeScalar) {
@@ -164,7 +166,10 @@ final class Samples {
     if (kind.inline() && info.has(index, InstructionInfo.INLINE)) {
       choices.add(new Input(Operand.constant(0, dwords), inline(info, index)));
     }
-    if (kind.literal() && info.has(index, InstructionInfo.LITERAL) && mayBeScalar && !hasLiteral) {
+    if (kind.literal()
+        && info.has(index, InstructionInfo.LITERAL | InstructionInfo.SHORT_LITERAL)
+        && mayBeScalar
+        && !hasLiteral) {
       choices.add(
           new Input(Operand.constant(0, dwords), random.nextLong() & Bits.ones(info.width(index))));
     }

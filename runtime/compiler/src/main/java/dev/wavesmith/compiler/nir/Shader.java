@@ -33,7 +33,11 @@ public record Shader(
     TEXTURE,
     SAMPLER,
     COMBINED_TEXTURE_SAMPLER,
-    TEXEL_BUFFER
+    TEXEL_BUFFER;
+
+    public boolean needsImages() {
+      return this != STORAGE_BUFFER && this != UNIFORM_BUFFER && this != TEXEL_BUFFER;
+    }
   }
 
   /**

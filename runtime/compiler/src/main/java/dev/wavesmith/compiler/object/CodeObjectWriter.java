@@ -7,6 +7,9 @@ import dev.wavesmith.generated.machine.Target;
 
 /** Wraps finished code in an AMDHSA code object. One thread can use it for many kernels. */
 public final class CodeObjectWriter {
+  /** The table of the units in which the kernel descriptor counts registers, by field. */
+  public static final String BLOCKS = "register_blocks";
+
   private final Hardware hardware;
   private final Layout fields;
   private final MetadataWriter metadata;
@@ -33,12 +36,14 @@ public final class CodeObjectWriter {
 
   /** The bytes of the ELF file. */
   public byte[] write(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {
+    int idVgprs = hardware.features().contains("packed_work_item_ids") ? 1 : lastAxis(shader) + 1;
     // The hardware writes the entry registers whether or not the code reads them.
     KernelCode allotted =
         new KernelCode(
             code.words(),
-            Math.max(code.sgprs(), abi.sgprs()),
-            Math.max(code.vgprs(), hardware.entry("entry", "local_ids_vgpr") + 1),
+            Math.max(code.sgprs(), abi.sgprs())
+                + hardware.table(BLOCKS).getOrDefault("reserved_sgprs", 0L).intValue(),
+            Math.max(code.vgprs(), hardware.entry("entry", "local_ids_vgpr") + idVgprs),
             code.scratchBytes(),
             code.spilledSgprs(),
             code.spilledVgprs());
@@ -53,20 +58,36 @@ public final class CodeObjectWriter {
     byte[] descriptor = abi.descriptor();
     fields.set(descriptor, "shared_bytes", shader.sharedBytes());
     fields.set(descriptor, "scratch_bytes", code.scratchBytes());
-    fields.set(descriptor, "uses_scratch", code.scratchBytes() > 0 ? 1 : 0);
+    if (code.scratchBytes() > 0) {
+      fields.set(descriptor, EntryAbi.USES_SCRATCH, 1);
+    }
     fields.set(descriptor, "argument_bytes", layout.bytes());
     fields.set(
         descriptor, "vgpr_blocks", (code.vgprs() - 1) / hardware.entry("entry", "vgpr_block"));
-    int lines = (code.words().size() * Integer.BYTES - paddingBytes) / lineBytes;
-    fields.set(
-        descriptor,
-        "prefetch_lines",
-        Math.min(lines, hardware.entry("code", "max_prefetch_lines")));
+    setBlocks(descriptor, "sgpr_blocks", code.sgprs());
+    setBlocks(descriptor, "accumulator_offset", code.vgprs());
+    if (fields.has("prefetch_lines")) {
+      int lines = (code.words().size() * Integer.BYTES - paddingBytes) / lineBytes;
+      fields.set(
+          descriptor,
+          "prefetch_lines",
+          Math.min(lines, hardware.entry("code", "max_prefetch_lines")));
+    }
+    fields.set(descriptor, "last_local_id_axis", lastAxis(shader));
+    return descriptor;
+  }
+
+  private void setBlocks(byte[] descriptor, String field, int registers) {
+    if (fields.has(field)) {
+      fields.set(descriptor, field, (registers - 1) / hardware.entry(BLOCKS, field));
+    }
+  }
+
+  private static int lastAxis(Shader shader) {
     int lastAxis = shader.workgroupSize().size() - 1;
     while (lastAxis > 0 && shader.workgroupSize().get(lastAxis) == 1) {
       lastAxis--;
     }
-    fields.set(descriptor, "last_local_id_axis", lastAxis);
-    return descriptor;
+    return lastAxis;
   }
 }

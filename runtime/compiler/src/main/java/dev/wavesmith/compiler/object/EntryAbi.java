@@ -14,6 +14,12 @@ public final class EntryAbi {
 
   public static final String SYSTEM_SGPRS = "system_sgprs";
 
+  /** The switch for the address of the queue's scratch memory, where the code must set that up. */
+  public static final String SCRATCH_BASE = "scratch_base";
+
+  /** Switches scratch memory on, and with it any system register for the wave's offset in that. */
+  public static final String USES_SCRATCH = "uses_scratch";
+
   private static final String USER_SGPR_COUNT = "user_sgpr_count";
 
   private final Hardware hardware;
@@ -22,15 +28,24 @@ public final class EntryAbi {
 
   /** {@code used} has a bit for each member of {@link EntryRegister}. */
   public EntryAbi(Target target, int used) {
+    this(target, used, false);
+  }
+
+  /** The same, with the registers from which the code sets up scratch memory, if it does. */
+  public EntryAbi(Target target, int used, boolean setsUpScratch) {
     hardware = target.hardware();
     Layout layout = hardware.descriptor("kernel");
     descriptor = layout.create();
     for (int register = 0;
         register < Integer.SIZE - Integer.numberOfLeadingZeros(used);
         register++) {
-      if ((used >> register & 1) != 0 && register != EntryRegister.LOCAL_IDS) {
+      if ((used >> register & 1) != 0 && register < EntryRegister.LOCAL_IDS) {
         layout.set(descriptor, switchOf(register), 1);
       }
+    }
+    if (setsUpScratch) {
+      layout.set(descriptor, SCRATCH_BASE, 1);
+      layout.set(descriptor, USES_SCRATCH, 1);
     }
     int system = dwordsBefore(hardware, descriptor, SYSTEM_SGPRS, Integer.MAX_VALUE);
     int user = dwordsBefore(hardware, descriptor, USER_SGPRS, Integer.MAX_VALUE);
@@ -42,9 +57,17 @@ public final class EntryAbi {
    * The first physical register of a used {@link EntryRegister}, numbered as in {@link Operand}.
    */
   public int register(int entryRegister) {
-    return entryRegister == EntryRegister.LOCAL_IDS
-        ? Operand.FIRST_VGPR + hardware.entry("entry", "local_ids_vgpr")
+    return entryRegister >= EntryRegister.LOCAL_IDS
+        ? Operand.FIRST_VGPR
+            + hardware.entry("entry", "local_ids_vgpr")
+            + entryRegister
+            - EntryRegister.LOCAL_IDS
         : sgprOf(hardware, descriptor, switchOf(entryRegister));
+  }
+
+  /** The first scalar register that one of this kernel's switches fills. */
+  public int sgprOf(String name) {
+    return sgprOf(hardware, descriptor, name);
   }
 
   /** The first scalar register that a switch of a kernel descriptor fills. */

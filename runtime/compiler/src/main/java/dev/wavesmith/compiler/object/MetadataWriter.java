@@ -8,7 +8,7 @@ import org.msgpack.core.MessageBufferPacker;
 
 /** Writes the MessagePack note of code object version 5. */
 final class MetadataWriter {
-  private static final int KERNEL_KEYS = 16;
+  private static final int KERNEL_KEYS = 15;
   private static final int ARGUMENT_ALIGNMENT = 16;
 
   private final Hardware hardware;
@@ -35,7 +35,10 @@ final class MetadataWriter {
 
   private void writeKernel(Shader shader, ArgumentLayout layout, KernelCode code, byte[] descriptor)
       throws IOException {
-    out.packMapHeader(KERNEL_KEYS).packString(".args").packArrayHeader(layout.arguments().size());
+    boolean hasWgpMode = hardware.descriptor("kernel").has("wgp_mode");
+    out.packMapHeader(KERNEL_KEYS + (hasWgpMode ? 1 : 0))
+        .packString(".args")
+        .packArrayHeader(layout.arguments().size());
     for (Argument argument : layout.arguments()) {
       writeArgument(argument);
     }
@@ -56,7 +59,9 @@ final class MetadataWriter {
     put(".vgpr_count", code.vgprs());
     put(".vgpr_spill_count", code.spilledVgprs());
     put(".wavefront_size", hardware.waveSize());
-    put(".workgroup_processor_mode", hardware.descriptor("kernel").get(descriptor, "wgp_mode"));
+    if (hasWgpMode) {
+      put(".workgroup_processor_mode", hardware.descriptor("kernel").get(descriptor, "wgp_mode"));
+    }
   }
 
   private void writeArgument(Argument argument) throws IOException {

@@ -39,13 +39,15 @@ public final class InstructionSelector {
    * Fills the program, and returns what its waves must find in their registers.
    *
    * @param tableDistance how many bytes before the code the constant tables lie
+   * @param setsUpScratch whether the code starts by telling the hardware where its scratch memory
+   *     is
    */
-  public EntryAbi select(Nir nir, int tableDistance) {
+  public EntryAbi select(Nir nir, int tableDistance, boolean setsUpScratch) {
     selection.start(nir);
     chooseRules(nir);
     emitter.reset();
     flow.start();
-    EntryAbi abi = emitInputs(nir, tableDistance);
+    EntryAbi abi = emitInputs(nir, tableDistance, setsUpScratch);
     program.code().inheritLine(nir.lines(), Nir.NONE);
     for (int at = 0; at < nir.size(); at++) {
       int op = nir.op(at);
@@ -100,14 +102,19 @@ public final class InstructionSelector {
     return op == Ops.ENTRY_SCALAR_32 || op == Ops.ENTRY_SCALAR_64 || op == Ops.ENTRY_VECTOR;
   }
 
-  private EntryAbi emitInputs(Nir nir, int tableDistance) {
+  private EntryAbi emitInputs(Nir nir, int tableDistance, boolean setsUpScratch) {
     int used = 0;
     for (int i = 0; i < inputs.size(); i++) {
       used |=
           isEntryRegister(nir.op(inputs.get(i))) ? 1 << nir.constantOperand(inputs.get(i), 0) : 0;
     }
-    EntryAbi abi = new EntryAbi(target, used);
-    int[] variables = entryVariables.fill(Integer.bitCount(used), Operand.OFF);
+    EntryAbi abi = new EntryAbi(target, used, setsUpScratch);
+    int count = Integer.bitCount(used);
+    int[] variables = entryVariables.fill(count + (setsUpScratch ? 2 : 0), Operand.OFF);
+    if (setsUpScratch) {
+      variables[count] = program.newFixedVariable(abi.sgprOf(EntryAbi.SCRATCH_BASE), 2);
+      variables[count + 1] = program.newFixedVariable(abi.sgprOf(EntryAbi.USES_SCRATCH), 1);
+    }
     for (int i = 0; i < inputs.size(); i++) {
       int input = inputs.get(i);
       if (isEntryRegister(nir.op(input))) {
@@ -127,6 +134,9 @@ public final class InstructionSelector {
         tables = tables == Operand.OFF ? roles.addressBeforeCode(tableDistance) : tables;
         selection.define(inputs.get(i), tables);
       }
+    }
+    if (setsUpScratch) {
+      roles.setUpScratch(variables[count], variables[count + 1]);
     }
     return abi;
   }

@@ -43,6 +43,10 @@ public record Layout(String name, int bytes, Map<String, Field> fields) {
     return value;
   }
 
+  public boolean has(String fieldName) {
+    return fields.containsKey(fieldName);
+  }
+
   public Field field(String fieldName) {
     Field field = fields.get(fieldName);
     if (field == null) {

@@ -49,9 +49,11 @@ public final class Decoder {
   private final InlineConstants constants;
   private final Registers registers;
   private final int sgprAlignment;
+  private final int vgprAlignment;
   private final Node root;
 
-  Decoder(Hardware hardware, int sgprAlignment, List<Form> forms) {
+  Decoder(Hardware hardware, int sgprAlignment, int vgprAlignment, List<Form> forms) {
+    this.vgprAlignment = vgprAlignment;
     this.hardware = hardware;
     this.sgprAlignment = sgprAlignment;
     constants = new InlineConstants(hardware);
@@ -184,10 +186,16 @@ public final class Decoder {
     if (registers.name(first, dwords).isEmpty()) {
       throw invalid(decoded, index, "names a register that does not exist");
     }
-    if (first < Operand.FIRST_VGPR
-        && registers.isNumbered(first)
-        && first % Math.min(Integer.highestOneBit(2 * dwords - 1), sgprAlignment) != 0) {
-      throw invalid(decoded, index, "is a run of scalar registers that is not aligned");
+    boolean isScalar = first < Operand.FIRST_VGPR;
+    if (registers.isNumbered(first)
+        && first
+                % Math.min(
+                    Integer.highestOneBit(2 * dwords - 1), isScalar ? sgprAlignment : vgprAlignment)
+            != 0) {
+      throw invalid(
+          decoded,
+          index,
+          "is a run of " + (isScalar ? "scalar" : "vector") + " registers that is not aligned");
     }
     return Operand.register(first, dwords);
   }

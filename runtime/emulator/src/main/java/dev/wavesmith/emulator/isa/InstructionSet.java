@@ -25,7 +25,11 @@ public record InstructionSet(Target target, Toolbox toolbox, Decoder decoder) {
     return new InstructionSet(
         target,
         toolbox,
-        new Decoder(target.hardware(), target.parameters().sgprAlignment(), toolbox.forms()));
+        new Decoder(
+            target.hardware(),
+            target.parameters().sgprAlignment(),
+            target.parameters().vgprAlignment(),
+            toolbox.forms()));
   }
 
   public Hardware hardware() {

@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.machine;
 
+import dev.wavesmith.compiler.object.CodeObjectWriter;
+import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.emulator.disassembler.InstructionPrinter;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.dispatch.Scheduler;
@@ -22,6 +24,7 @@ public final class Emulator extends Scheduler<Wave> {
   private final Kernel kernel;
   private final InstructionSet isa;
   private final long entryAddress;
+  private final int sgprCount;
   private final int vgprCount;
   private final int scratchBytes;
   private final Region shared;
@@ -44,7 +47,10 @@ public final class Emulator extends Scheduler<Wave> {
     isa = kernel.isa();
     Parameters limits = isa.target().parameters();
     requireAtMost(invocations.count(), limits.maxWorkgroupSize(), "invocations in a workgroup");
-    vgprCount = (kernel.setting("vgpr_blocks") + 1) * isa.hardware().entry("entry", "vgpr_block");
+    sgprCount = allotted("sgpr_blocks", Operand.FIRST_VGPR);
+    int allVgprs =
+        (kernel.setting("vgpr_blocks") + 1) * isa.hardware().entry("entry", "vgpr_block");
+    vgprCount = Math.min(allVgprs, allotted("accumulator_offset", allVgprs));
     requireAtMost(vgprCount, limits.vgprCount(), "vector registers");
     scratchBytes = kernel.setting("uses_scratch") == 0 ? 0 : kernel.setting("scratch_bytes");
     requireAtMost(
@@ -86,6 +92,13 @@ public final class Emulator extends Scheduler<Wave> {
         Grid.workgroupsOf(job),
         Grid.of(kernel.workgroupSize()),
         stepLimit);
+  }
+
+  /** The registers that a field of the kernel descriptor counts, if the processor has it. */
+  private int allotted(String field, int otherwise) {
+    return isa.hardware().descriptor("kernel").has(field)
+        ? (kernel.setting(field) + 1) * isa.hardware().entry(CodeObjectWriter.BLOCKS, field)
+        : otherwise;
   }
 
   private static void requireAtMost(long count, int limit, String what) {
@@ -142,7 +155,7 @@ public final class Emulator extends Scheduler<Wave> {
     Step step = steps[position];
     if (step == null) {
       try {
-        step = new Step(isa, isa.decoder().decode(kernel.code(), position), vgprCount);
+        step = new Step(isa, isa.decoder().decode(kernel.code(), position), sgprCount, vgprCount);
       } catch (DecodeException e) {
         throw new DeviceFault(String.valueOf(e.getMessage()), e);
       }

@@ -30,6 +30,7 @@ final class Executor extends MemoryLanes {
   private final int execRegister;
   private final long[][] spareRows;
   private Region[] scratch = {};
+  private ScratchBase scratchBase = new ScratchBase();
   private Flow flow = Flow.GO_ON;
   private long target;
 
@@ -46,6 +47,7 @@ final class Executor extends MemoryLanes {
   /** Performs an instruction; {@code next} is the address of the one after it. */
   Flow perform(Wave wave, Step step, long next) {
     scratch = wave.scratch;
+    scratchBase = wave.scratchBase;
     exec = wave.scalar(execRegister, waveSize);
     nextPc = next;
     target = next;
@@ -101,9 +103,12 @@ final class Executor extends MemoryLanes {
 
   @Override
   protected Region region(int space, int lane) {
-    if (space != Space.SCRATCH_SPACE) {
+    if (space == Space.SCRATCH_BASE_SPACE) {
+      return scratchBase.setting;
+    } else if (space != Space.SCRATCH_SPACE) {
       throw new DeviceFault("its meaning names a memory space that only NIR has");
     }
+    scratchBase.requireSetUp();
     return scratch[lane];
   }
 

@@ -26,9 +26,13 @@ final class Port {
   private final Kind kind;
   private final int first;
   private final long constant;
+  private final boolean writesHalf;
 
   /** {@code sink} is the register that reads as zero and drops what is written to it. */
-  Port(Decoded instruction, int index, int sink) {
+  Port(Decoded instruction, int index, int sink, boolean clearsHighHalf) {
+    writesHalf =
+        instruction.info().width(index) == HALF
+            && (!clearsHighHalf || instruction.info().has(index, Operand.HIGH));
     int operand = instruction.operand(index);
     width = instruction.info().width(index);
     rows = Lanes.rows(width);
@@ -102,7 +106,7 @@ final class Port {
       return;
     }
     int shift = (modifiers & Operand.HIGH) != 0 ? HALF : 0;
-    long changed = width == HALF ? Bits.ones(HALF) << shift : DWORD;
+    long changed = writesHalf ? Bits.ones(HALF) << shift : DWORD;
     for (long rest = running; rest != 0; rest &= rest - 1) {
       int lane = Long.numberOfTrailingZeros(rest);
       low[lane] = (low[lane] & ~changed) | (values[lane] << shift & changed);

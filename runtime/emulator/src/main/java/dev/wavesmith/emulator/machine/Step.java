@@ -37,8 +37,8 @@ final class Step {
   private final Decoded instruction;
   private final int sink;
 
-  /** {@code vgprCount} is what the kernel descriptor allots. */
-  Step(InstructionSet isa, Decoded instruction, int vgprCount) {
+  /** The counts are what the kernel descriptor allots. */
+  Step(InstructionSet isa, Decoded instruction, int sgprCount, int vgprCount) {
     Hardware hardware = isa.hardware();
     this.instruction = instruction;
     opcode = instruction.form().opcode();
@@ -46,12 +46,16 @@ final class Step {
     end = instruction.end();
     sink = hardware.table("registers").getOrDefault("null", -1L).intValue();
     isVector = operands().anyMatch(i -> info.has(i, InstructionInfo.VGPR));
-    results = resultOperands().mapToObj(i -> new Port(instruction, i, sink)).toArray(Port[]::new);
-    inputs = inputOperands().mapToObj(i -> new Port(instruction, i, sink)).toArray(Port[]::new);
+    boolean clears = hardware.features().contains("clears_high_half");
+    results =
+        resultOperands().mapToObj(i -> new Port(instruction, i, sink, clears)).toArray(Port[]::new);
+    inputs =
+        inputOperands().mapToObj(i -> new Port(instruction, i, sink, clears)).toArray(Port[]::new);
     writes = registers(resultOperands());
     reads = registers(inputOperands());
     waitCounts = hardware.counters().stream().mapToInt(this::waitCount).toArray();
     checkVgprs(vgprCount);
+    checkSgprs(isa, sgprCount);
     checkScalarSources(isa);
     inputOperands().forEach(i -> checkConstant(isa, i));
   }
@@ -95,6 +99,19 @@ final class Step {
       throw new DeviceFault(
           "it uses v%d, but the kernel descriptor allots %d vector registers"
               .formatted(last - Operand.FIRST_VGPR, vgprCount));
+    }
+  }
+
+  private void checkSgprs(InstructionSet isa, int sgprCount) {
+    int last =
+        IntStream.concat(Arrays.stream(reads), Arrays.stream(writes))
+            .filter(r -> r < Operand.FIRST_VGPR && isa.decoder().registers().isNumbered(r))
+            .max()
+            .orElse(-1);
+    if (last >= sgprCount) {
+      throw new DeviceFault(
+          "it uses s%d, but the kernel descriptor allots %d scalar registers"
+              .formatted(last, sgprCount));
     }
   }
 

@@ -17,6 +17,7 @@ final class Wave extends Scheduler.Seat {
   /** By lane. */
   final Region[] scratch;
 
+  final ScratchBase scratchBase = new ScratchBase();
   final Waits waits;
   final Hazards hazards;
 

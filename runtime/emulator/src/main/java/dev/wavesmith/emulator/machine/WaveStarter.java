@@ -27,6 +27,7 @@ final class WaveStarter {
           "half_overflow_clamps",
           "memory_ordered",
           "is_wave32",
+          "splits_workgroups",
           "uses_dynamic_stack");
 
   private final Kernel kernel;
@@ -61,6 +62,7 @@ final class WaveStarter {
       }
     }
     wave.setScalar(hardware.register("exec"), hardware.waveSize(), wave.lanes());
+    wave.scratchBase.start(kernel, wave);
     boolean isPacked = hardware.features().contains("packed_work_item_ids");
     int first = hardware.entry("entry", "local_ids_vgpr");
     int idBits = hardware.entry("entry", "local_id_bits");
@@ -86,7 +88,7 @@ final class WaveStarter {
   private void checkModes() {
     Layout layout = hardware.descriptor("kernel");
     for (String name : ASSUMED) {
-      if (kernel.setting(name) != layout.field(name).fallback()) {
+      if (layout.has(name) && kernel.setting(name) != layout.field(name).fallback()) {
         throw unsupported(name);
       }
     }
@@ -109,7 +111,9 @@ final class WaveStarter {
     int dwords = 0;
     for (String name : new TreeSet<>(hardware.table(table).keySet())) {
       if (kernel.setting(name) != 0) {
-        if (!name.equals(ARGUMENT_POINTER) && !WORKGROUP_IDS.contains(name)) {
+        if (!name.equals(ARGUMENT_POINTER)
+            && !ScratchBase.SWITCHES.contains(name)
+            && !WORKGROUP_IDS.contains(name)) {
           throw unsupported(name);
         }
         dwords += hardware.entry(table, name);

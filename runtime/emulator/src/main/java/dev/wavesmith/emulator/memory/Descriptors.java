@@ -101,7 +101,9 @@ public final class Descriptors {
     layout.set(descriptor, "size", buffer.texels());
     int texelBits = channelBits(buffer.format()).stream().reduce(0, Integer::sum);
     layout.set(descriptor, "stride", texelBits / Byte.SIZE);
-    layout.set(descriptor, "bounds_check", hardware.entry(VALUES, "texel_bounds_check"));
+    if (layout.has("bounds_check")) {
+      layout.set(descriptor, "bounds_check", hardware.entry(VALUES, "texel_bounds_check"));
+    }
     return descriptor;
   }
 
@@ -136,6 +138,10 @@ public final class Descriptors {
   /** A channel that the format lacks reads as 0, or as 1 if it is alpha. */
   private void setFormat(Layout layout, byte[] descriptor, String format) {
     layout.set(descriptor, "format", row("texel_formats", format, "texel format"));
+    if (layout.has("number_format")) {
+      String numbers = format.substring(format.lastIndexOf('_') + 1);
+      layout.set(descriptor, "number_format", row("number_formats", numbers, "number format"));
+    }
     for (int channel = channelBits(format).size(); channel < SELECTS.size(); channel++) {
       String filler = channel == SELECTS.size() - 1 ? "select_one" : "select_zero";
       layout.set(descriptor, SELECTS.get(channel), hardware.entry(VALUES, filler));

@@ -1,0 +1,45 @@
+package dev.wavesmith.emulator.machine;
+
+import dev.wavesmith.compiler.object.EntryAbi;
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.emulator.job.DeviceFault;
+import dev.wavesmith.emulator.memory.Region;
+import dev.wavesmith.emulator.object.Kernel;
+import java.util.List;
+
+/** Where a wave says that its scratch memory is, on a processor that leaves that to the code. */
+final class ScratchBase {
+  /** The switches of the kernel descriptor whose registers this fills. */
+  static final List<String> SWITCHES = List.of(EntryAbi.SCRATCH_BASE, EntryAbi.USES_SCRATCH);
+
+  // Their sum carries into the high dword, so code that adds only the low ones is caught.
+  private static final long QUEUE_BASE = 0x7f31_ffff_0000L;
+  private static final int WAVE_OFFSET = 0x2_4000;
+
+  final Region setting = Region.writable("the scratch base", new byte[Long.BYTES]);
+
+  /** Gives a new wave the parts of the address that its kernel asks for. */
+  void start(Kernel kernel, Wave wave) {
+    Hardware hardware = kernel.isa().hardware();
+    boolean isArchitected = hardware.features().contains("architected_scratch");
+    setting.store(0, Long.BYTES, isArchitected ? QUEUE_BASE + WAVE_OFFSET : 0);
+    if (!isArchitected) {
+      fill(kernel, wave, EntryAbi.SCRATCH_BASE, Long.SIZE, QUEUE_BASE);
+      fill(kernel, wave, EntryAbi.USES_SCRATCH, Integer.SIZE, WAVE_OFFSET);
+    }
+  }
+
+  private static void fill(Kernel kernel, Wave wave, String name, int width, long value) {
+    if (kernel.setting(name) != 0) {
+      wave.setScalar(
+          EntryAbi.sgprOf(kernel.isa().hardware(), kernel.descriptor(), name), width, value);
+    }
+  }
+
+  void requireSetUp() {
+    if (setting.load(0, Long.BYTES) != QUEUE_BASE + WAVE_OFFSET) {
+      throw new DeviceFault(
+          "the wave has not set the base of its scratch memory to the queue's base plus its own offset");
+    }
+  }
+}
