@@ -1,0 +1,62 @@
+package dev.wavesmith.conformance;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import dev.wavesmith.Definition.Kind;
+import dev.wavesmith.Explanation;
+import dev.wavesmith.ShaderCompiler;
+import dev.wavesmith.emulator.isa.Decoded;
+import dev.wavesmith.emulator.object.CodeObjectFile;
+import dev.wavesmith.emulator.object.Kernel;
+import dev.wavesmith.generated.machine.InstructionClass;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Every instruction of real shaders comes from a rule, a role, or a counter or hazard row. */
+@Tag("conformance")
+class BenchOriginsTest {
+  @Test
+  void everyInstructionHasAnOriginAndExplainingChangesNoByte() throws IOException {
+    for (String target : ShaderCompiler.targets()) {
+      ShaderCompiler compiler = ShaderCompiler.forTarget(target);
+      for (Path module : BenchSet.modules()) {
+        byte[] spirv = Files.readAllBytes(module);
+        Explanation explanation = compiler.explain(spirv);
+        assertWithMessage("%s", module)
+            .that(explanation.object().elf())
+            .isEqualTo(compiler.compile(spirv).elf());
+        checkOrigins(module, explanation);
+      }
+    }
+  }
+
+  private static void checkOrigins(Path module, Explanation explanation) {
+    Kernel kernel = new CodeObjectFile(explanation.object().elf()).kernels().get(0);
+    int at = 0;
+    for (Explanation.Origin origin : explanation.instructions()) {
+      Decoded decoded = kernel.isa().decoder().decode(kernel.code(), at);
+      Kind kind = origin.madeBy().kind();
+      boolean fits =
+          switch (kind) {
+            case COUNTER -> decoded.info().isIn(InstructionClass.COUNTER_WAIT);
+            case HAZARD ->
+                kernel.isa().hardware().hazards().stream()
+                    .anyMatch(hazard -> hazard.fix() == decoded.form().opcode());
+            case ROLE -> true;
+            case SELECT, PSEUDO -> explanation.firedRules().contains(origin.madeBy());
+            case REWRITE, FACT, LOWER -> false;
+          };
+      assertWithMessage(
+              "%s: %s at %s from %s", module, decoded.info().name(), at * Integer.BYTES, origin)
+          .that(fits && origin.offset() == at * Integer.BYTES)
+          .isTrue();
+      at = decoded.end();
+    }
+    assertThat(explanation.padding().offset()).isEqualTo(at * Integer.BYTES);
+    assertThat(explanation.padding().madeBy().name()).isEqualTo("pad_code");
+  }
+}

@@ -1,0 +1,71 @@
+package dev.wavesmith.emulator.rules;
+
+import dev.wavesmith.Definition;
+import dev.wavesmith.Explanation;
+import dev.wavesmith.dsl.model.Code;
+import dev.wavesmith.dsl.model.Instruction;
+import dev.wavesmith.dsl.model.Rule;
+import dev.wavesmith.dsl.model.Step;
+import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.emulator.isa.Decoded;
+import dev.wavesmith.emulator.object.Kernel;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Holds an explanation against the definitions: what it names must be able to make the code. */
+final class Makers {
+  private final Map<String, Set<String>> emitted = new HashMap<>();
+
+  Makers(Target target, List<Rule> rules) {
+    rules.forEach(rule -> of("rule", rule.name()).addAll(callees(rule.body())));
+    target
+        .roles()
+        .forEach(role -> of("role", role.signature().name()).addAll(callees(role.body())));
+    target.hazards().forEach(hazard -> of("hazard", hazard.name()).add(hazard.fix()));
+    for (Instruction instruction : target.instructions()) {
+      instruction
+          .operands()
+          .forEach(operand -> of("counter", operand.name()).add(instruction.name()));
+    }
+  }
+
+  static Set<String> callees(List<Step> body) {
+    Set<String> names = new HashSet<>();
+    Step.forEachCode(
+        body,
+        code -> {
+          if (code instanceof Code.Call call) {
+            names.add(call.callee().name());
+          }
+        });
+    return names;
+  }
+
+  private Set<String> of(String kind, String name) {
+    return emitted.computeIfAbsent(kind + " " + name, unused -> new HashSet<>());
+  }
+
+  void check(Explanation explanation, Kernel kernel) {
+    int at = 0;
+    for (Explanation.Origin origin : explanation.instructions()) {
+      at = check(origin, kernel, at);
+    }
+    check(explanation.padding(), kernel, at);
+  }
+
+  private int check(Explanation.Origin origin, Kernel kernel, int at) {
+    Decoded decoded = kernel.isa().decoder().decode(kernel.code(), at);
+    Definition maker = origin.madeBy();
+    if (origin.offset() != at * Integer.BYTES
+        || !of(maker.kind().isRule() ? "rule" : maker.kind().toString(), maker.name())
+            .contains(decoded.info().name())) {
+      throw new AssertionError(
+          "%s at byte %d is not from %s at byte %d"
+              .formatted(decoded.info().name(), at * Integer.BYTES, maker, origin.offset()));
+    }
+    return decoded.end();
+  }
+}
