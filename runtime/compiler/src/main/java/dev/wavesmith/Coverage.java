@@ -1,5 +1,6 @@
 package dev.wavesmith;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,9 +25,15 @@ public final class Coverage {
     shader.instructions().forEach(origin -> instructions.merge(origin.madeBy(), 1L, Long::sum));
   }
 
-  /** The rules that no shader fired, by kind and then in the order in which they are tried. */
+  /** The rules that no shader fired, by kind and then as the files have them. */
   public List<Definition> neverFired() {
-    return rules.stream().filter(rule -> !fired.contains(rule)).toList();
+    return rules.stream()
+        .filter(rule -> !fired.contains(rule))
+        .sorted(
+            Comparator.comparing(Definition::kind)
+                .thenComparing(Definition::file)
+                .thenComparing(Definition::line))
+        .toList();
   }
 
   /** How many instructions of all shaders some definitions made. Padding does not count. */

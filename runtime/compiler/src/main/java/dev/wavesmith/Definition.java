@@ -5,9 +5,9 @@ import java.util.Locale;
 /**
  * A rule, role or table row that the compiler was generated from.
  *
- * @param place a file among the definitions and a line; empty for a counter or hazard
+ * @param file among the definitions; for a counter or hazard it is empty, and the line is 0
  */
-public record Definition(Kind kind, String name, String place) {
+public record Definition(Kind kind, String name, String file, int line) {
   /** What a definition does. */
   public enum Kind {
     /** Makes the instructions that wait for memory. */

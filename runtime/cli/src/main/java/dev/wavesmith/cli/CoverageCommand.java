@@ -105,6 +105,9 @@ final class CoverageCommand extends Subcommand {
   private void printRules(List<Definition> unfired, List<Definition> all) {
     out().printf("%nRules that never fire: %s of %s%n", unfired.size(), all.size());
     unfired.forEach(
-        rule -> out().printf("  %-8s %-40s %s%n", rule.kind(), rule.name(), rule.place()));
+        rule ->
+            out()
+                .printf(
+                    "  %-8s %-40s %s:%s%n", rule.kind(), rule.name(), rule.file(), rule.line()));
   }
 }

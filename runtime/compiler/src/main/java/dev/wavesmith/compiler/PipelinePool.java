@@ -31,8 +31,12 @@ public final class PipelinePool {
 
   private static Definition definition(String row) {
     String[] parts = row.split(" ", 3);
+    int colon = parts[2].lastIndexOf(':');
     return new Definition(
-        Definition.Kind.valueOf(parts[0].toUpperCase(Locale.ROOT)), parts[1], parts[2]);
+        Definition.Kind.valueOf(parts[0].toUpperCase(Locale.ROOT)),
+        parts[1],
+        parts[2].substring(0, Math.max(colon, 0)),
+        colon < 0 ? 0 : Integer.parseInt(parts[2].substring(colon + 1)));
   }
 
   public Pipeline take() {
