@@ -63,10 +63,11 @@ final class GenerateTest {
   @Test
   void anEditChangesOnlyTheCodeThatItIsAbout() throws IOException {
     Map<String, String> sources = new TreeMap<>(Definitions.read(DEFINITIONS));
-    sources.replaceAll(
-        (file, text) ->
-            text.replace("s_mul_i32 = 44", "s_mul_i32 = 63")
-                .replace("subtract_self: isub(x, x) => 0", "subtract_self: isub(x, x) => 77"));
+    sources.compute(
+        "amd/gfx11/opcodes.isa", (file, text) -> text.replace("s_mul_i32 = 44", "s_mul_i32 = 63"));
+    sources.compute(
+        "rules/algebra/arithmetic.isa",
+        (file, text) -> text.replace("isub(x, x) => 0", "isub(x, x) => 77"));
     Map<String, String> edited = generate(sources);
 
     Map<String, List<String>> newLines = new TreeMap<>();

@@ -79,7 +79,7 @@ final class FloatsTest {
     long field =
         width < 64 && random.nextInt(4) == 0
             ? random.nextLong(2 * bias + 1)
-            : bias + random.nextInt(-14, 15) * (width / 16);
+            : bias + random.nextInt(-14, 15) * (width / 16L);
     return random.nextLong(2) << (width - 1)
         | field << point
         | (random.nextLong() << random.nextInt(point) & Bits.ones(point));
