@@ -22,8 +22,9 @@ item
   | 'opcodes' name '{' opcodeRow* '}'                                             # opcodesItem
   | 'syntax' name STRING STRING                                                   # syntaxItem
   | kind=('operand' | 'table' | 'counter') name '{' tableRow* '}'                 # tableItem
-  | 'hazard' name ':' name 'writes' name ',' name 'reads'
-      'until' '{' tableRow* '}' 'fix' name                                        # hazardItem
+  | 'hazard' name ('(' variable (',' variable)* ')')? ('if' expr)?
+      '{' hazardStep ('then' hazardStep)* 'fix' call '}'                          # hazardItem
+  | 'group' name '=' events                                                       # groupItem
   | kind=('generation' | 'processor') name ('extends' name)? '{' item* '}'        # generationItem
   | kind=('adds' | 'drops') names                                                 # changeItem
   | 'requires' names                                                              # requiredNamesItem
@@ -63,6 +64,17 @@ opcodeRow
   ;
 tableRow : key=atom '=' expr ','? ;
 
+variable : name ':' name ('|' name)* ;
+hazardStep : events ('until' expiry (',' expiry)*)? ;
+expiry : (INT | '(' expr ')')? events ;
+events : event ('|' event)* ;
+event : selector ('but' selector)* (eventCondition ('and' eventCondition)*)? ;
+selector : name | STRING ;
+eventCondition
+  : negated='not'? verb=('reads' | 'writes' | 'uses') pair='pair'? name ('as' name)?  # accessCondition
+  | ('with' name operator=('==' | '!=') | 'plus' name operator='<=') INT          # valueCondition
+  ;
+
 block : '{' statement* '}' ;
 statement
   : 'let' names '=' expr ';'?                                                     # letStatement
@@ -99,7 +111,7 @@ argument : (name ':')? expr ;
 // Keywords that cannot start a statement or continue an expression are ordinary names elsewhere.
 name
   : NAME | 'op' | 'const' | 'uniform' | 'sgpr' | 'vgpr' | 'word' | 'reads' | 'writes' | 'table'
-  | 'descriptor' | 'format' | 'counter' | 'operand' | 'at'
+  | 'descriptor' | 'format' | 'counter' | 'operand' | 'at' | 'group' | 'and' | 'not' | 'pair' | 'uses' | 'plus'
   ;
 
 FLOAT : [0-9]+ '.' [0-9]+ ([eE] [+-]? [0-9]+)? ;

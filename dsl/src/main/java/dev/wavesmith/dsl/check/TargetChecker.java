@@ -3,7 +3,6 @@ package dev.wavesmith.dsl.check;
 import dev.wavesmith.dsl.check.RuleChecker.RuleSet;
 import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
-import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Contract;
 import dev.wavesmith.dsl.model.Instruction;
@@ -32,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks all that depends on a processor and its wave size. */
 final class TargetChecker {
+  private static final long COUNTED_IN_ORDER = 2;
   private static final String INLINE_FLOATS = "inline_floats";
 
   private final Name processor;
@@ -109,7 +109,7 @@ final class TargetChecker {
         each(declarations.all(Item.Descriptor.class), this::descriptor),
         List.copyOf(instructions.values()),
         each(declarations.tables("counter"), this::counter),
-        each(declarations.all(Item.Hazard.class), this::hazard),
+        new HazardChecker(scope, instructionSet, tables).check(diagnostics),
         meanings("intrinsic"),
         meanings("pseudo"),
         contracts(),
@@ -231,7 +231,8 @@ final class TargetChecker {
   private Target.Counter counter(Item.Table table) {
     Set<String> inOrder = new TreeSet<>();
     Set<String> anyOrder = new TreeSet<>();
-    byClass(table.rows()).forEach((name, ordered) -> (ordered != 0 ? inOrder : anyOrder).add(name));
+    Map<String, Long> orders = byClass(table.rows());
+    orders.forEach((name, order) -> (order != 0 ? inOrder : anyOrder).add(name));
     String name = table.name().text();
     if (instructionSet.isComplete()
         && instructions.values().stream()
@@ -242,43 +243,7 @@ final class TargetChecker {
           "no instruction waits for '" + name + "'",
           "give one an immediate operand of that name");
     }
-    return new Target.Counter(name, inOrder, anyOrder);
-  }
-
-  private Target.Hazard hazard(Item.Hazard item) {
-    List<String> files = List.of("sgpr", "vgpr");
-    if (!files.contains(item.file().text())) {
-      throw Declarations.unknown(item.file(), "register file", files);
-    }
-    Instruction fix = instructions.get(item.fix().text());
-    if (fix == null) {
-      throw instructionSet.isComplete()
-          ? Declarations.unknown(item.fix(), "instruction", instructions.keySet())
-          : new Consequence(item.fix().span());
-    }
-    for (Item.Row row : item.expiry()) {
-      if (intValue(row.value()) < 1) {
-        throw new CheckFailure(
-            row.value().span(),
-            "a hazard lasts for at least one instruction",
-            "give a count from 1 up");
-      }
-    }
-    Map<String, Integer> expiry = new LinkedHashMap<>();
-    byClass(item.expiry()).forEach((name, count) -> expiry.put(name, count.intValue()));
-    if (!fix.operands().isEmpty() || fix.classes().stream().noneMatch(expiry::containsKey)) {
-      throw new CheckFailure(
-          item.fix().span(),
-          "this instruction does not end the hazard",
-          "name one without operands whose class is under 'until'");
-    }
-    return new Target.Hazard(
-        item.name().text(),
-        declarations.require("class", item.writer()),
-        item.file().text().equals("vgpr"),
-        declarations.require("class", item.reader()),
-        expiry,
-        fix.name());
+    return new Target.Counter(name, inOrder, anyOrder, !orders.containsValue(COUNTED_IN_ORDER));
   }
 
   private Model.Routine role(Item.Callable item) {

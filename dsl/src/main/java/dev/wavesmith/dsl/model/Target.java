@@ -46,23 +46,10 @@ public record Target(
 
   /**
    * Counts instructions in flight. An immediate operand with its name waits until at most that many
-   * are left. Instructions of one in-order class finish in the order of their issue.
+   * are left. Instructions of the in-order classes finish in the order of their issue.
    */
-  public record Counter(String name, Set<String> inOrder, Set<String> anyOrder) {}
-
-  /**
-   * A {@code reader} must not read a register that a {@code writer} wrote, until the given number
-   * of instructions of any one {@code expiry} class have come between.
-   *
-   * @param fix an instruction without operands that ends the hazard
-   */
-  public record Hazard(
-      String name,
-      String writer,
-      boolean onVgprs,
-      String reader,
-      Map<String, Integer> expiry,
-      String fix) {}
+  public record Counter(
+      String name, Set<String> inOrder, Set<String> anyOrder, boolean writesInOrder) {}
 
   /**
    * The selection rules, by where they leave the result.

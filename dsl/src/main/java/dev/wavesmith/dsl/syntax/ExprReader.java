@@ -181,7 +181,7 @@ final class ExprReader {
         : new Expr.Int(span(node), number(node.INT()));
   }
 
-  private Expr reference(DefinitionsParser.NameContext node) {
+  Expr reference(DefinitionsParser.NameContext node) {
     Expr substitute = substitutions.get(node.getText());
     if (substitute == null) {
       return usedName(node);
@@ -270,7 +270,7 @@ final class ExprReader {
     return new Expr.Slice(span, value, second, count);
   }
 
-  private Expr.Call call(DefinitionsParser.CallContext node) {
+  Expr.Call call(DefinitionsParser.CallContext node) {
     List<Expr.Argument> arguments = new ArrayList<>();
     for (DefinitionsParser.ArgumentContext argument : node.argument()) {
       Name label = argument.name() == null ? null : name(argument.name());

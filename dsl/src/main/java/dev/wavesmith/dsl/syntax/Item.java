@@ -122,9 +122,17 @@ public sealed interface Item {
   /** A row of a table. */
   record Row(Expr key, Expr value) {}
 
-  /** A read that must not come too soon after a write. */
-  record Hazard(Name name, Name writer, Name file, Name reader, List<Row> expiry, Name fix)
+  /** A sequence of instructions that must not run, and what to put before its last one. */
+  record Hazard(
+      Name name,
+      List<Event.Variable> variables,
+      @Nullable Expr condition,
+      List<Event.Stage> steps,
+      Expr.Call fix)
       implements Item {}
+
+  /** A name for events that several hazards mention. */
+  record Group(Name name, List<Event> events) implements Item {}
 
   /** What a generation or processor changes. */
   record Generation(Name name, boolean isProcessor, @Nullable Name parent, List<Item> items)

@@ -289,15 +289,13 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
 
   @Override
   public List<Item> visitHazardItem(DefinitionsParser.HazardItemContext node) {
-    List<Name> names = node.name().stream().map(in::name).toList();
+    return List.of(new HazardReader(in).hazard(node));
+  }
+
+  @Override
+  public List<Item> visitGroupItem(DefinitionsParser.GroupItemContext node) {
     return List.of(
-        new Item.Hazard(
-            names.get(0),
-            names.get(1),
-            names.get(2),
-            names.get(3),
-            rows(node.tableRow(), in),
-            names.get(4)));
+        new Item.Group(in.name(node.name()), new HazardReader(in).events(node.events())));
   }
 
   @Override

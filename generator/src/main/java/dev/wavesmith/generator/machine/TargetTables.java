@@ -111,6 +111,7 @@ final class TargetTables {
             .initializer("shapes()")
             .build());
     Methods.addList(type, "instructions", INFO, infos);
+    new HazardWriter(target).addTo(type);
     type.addMethod(
         MethodSpec.methodBuilder("hardware")
             .addModifiers(Modifier.STATIC)
@@ -125,7 +126,7 @@ final class TargetTables {
     Map<String, Target.Descriptor> descriptors = new LinkedHashMap<>();
     target.descriptors().forEach(descriptor -> descriptors.put(descriptor.name(), descriptor));
     return CodeBlock.of(
-        "new $T($S, $L,\n$T.copyOf($L),\ninstructions(),\n$L,\n$L,\n$L,\n$L,\n$L)",
+        "new $T($S, $L,\n$T.copyOf($L),\ninstructions(),\n$L,\n$L,\n$L,\n$L,\nhazards())",
         Names.HARDWARE,
         target.processor(),
         target.waveSize(),
@@ -134,8 +135,7 @@ final class TargetTables {
         map(target.tables(), rows -> map(rows, value -> CodeBlock.of("$LL", value))),
         map(target.inlineFloats(), value -> CodeBlock.of("$L", value)),
         map(descriptors, TargetTables::layout),
-        Methods.listOf(target.counters().stream().map(TargetTables::counter).toList()),
-        Methods.listOf(target.hazards().stream().map(this::hazard).toList()));
+        Methods.listOf(target.counters().stream().map(TargetTables::counter).toList()));
   }
 
   private static <K, V> CodeBlock map(Map<K, V> entries, Function<V, CodeBlock> spell) {
@@ -173,34 +173,12 @@ final class TargetTables {
 
   private static CodeBlock counter(Target.Counter counter) {
     return CodeBlock.of(
-        "new $T($S, $L, $L)",
+        "new $T($S, $L, $L, $L)",
         Names.HARDWARE.nestedClass("Counter"),
         counter.name(),
         classes(counter.inOrder()),
-        classes(counter.anyOrder()));
-  }
-
-  private CodeBlock hazard(Target.Hazard hazard) {
-    List<CodeBlock> expiries = new ArrayList<>();
-    hazard
-        .expiry()
-        .forEach(
-            (name, count) ->
-                expiries.add(
-                    CodeBlock.of(
-                        "new $T($L, $L)",
-                        Names.HARDWARE.nestedClass("Expiry"),
-                        classes(List.of(name)),
-                        count)));
-    return CodeBlock.of(
-        "new $T($S, $L, $L, $L,$W$L,$W$L)",
-        Names.HARDWARE.nestedClass("Hazard"),
-        hazard.name(),
-        classes(List.of(hazard.writer())),
-        hazard.onVgprs(),
-        classes(List.of(hazard.reader())),
-        Methods.listOf(expiries),
-        opcode(hazard.fix()));
+        classes(counter.anyOrder()),
+        counter.writesInOrder());
   }
 
   private CodeBlock slots(Instruction instruction) {

@@ -45,7 +45,7 @@ class BenchOriginsTest {
             case COUNTER -> decoded.info().isIn(InstructionClass.COUNTER_WAIT);
             case HAZARD ->
                 kernel.isa().hardware().hazards().stream()
-                    .anyMatch(hazard -> hazard.fix() == decoded.form().opcode());
+                    .anyMatch(hazard -> hazard.fix().opcode() == decoded.form().opcode());
             case ROLE -> true;
             case SELECT, PSEUDO -> explanation.firedRules().contains(origin.madeBy());
             case REWRITE, FACT, LOWER -> false;

@@ -4,79 +4,200 @@ import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
-import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.hazard.Hazard;
+import dev.wavesmith.core.hazard.HazardMatcher;
+import dev.wavesmith.core.hazard.Issued;
+import dev.wavesmith.core.hazard.Sequences;
+import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.core.meaning.Bits;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Puts a hazard's fix before a read that would come too soon after a write. It also does so before
- * a branch, so that no hazard reaches a label from anywhere but the line above.
+ * Puts a hazard's fix before each instruction that would complete it on some path.
+ *
+ * <p>A label collects the hazards that have begun on the ways to it. Where a branch back brings new
+ * ones, its whole nest of loops is done again; after a few rounds the worst is assumed at the top
+ * of each loop, so the time stays linear.
  */
 public final class HazardFixer {
+  private static final int EXACT_ROUNDS = 5;
+  private static final int NO_LOOP = -1;
+
   private final Program program;
   private final MachineEmitter emitter;
+  private final HazardMatcher matcher;
+  private final List<Hazard> hazards;
+  private final Sequences begun = new Sequences();
+  private final Issued current;
 
-  /** The recent writes: each is its operand, and then what is left of each expiry. */
-  private final IntList writes = new IntList();
+  // By label: what has begun there, its position, and that of the last branch back to it.
+  private final List<Sequences> arriving = new ArrayList<>();
+  private final IntList loopEnds = new IntList();
+  private final IntList positions = new IntList();
+
+  /** The hazards for whose first and last steps the program has instructions. */
+  private long possible;
+
+  /** The size of the output just after the latest fix. */
+  private int afterFix;
 
   public HazardFixer(Program program, MachineEmitter emitter) {
     this.program = program;
     this.emitter = emitter;
+    matcher = new HazardMatcher(program.hardware);
+    hazards = program.hardware.hazards();
+    current = new Issued(0, program.hardware.instructions().get(0));
   }
 
   public void fix() {
-    int origin = program.hardware.counters().size();
-    for (Hardware.Hazard hazard : program.hardware.hazards()) {
-      InstructionList in = program.takeCode();
-      writes.clear();
-      for (int at = 0; at < in.size(); at++) {
-        while (!writes.isEmpty()
-            && (InstructionList.isBranch(in.opcode(at)) || readsTooSoon(hazard, in, at))) {
-          emitter.madeBy(origin);
-          emitter.emit(hazard.fix());
-          record(hazard, program.code(), program.code().size() - 1);
-        }
-        program.code().addFrom(in, at);
-        record(hazard, in, at);
+    if (hazards.isEmpty() || !survey(program.code())) {
+      return;
+    }
+    InstructionList in = program.takeCode();
+    while (arriving.size() < program.labelCount()) {
+      arriving.add(new Sequences());
+    }
+    for (int label = 0; label < program.labelCount(); label++) {
+      arriving.get(label).clear();
+    }
+    begun.clear();
+    afterFix = -1;
+    for (int at = 0; at < in.size(); at++) {
+      if (loopEnd(in, at) != NO_LOOP) {
+        at = loops(in, at);
+      } else {
+        copy(in, at);
       }
-      origin++;
     }
   }
 
-  private boolean readsTooSoon(Hardware.Hazard hazard, InstructionList in, int at) {
-    for (int i = in.resultCount(at); in.isIn(at, hazard.reader()) && i < in.operandCount(at); i++) {
-      int read = in.operand(at, i);
-      for (int entry = 0;
-          Operand.isRegister(read) && entry < writes.size();
-          entry += 1 + hazard.expiries().size()) {
-        if (Operand.overlap(read, writes.get(entry))) {
-          return true;
-        }
+  /** Finds the loops and the possible hazards, and returns whether there are any of those. */
+  private boolean survey(InstructionList in) {
+    loopEnds.fill(program.labelCount(), NO_LOOP);
+    positions.fill(program.labelCount(), Integer.MAX_VALUE);
+    long starts = 0;
+    long ends = 0;
+    for (int at = 0; at < in.size(); at++) {
+      int opcode = in.opcode(at);
+      if (opcode >= 0) {
+        starts |= matcher.mayStart(opcode);
+        ends |= matcher.mayComplete(opcode);
+      } else if (opcode == InstructionList.LABEL) {
+        positions.set(in.label(at), at);
+      } else if (positions.get(in.label(at)) < at) {
+        loopEnds.set(in.label(at), at);
       }
     }
-    return false;
+    possible = starts & ends;
+    return possible != 0;
   }
 
-  private void record(Hardware.Hazard hazard, InstructionList code, int at) {
-    List<Hardware.Expiry> expiries = hazard.expiries();
-    int kept = 0;
-    for (int entry = 0; entry < writes.size(); entry += 1 + expiries.size()) {
-      boolean isOver = false;
-      writes.set(kept, writes.get(entry));
-      for (int i = 0; i < expiries.size(); i++) {
-        int left =
-            writes.get(entry + 1 + i) - (code.isIn(at, expiries.get(i).instructionClass()) ? 1 : 0);
-        writes.set(kept + 1 + i, left);
-        isOver |= left == 0;
+  private int loopEnd(InstructionList in, int at) {
+    return in.opcode(at) == InstructionList.LABEL ? loopEnds.get(in.label(at)) : NO_LOOP;
+  }
+
+  /** Does a loop and all that overlap it, and returns their last position. */
+  private int loops(InstructionList in, int top) {
+    int start = program.code().size();
+    int end = top;
+    boolean isSettled = false;
+    for (int round = 0; !isSettled; round++) {
+      program.code().truncate(start);
+      afterFix = -1;
+      isSettled = true;
+      for (int at = top; at <= end; at++) {
+        int loopEnd = loopEnd(in, at);
+        end = Math.max(end, loopEnd);
+        if (loopEnd != NO_LOOP && round == EXACT_ROUNDS) {
+          matcher.assumeWorst(begun, possible);
+        }
+        isSettled &= !copy(in, at) || round == EXACT_ROUNDS;
       }
-      kept += isOver ? 0 : 1 + expiries.size();
-    }
-    writes.truncate(kept);
-    for (int i = 0; code.isIn(at, hazard.writer()) && i < code.resultCount(at); i++) {
-      if (program.isInVgprs(code.operand(at, i)) == hazard.onVgprs()) {
-        writes.add(code.operand(at, i));
-        expiries.forEach(expiry -> writes.add(expiry.count()));
+      if (!isSettled) {
+        begun.clear();
       }
     }
+    return end;
+  }
+
+  /** Returns whether the instruction takes new hazards back to the top of a loop. */
+  private boolean copy(InstructionList in, int at) {
+    int opcode = in.opcode(at);
+    boolean isNews = false;
+    if (opcode == InstructionList.LABEL) {
+      Sequences there = arriving.get(in.label(at));
+      there.addAll(begun);
+      begun.addAll(there);
+    } else if (opcode < 0) {
+      isNews = arriving.get(in.label(at)).addAll(begun) && positions.get(in.label(at)) < at;
+      if (opcode == InstructionList.GO_TO) {
+        begun.clear();
+      }
+    } else if (!begun.isEmpty() || (matcher.mayStart(opcode) & possible) != 0) {
+      current.restart(opcode, in.info(at));
+      for (int i = in.operandCount(at) - 1; i >= 0; i--) {
+        int operand = in.operand(at, i);
+        current.setOperand(i, operand, Operand.isConstant(operand) ? program.bits(operand) : 0);
+      }
+      makeSafe(current, HazardMatcher.ALL);
+    }
+    program.code().addFrom(in, at);
+    return isNews;
+  }
+
+  /** Emits the fixes that an instruction needs, for some hazards, and lets it run. */
+  private void makeSafe(Issued instruction, long among) {
+    int hazard;
+    while ((hazard = matcher.completed(begun, instruction, among)) != HazardMatcher.NONE) {
+      emitFix(hazard, among);
+    }
+    matcher.issue(begun, instruction, possible);
+  }
+
+  private void emitFix(int hazard, long among) {
+    Hazard.Fix fix = hazards.get(hazard).fix();
+    InstructionInfo info = program.hardware.instructions().get(fix.opcode());
+    Issued issued = new Issued(fix.opcode(), info);
+    int[] operands = new int[info.operandCount()];
+    for (int i = 0; i < operands.length; i++) {
+      int variable = fix.variables().get(i);
+      operands[i] =
+          variable == Hazard.NO_VARIABLE
+              ? program.constant(fix.values().get(i), 1)
+              : Operand.register(matcher.register(hazard, variable), 1);
+      issued.setOperand(i, operands[i], fix.values().get(i));
+    }
+    // A fix that has registers can itself complete another hazard.
+    makeSafe(issued, among & ~(1L << hazard));
+    emitter.madeBy(program.hardware.counters().size() + hazard);
+    InstructionList out = program.code();
+    if (afterFix != out.size() || !joinLastFix(hazard, operands)) {
+      out.add(fix.opcode(), emitter.origin(), operands, 0, operands.length);
+    }
+    afterFix = out.size();
+  }
+
+  /** Lengthens the fix just before, or sets an operand in which that one does not wait. */
+  private boolean joinLastFix(int hazard, int[] operands) {
+    InstructionList out = program.code();
+    int last = out.size() - 1;
+    Hazard.Fix fix = hazards.get(hazard).fix();
+    Hazard.Value asked = fix.asked();
+    if (out.opcode(last) != fix.opcode() || asked == null) {
+      return false;
+    }
+    int index = out.info(last).operandIndex(asked.operand());
+    long before = program.bits(out.operand(last, index));
+    long own = program.bits(operands[index]);
+    long joined = asked.test() == Hazard.Test.PLUS ? before + 1 + own : own;
+    if (asked.test() == Hazard.Test.PLUS
+        ? joined > asked.number()
+        : before != Bits.ones(out.info(last).width(index))) {
+      return false;
+    }
+    out.setOperand(last, index, program.constant(joined, 1));
+    return true;
   }
 }

@@ -2,8 +2,8 @@ package dev.wavesmith.compiler.finish;
 
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.machine.Hardware.Queue;
 import dev.wavesmith.core.machine.Operand;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -12,45 +12,31 @@ final class Scoreboard {
   /** No wait is needed. */
   static final int ANY_COUNT = Integer.MAX_VALUE;
 
-  private static final int NOTHING = -1;
-
-  /** The instructions of one class on one counter. */
-  record Queue(int counter, int instructionClass, boolean isInOrder) {}
-
   final List<Queue> queues;
 
   // By queue: how many have been issued, and how many of those are known to be done.
   private final int[] issued;
   private final int[] done;
 
-  // By register: the queue that will write it, and as which of its instructions.
-  private final int[] queueOf = new int[Operand.FIRST_VIRTUAL];
-  private final int[] ticket = new int[Operand.FIRST_VIRTUAL];
+  /** By register: the queues that may write it, a bit each. */
+  private final int[] writers = new int[Operand.FIRST_VIRTUAL];
 
-  /** The registers for which {@link #queueOf} is set. */
+  /** By queue, then by register: as which of its instructions. */
+  private final int[][] tickets;
+
+  /** The registers that have writers. */
   private final IntList tracked = new IntList();
 
   Scoreboard(Hardware hardware) {
-    List<Queue> all = new ArrayList<>();
-    for (int counter = 0; counter < hardware.counters().size(); counter++) {
-      Hardware.Counter row = hardware.counters().get(counter);
-      for (int left = row.inOrder() | row.anyOrder(); left != 0; left &= left - 1) {
-        all.add(
-            new Queue(
-                counter,
-                Integer.lowestOneBit(left),
-                (row.inOrder() & Integer.lowestOneBit(left)) != 0));
-      }
-    }
-    queues = List.copyOf(all);
+    queues = hardware.queues();
     issued = new int[queues.size()];
     done = new int[queues.size()];
-    Arrays.fill(queueOf, NOTHING);
+    tickets = new int[queues.size()][Operand.FIRST_VIRTUAL];
   }
 
   void clear() {
     while (!tracked.isEmpty()) {
-      queueOf[tracked.removeLast()] = NOTHING;
+      writers[tracked.removeLast()] = 0;
     }
     Arrays.fill(issued, 0);
     Arrays.fill(done, 0);
@@ -66,25 +52,26 @@ final class Scoreboard {
   }
 
   private void track(int register, int queue, int number) {
-    if (queueOf[register] == NOTHING) {
+    if (writers[register] == 0) {
       tracked.add(register);
     }
-    queueOf[register] = queue;
-    ticket[register] = number;
+    writers[register] |= 1 << queue;
+    tickets[queue][register] = number;
   }
 
-  private boolean isPending(int register) {
-    return queueOf[register] != NOTHING && ticket[register] > done[queueOf[register]];
+  private boolean isPending(int register, int queue) {
+    return (writers[register] >> queue & 1) != 0 && tickets[queue][register] > done[queue];
   }
 
   /** Lowers the counts to wait for, by counter, so that a register has its value. */
   void require(int register, int[] counts) {
-    if (isPending(register)) {
-      Queue queue = queues.get(queueOf[register]);
-      counts[queue.counter()] =
-          Math.min(
-              counts[queue.counter()],
-              queue.isInOrder() ? issued[queueOf[register]] - ticket[register] : 0);
+    for (int left = writers[register]; left != 0; left &= left - 1) {
+      int queue = Integer.numberOfTrailingZeros(left);
+      if (tickets[queue][register] > done[queue]) {
+        Queue row = queues.get(queue);
+        int younger = row.isInOrder() ? issued[queue] - tickets[queue][register] : 0;
+        counts[row.counter()] = Math.min(counts[row.counter()], younger);
+      }
     }
   }
 
@@ -94,18 +81,28 @@ final class Scoreboard {
     }
   }
 
-  /** Applies a wait, and returns whether it can make a difference. */
-  boolean await(int counter, int count) {
-    boolean matters = false;
+  /** Whether a wait can make a difference. */
+  boolean isAffected(int counter, int count) {
     for (int queue = 0; queue < issued.length; queue++) {
-      if (queues.get(queue).counter() == counter
-          && issued[queue] - count > done[queue]
-          && (count == 0 || queues.get(queue).isInOrder())) {
-        done[queue] = issued[queue] - count;
-        matters = true;
+      if (finishesSome(queue, counter, count)) {
+        return true;
       }
     }
-    return matters;
+    return false;
+  }
+
+  void await(int counter, int count) {
+    for (int queue = 0; queue < issued.length; queue++) {
+      if (finishesSome(queue, counter, count)) {
+        done[queue] = issued[queue] - count;
+      }
+    }
+  }
+
+  private boolean finishesSome(int queue, int counter, int count) {
+    return queues.get(queue).counter() == counter
+        && issued[queue] - count > done[queue]
+        && (count == 0 || queues.get(queue).isInOrder());
   }
 
   /** From here on, earlier instructions of every queue may be in flight. */
@@ -132,24 +129,26 @@ final class Scoreboard {
     int kept = 0;
     for (int i = 0; i < tracked.size(); i++) {
       int register = tracked.get(i);
-      if (isPending(register)) {
+      int pending = 0;
+      for (int queue = 0; queue < issued.length; queue++) {
+        if (isPending(register, queue)) {
+          pending |= 1 << queue;
+          out.add(register);
+          out.add(queue);
+          out.add(issued[queue] - tickets[queue][register]);
+        }
+      }
+      writers[register] = pending;
+      if (pending != 0) {
         tracked.set(kept++, register);
-        out.add(register);
-        out.add(queueOf[register]);
-        out.add(issued[queueOf[register]] - ticket[register]);
-      } else {
-        queueOf[register] = NOTHING;
       }
     }
     tracked.truncate(kept);
-    out.set(countAt, kept);
+    out.set(countAt, (out.size() - countAt) / 3);
   }
 
-  /**
-   * Joins a saved state to this one. A register that the two expect from different queues cannot be
-   * tracked, so {@code counts} is lowered to wait for the saved one at once.
-   */
-  void join(IntList saved, int from, int[] counts) {
+  /** Joins a saved state to this one. */
+  void join(IntList saved, int from) {
     for (int queue = 0; queue < issued.length; queue++) {
       if ((saved.get(from) >> queue & 1) != 0) {
         assumeBusy(queue);
@@ -160,11 +159,10 @@ final class Scoreboard {
       int queue = saved.get(at + 1);
       // Treating it as younger than it is only makes the wait for it stricter.
       int number = Math.max(issued[queue] - saved.get(at + 2), done[queue] + 1);
-      if (isPending(register) && queueOf[register] != queue) {
-        counts[queues.get(queue).counter()] = 0;
-      } else {
-        track(register, queue, isPending(register) ? Math.max(number, ticket[register]) : number);
-      }
+      track(
+          register,
+          queue,
+          isPending(register, queue) ? Math.max(number, tickets[queue][register]) : number);
     }
   }
 }

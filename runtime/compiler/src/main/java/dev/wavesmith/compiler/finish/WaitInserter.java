@@ -4,6 +4,7 @@ import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
+import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.meaning.Bits;
@@ -30,6 +31,10 @@ public final class WaitInserter {
   private final IntList waitOpcodes = new IntList();
 
   private final int[][] countersOf;
+
+  /** For each of {@link #waitOpcodes}: its counters, a bit each. */
+  private final IntList waitCounters = new IntList();
+
   private final int countedClasses;
   private final int[] counts;
 
@@ -47,20 +52,30 @@ public final class WaitInserter {
     counterNames = program.hardware.counters().stream().map(counter -> counter.name()).toList();
     counts = new int[counterNames.size()];
     countedClasses =
-        board.queues.stream()
-            .mapToInt(Scoreboard.Queue::instructionClass)
-            .reduce(0, (a, b) -> a | b);
+        board.queues.stream().mapToInt(Hardware.Queue::classes).reduce(0, (a, b) -> a | b);
     List<InstructionInfo> infos = program.hardware.instructions();
     countersOf = new int[infos.size()][];
     for (int opcode = 0; opcode < infos.size(); opcode++) {
       InstructionInfo info = infos.get(opcode);
       if (info.isIn(InstructionClass.COUNTER_WAIT)) {
-        waitOpcodes.add(opcode);
         countersOf[opcode] = new int[info.operandCount()];
         Arrays.setAll(
             countersOf[opcode], operand -> counterNames.indexOf(info.operandName(operand)));
+        offerWait(opcode, info);
       }
     }
+  }
+
+  private void offerWait(int opcode, InstructionInfo info) {
+    int counters = 0;
+    for (int i = 0; i < info.operandCount(); i++) {
+      if (!info.has(i, InstructionInfo.IMMEDIATE)) {
+        return;
+      }
+      counters |= countersOf[opcode][i] < 0 ? 0 : 1 << countersOf[opcode][i];
+    }
+    waitOpcodes.add(opcode);
+    waitCounters.add(counters);
   }
 
   public void insert() {
@@ -104,7 +119,7 @@ public final class WaitInserter {
     emitWaits();
     program.code().addFrom(in, at);
     for (int state = savedFor.get(label); state != NO_STATE; state = saved.get(state - 1)) {
-      board.join(saved, state, counts);
+      board.join(saved, state);
     }
     if (isLoopTop.get(label) != 0) {
       board.assumeBusy();
@@ -153,7 +168,7 @@ public final class WaitInserter {
     }
     program.code().addFrom(in, at);
     for (int queue = 0; in.isIn(at, countedClasses) && queue < board.queues.size(); queue++) {
-      if (in.isIn(at, board.queues.get(queue).instructionClass())) {
+      if (board.queues.get(queue).takes(in.info(at))) {
         board.issue(queue);
         for (int i = 0; i < in.resultCount(at); i++) {
           for (int d = 0; d < Operand.dwords(in.operand(at, i)); d++) {
@@ -195,30 +210,52 @@ public final class WaitInserter {
   }
 
   private void emitWaits() {
-    for (int w = 0; w < waitOpcodes.size() && needsWait(); w++) {
-      int opcode = waitOpcodes.get(w);
-      InstructionInfo info = program.hardware.instructions().get(opcode);
-      int[] inputs = new int[info.operandCount()];
-      int awaited = -1;
-      for (int i = 0; i < inputs.length; i++) {
-        int counter = countersOf[opcode][i];
-        int most = (int) Bits.ones(info.width(i));
-        // The largest value means "do not wait", so an older load is waited for with one less.
-        int count =
-            counter < 0 || counts[counter] == Scoreboard.ANY_COUNT
-                ? most
-                : Math.min(counts[counter], most - 1);
-        boolean waits = count < most && board.await(counter, count);
-        inputs[i] = program.constant(waits ? count : most, 1);
-        awaited = waits ? counter : awaited;
-        if (counter >= 0) {
-          counts[counter] = Scoreboard.ANY_COUNT;
-        }
-      }
-      if (awaited >= 0) {
-        emitter.madeBy(awaited);
-        emitter.emit(opcode, inputs);
+    int needed = 0;
+    for (int counter = 0; counter < counts.length; counter++) {
+      if (counts[counter] != Scoreboard.ANY_COUNT && board.isAffected(counter, counts[counter])) {
+        needed |= 1 << counter;
       }
     }
+    while (needed != 0) {
+      int wait = bestWait(needed);
+      emitWait(waitOpcodes.get(wait), needed);
+      needed &= ~waitCounters.get(wait);
+    }
+    Arrays.fill(counts, Scoreboard.ANY_COUNT);
+  }
+
+  /** The wait that has the most of some counters, and of those the one with the fewest others. */
+  private int bestWait(int needed) {
+    int best = 0;
+    int bestScore = 0;
+    for (int wait = 0; wait < waitOpcodes.size(); wait++) {
+      int own = waitCounters.get(wait);
+      int score = Integer.SIZE * Integer.bitCount(own & needed) - Integer.bitCount(own);
+      if (score > bestScore) {
+        best = wait;
+        bestScore = score;
+      }
+    }
+    if (bestScore == 0) {
+      throw new IllegalStateException("a counter has no wait with only immediate operands");
+    }
+    return best;
+  }
+
+  private void emitWait(int opcode, int needed) {
+    InstructionInfo info = program.hardware.instructions().get(opcode);
+    int[] inputs = new int[info.operandCount()];
+    for (int i = 0; i < inputs.length; i++) {
+      int counter = countersOf[opcode][i];
+      int count = (int) Bits.ones(info.width(i));
+      if (counter >= 0 && (needed >> counter & 1) != 0) {
+        // The largest value means "do not wait", so an older load is waited for with one less.
+        count = Math.min(counts[counter], count - 1);
+        board.await(counter, count);
+        emitter.madeBy(counter);
+      }
+      inputs[i] = program.constant(count, 1);
+    }
+    emitter.emit(opcode, inputs);
   }
 }

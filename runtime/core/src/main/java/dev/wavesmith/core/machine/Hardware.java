@@ -1,5 +1,7 @@
 package dev.wavesmith.core.machine;
 
+import dev.wavesmith.core.hazard.Hazard;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,24 +24,34 @@ public record Hardware(
 
   /**
    * Counts instructions in flight; an immediate operand with its name waits until at most that many
-   * are left. Instructions of one in-order class finish in the order of their issue.
+   * are left. Instructions of the in-order classes finish in the order of their issue.
    *
    * @param inOrder classes, a bit each
    * @param anyOrder classes, a bit each
+   * @param writesInOrder whether those that finish in order also write their registers in order
    */
-  public record Counter(String name, int inOrder, int anyOrder) {}
+  public record Counter(String name, int inOrder, int anyOrder, boolean writesInOrder) {}
 
-  /**
-   * An instruction of the reader class must not read a register that one of the writer class wrote,
-   * until any one of the expiries has come between.
-   *
-   * @param fix the opcode of an instruction that ends the hazard
-   */
-  public record Hazard(
-      String name, int writer, boolean onVgprs, int reader, List<Expiry> expiries, int fix) {}
+  /** The instructions on a counter that finish in order, or the others. */
+  public record Queue(int counter, int classes, int exceptClasses, boolean isInOrder) {
+    public boolean takes(InstructionInfo instruction) {
+      return instruction.isIn(classes) && !instruction.isIn(exceptClasses);
+    }
+  }
 
-  /** So many instructions of a class. */
-  public record Expiry(int instructionClass, int count) {}
+  public List<Queue> queues() {
+    List<Queue> queues = new ArrayList<>();
+    for (int i = 0; i < counters.size(); i++) {
+      Counter counter = counters.get(i);
+      if (counter.inOrder() != 0) {
+        queues.add(new Queue(i, counter.inOrder(), counter.anyOrder(), true));
+      }
+      if (counter.anyOrder() != 0) {
+        queues.add(new Queue(i, counter.anyOrder(), 0, false));
+      }
+    }
+    return List.copyOf(queues);
+  }
 
   /** One of the definitions' tables; empty if there is none. Its rows have no order. */
   public Map<String, Long> table(String name) {

@@ -76,6 +76,15 @@ public final class InstructionInfo {
     return slots.get(operand).name();
   }
 
+  /** The index of the operand with a name, which the instruction must have. */
+  public int operandIndex(String operandName) {
+    int index = 0;
+    while (!operandName(index).equals(operandName)) {
+      index++;
+    }
+    return index;
+  }
+
   /** In bits; a lane mask has the wave's size. */
   public int width(int operand) {
     return widths[operand];

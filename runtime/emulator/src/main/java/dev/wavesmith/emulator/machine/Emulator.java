@@ -30,6 +30,7 @@ public final class Emulator extends Scheduler<Wave> {
   private final Region shared;
   private final WaveStarter starter;
   private final Executor executor;
+  private final Hazards hazards;
   private final Junk junk = new Junk();
 
   /** By position in the code, once it has run. */
@@ -62,6 +63,7 @@ public final class Emulator extends Scheduler<Wave> {
     entryAddress = memory.map(Region.readOnly("the code object", kernel.image())) + kernel.entry();
     long argumentAddress = memory.map(Region.readOnly("the kernel's arguments", arguments));
     starter = new WaveStarter(kernel, workgroups, invocations, argumentAddress);
+    hazards = new Hazards(isa.hardware());
     executor = new Executor(isa, memory, shared);
     steps = new Step[kernel.code().length];
   }
@@ -131,7 +133,7 @@ public final class Emulator extends Scheduler<Wave> {
       countStep();
       Step step = stepAt(wave.position);
       wave.waits.issue(step);
-      wave.hazards.issue(step);
+      hazards.issue(wave.hazards, step.issued);
       flow = executor.perform(wave, step, entryAddress + (long) step.end * Integer.BYTES);
       if (flow == Executor.Flow.END) {
         return false;

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.machine;
 
+import dev.wavesmith.core.hazard.Issued;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
@@ -17,6 +18,7 @@ final class Step {
 
   final int opcode;
   final InstructionInfo info;
+  final Issued issued;
 
   /** The position of the next instruction. */
   final int end;
@@ -43,6 +45,7 @@ final class Step {
     this.instruction = instruction;
     opcode = instruction.form().opcode();
     info = instruction.info();
+    issued = Hazards.issued(instruction);
     end = instruction.end();
     sink = hardware.table("registers").getOrDefault("null", -1L).intValue();
     isVector = operands().anyMatch(i -> info.has(i, InstructionInfo.VGPR));

@@ -5,30 +5,26 @@ import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.emulator.isa.Registers;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.generated.machine.InstructionClass;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * Follows a wave's instructions in flight, by the {@code counter} rows. Each takes effect at once,
  * but counts as finished only when a wait proves that it is.
  */
 final class Waits {
-  /** The instructions of one class on one counter, numbered from 1 in the order of their issue. */
+  /** Its instructions are numbered from 1 in the order of their issue. */
   private static final class Queue {
-    final int counter;
+    final Hardware.Queue row;
     final String name;
-    final int instructionClass;
-    final boolean isInOrder;
+    final boolean writesInOrder;
     final long[] lastWriter = new long[Operand.FIRST_VIRTUAL];
     long lastSharedStore;
     long issued;
     long finished;
 
-    Queue(int counter, String name, int instructionClass, boolean isInOrder) {
-      this.counter = counter;
-      this.name = name;
-      this.instructionClass = instructionClass;
-      this.isInOrder = isInOrder;
+    Queue(Hardware.Queue row, Hardware.Counter counter) {
+      this.row = row;
+      name = counter.name();
+      writesInOrder = row.isInOrder() && counter.writesInOrder();
     }
   }
 
@@ -37,15 +33,10 @@ final class Waits {
 
   Waits(Hardware hardware) {
     registers = new Registers(hardware);
-    List<Queue> all = new ArrayList<>();
-    for (int i = 0; i < hardware.counters().size(); i++) {
-      Hardware.Counter counter = hardware.counters().get(i);
-      for (int rest = counter.inOrder() | counter.anyOrder(); rest != 0; rest &= rest - 1) {
-        int member = Integer.lowestOneBit(rest);
-        all.add(new Queue(i, counter.name(), member, (counter.inOrder() & member) != 0));
-      }
-    }
-    queues = all.toArray(Queue[]::new);
+    queues =
+        hardware.queues().stream()
+            .map(row -> new Queue(row, hardware.counters().get(row.counter())))
+            .toArray(Queue[]::new);
   }
 
   void reset() {
@@ -57,14 +48,14 @@ final class Waits {
   /** Checks an instruction against those in flight, and adds it to them. */
   void issue(Step step) {
     for (Queue queue : queues) {
-      boolean joins = step.info.isIn(queue.instructionClass);
+      boolean joins = queue.row.takes(step.info);
       if (queue.finished < queue.issued) {
         check(queue, step.reads, "reads");
-        if (!(joins && queue.isInOrder)) {
+        if (!(joins && queue.writesInOrder)) {
           check(queue, step.writes, "overwrites");
         }
-        int left = step.waitCounts[queue.counter];
-        if (left == 0 || (left != Step.NO_WAIT && queue.isInOrder)) {
+        int left = step.waitCounts[queue.row.counter()];
+        if (left == 0 || (left != Step.NO_WAIT && queue.row.isInOrder())) {
           queue.finished = Math.max(queue.finished, queue.issued - left);
         }
       }

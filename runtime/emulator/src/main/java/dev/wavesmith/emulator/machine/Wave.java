@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.machine;
 
+import dev.wavesmith.core.hazard.Sequences;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.emulator.dispatch.Scheduler;
@@ -19,7 +20,7 @@ final class Wave extends Scheduler.Seat {
 
   final ScratchBase scratchBase = new ScratchBase();
   final Waits waits;
-  final Hazards hazards;
+  final Sequences hazards = new Sequences();
 
   /** The instruction that runs, in dwords from the kernel's first. */
   int position;
@@ -31,7 +32,6 @@ final class Wave extends Scheduler.Seat {
       scratch[lane] = Region.writable("scratch memory", new byte[scratchBytes]);
     }
     waits = new Waits(hardware);
-    hazards = new Hazards(hardware);
   }
 
   void reset(Junk junk) {
@@ -43,7 +43,7 @@ final class Wave extends Scheduler.Seat {
       junk.fill(lane.bytes());
     }
     waits.reset();
-    hazards.reset();
+    hazards.clear();
     position = 0;
   }
 

@@ -37,8 +37,8 @@ class FaultTest {
           s_load_b32 d=s8 base=s0; s_load_b32 d=s9 base=s0; s_waitcnt lgkmcnt=@; s_mov_b32 d=s10 a=s8 | 0 | 1 | reads s8
           ds_load_b32 d=v1 address=v6; @; s_waitcnt lgkmcnt=1; v_mov_b32 d=v3 a=v1 | ds_load_b32 d=v2 address=v6 | s_load_b32 d=s8 base=s0 | with lgkmcnt
           ds_store_b32 address=v6 data=v0; @; s_barrier | s_waitcnt lgkmcnt=0 | s_waitcnt vmcnt=0 | store to shared memory has not been waited for
-          v_rcp_f32 d=v1 a=v0; @; v_mov_b32 d=v2 a=v1 | s_wait_for_vector_alu | s_mov_b32 d=s8 a=0 | hazard 'transcendental_use'
-          v_rcp_f32 d=v1 a=v0; v_rcp_f32 d=v2 a=v0; @ d=v3 a=v0; v_mov_b32 d=v4 a=v1 | v_rcp_f32 | v_mov_b32 | reads v1 too soon
+          v_rcp_f32 d=v1 a=v0; @; v_mov_b32 d=v2 a=v1 | s_waitcnt_depctr va_vdst=0 | s_waitcnt_depctr va_vdst=1 | hazard 'transcendental_use'
+          v_rcp_f32 d=v1 a=v0; v_rcp_f32 d=v2 a=v0; @ d=v3 a=v0; v_mov_b32 d=v4 a=v1 | v_rcp_f32 | v_mov_b32 | uses v1 too soon
           v_lshlrev_b64 d=@ a=0 b=0 | v6 | v7 | uses v8, but the kernel descriptor allots 8
           v_add3_u32 d=v1 a=s4 b=1000 c=@ | s4 | s5 | reads 3 scalar registers and literals
           v_lshlrev_b64 d=v1 a=@ b=s4 | 1 | s8 | but may read 1

@@ -24,7 +24,12 @@ final class Makers {
     target
         .roles()
         .forEach(role -> of("role", role.signature().name()).addAll(callees(role.body())));
-    target.hazards().forEach(hazard -> of("hazard", hazard.name()).add(hazard.fix()));
+    target
+        .hazards()
+        .forEach(
+            hazard ->
+                of("hazard", hazard.name())
+                    .add(target.instructions().get(hazard.fix().opcode()).name()));
     for (Instruction instruction : target.instructions()) {
       instruction
           .operands()
