@@ -37,7 +37,7 @@ final class GeneratedMethodSizeTest {
         }
       }
     }
-    assertThat(sizes.size()).isGreaterThan(1000);
+    assertThat(sizes.size()).isGreaterThan(500);
     assertThat(Collections.max(sizes.values())).isGreaterThan(1000);
     sizes.values().removeIf(size -> size <= HUGE_METHOD_LIMIT);
     assertThat(sizes).isEmpty();

@@ -168,7 +168,7 @@ final class RuleValuesTest {
                 .multiply(new BigInteger(Long.toUnsignedString(b)))
                 .shiftRight(64)
                 .longValue());
-    references.put(Ops.IMUL_HIGH_32, (a, b) -> (long) (int) a * (int) b >> 32);
+    references.put(Ops.IMUL_HIGH_32, (a, b) -> ((long) (int) a * (int) b) >> 32);
     references.put(Ops.IDIV_32, (a, b) -> b == 0 ? 0 : (int) a / (int) b);
     references.put(Ops.IREM_64, (a, b) -> b == 0 ? 0 : a % b);
     references.put(Ops.UDIV_64, (a, b) -> b == 0 ? 0 : Long.divideUnsigned(a, b));
