@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the files of cases. A case starts at "=== title". It must give exactly the errors that it
- * marks: «the place», and on that line "//! part of the message | part of the fix".
+ * marks: «the place», and on that line "//! part of the message | part of the fix" (the fix is
+ * optional).
  */
 final class DiagnosticsTest {
   private record Expected(Span span, String message, String fix) {}
@@ -70,7 +71,7 @@ final class DiagnosticsTest {
             new Expected(
                 new Span("case.isa", line + 1, start + 1, code.indexOf('»') - start - 1),
                 words[0],
-                words[1]));
+                words.length > 1 ? words[1] : ""));
         code = code.replaceFirst("«(.*?)»", "$1");
       }
     }

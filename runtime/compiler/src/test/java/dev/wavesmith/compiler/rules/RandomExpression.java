@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 
 /** Builds a small tree from a few related operations, so that the patterns of rules come up. */
 final class RandomExpression {
@@ -40,6 +41,10 @@ final class RandomExpression {
   };
   private static final double[] FLOATS = {0.0, -0.0, 1.0, -1.0, 2.0, 0.5, 3.0};
 
+  /** Most patterns with several operations have some of these. */
+  private static final Set<String> FREQUENT =
+      Set.of("iadd", "imul", "iand", "ishl", "ushr", "ishr", "bcsel", "u2u");
+
   private final Random random;
   private final NirBuilder builder;
   private final List<Integer> ops = new ArrayList<>();
@@ -49,8 +54,14 @@ final class RandomExpression {
   RandomExpression(long seed, List<List<Integer>> families, NirBuilder builder) {
     random = new Random(seed * 0x9e3779b97f4a7c15L);
     this.builder = builder;
-    for (int count = 1 + random.nextInt(3); count > 0; count--) {
-      ops.addAll(families.get(random.nextInt(families.size())));
+    for (int count = 2 + random.nextInt(2); count > 0; count--) {
+      List<List<Integer>> pool =
+          random.nextBoolean()
+              ? families
+              : families.stream()
+                  .filter(family -> FREQUENT.contains(Ops.TABLE.info(family.get(0)).name()))
+                  .toList();
+      ops.addAll(pool.get(random.nextInt(pool.size())));
     }
   }
 
