@@ -53,16 +53,23 @@ public final class Definitions {
   public static Model check(Map<String, String> sources) {
     Diagnostics diagnostics = new Diagnostics();
     List<Item> items = new ArrayList<>();
-    Map<String, String> texts = new TreeMap<>(sources);
-    // Lines and columns count as an editor shows them.
-    texts.replaceAll(
-        (file, text) -> text.replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n'));
+    Map<String, String> texts = asEditorsShow(sources);
     texts.forEach((file, text) -> items.addAll(ItemReader.read(file, text, diagnostics)));
     Model model = ModelChecker.check(items, hash(texts), diagnostics);
     if (!diagnostics.isEmpty()) {
       throw new DefinitionException(diagnostics.inFileOrder(), texts);
     }
     return model;
+  }
+
+  /**
+   * The texts in which the lines and columns of a {@code Span} count, in the order of their names.
+   */
+  public static Map<String, String> asEditorsShow(Map<String, String> sources) {
+    Map<String, String> texts = new TreeMap<>(sources);
+    texts.replaceAll(
+        (file, text) -> text.replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n'));
+    return texts;
   }
 
   /** The start of the SHA-256 of each file's name and lines. */
