@@ -5,6 +5,7 @@ import dev.wavesmith.dsl.Definitions;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.generator.book.BookCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Option;
 /** The command line of the generator. */
 @Command(
     name = "wavesmith-gen",
+    subcommands = BookCommand.class,
     mixinStandardHelpOptions = true,
     description = "Works on Wavesmith's definition files.")
 public final class Main {

@@ -180,7 +180,8 @@ final class Operands {
             || (leaf.place() != Place.VGPR && (allUniform || (isPlain && random.nextInt(5) == 0)));
     long mask = Bits.ones(width);
     if (parameter.name().equals("from")) {
-      mask = ProbeRunner.LEAST_WAVE - 1;
+      // A lane of either wave size.
+      mask = (32 << random.nextInt(2)) - 1;
     } else if (use == Use.ADDRESS) {
       // The distance between the accesses of neighbours, which decides the known alignment.
       mask = Math.max(alignment, 4) * (random.nextBoolean() ? 4 : random.nextInt(4, 7));

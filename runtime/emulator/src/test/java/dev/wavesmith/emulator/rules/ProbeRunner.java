@@ -32,7 +32,6 @@ import java.util.SplittableRandom;
  * and third buffers.
  */
 final class ProbeRunner {
-  static final int LEAST_WAVE = 32;
   static final int ROW_BYTES = 16;
   static final int DATA_ROW_BYTES = 64;
   static final int ADDRESS_AT = 64;
