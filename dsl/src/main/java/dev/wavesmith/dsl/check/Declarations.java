@@ -15,9 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The items that hold at the top level or in one generation, by name. */
 final class Declarations {
+  /** The tables that encodings and the order of rules depend on. */
+  private static final Set<String> CODE_TABLES =
+      Set.of("registers", "constants", "inline_floats", "cost");
+
   /** Constants, features, classes, widths, enumerations, descriptors and all that can be called. */
   final Map<String, Item> values = new LinkedHashMap<>();
 
@@ -57,6 +62,29 @@ final class Declarations {
       }
     }
     return next;
+  }
+
+  /**
+   * Whether instructions and rules mean the same here as in other declarations.
+   *
+   * @param read the constants that they read there
+   */
+  boolean haveSameCode(Declarations other, Set<String> read) {
+    return features.equals(other.features)
+        && opcodes.equals(other.opcodes)
+        && codeItems(read).equals(other.codeItems(read));
+  }
+
+  private List<Item> codeItems(Set<String> read) {
+    return Stream.concat(values.values().stream(), others.values().stream())
+        .filter(item -> !(item instanceof Item.Constant) || read.contains(item.name().text()))
+        .filter(item -> !(item instanceof Item.Hazard))
+        .filter(
+            item ->
+                !(item instanceof Item.Table table)
+                    || table.kind().equals("operand")
+                    || CODE_TABLES.contains(table.name().text()))
+        .toList();
   }
 
   /** The items of one kind, in the order of their definition. */

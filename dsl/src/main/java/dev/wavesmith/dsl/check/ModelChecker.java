@@ -322,6 +322,7 @@ public final class ModelChecker {
 
   private List<Target> targets(Set<String> commonFunctions) {
     List<Target> targets = new ArrayList<>();
+    List<TargetCode> codes = new ArrayList<>();
     Map<Name, Scope> processors = new LinkedHashMap<>();
     for (Item.Generation generation : top.all(Item.Generation.class)) {
       hasAllTargets &=
@@ -337,7 +338,8 @@ public final class ModelChecker {
                   processors.put(generation.name(), target);
                   TargetChecker checker =
                       new TargetChecker(generation.name(), target, order, diagnostics);
-                  targets.add(checker.check(declared("param"), commonFunctions, brokenRules));
+                  targets.add(
+                      checker.check(declared("param"), commonFunctions, brokenRules, codes));
                   if (!checker.hasAllInstructions()) {
                     throw new Consequence(generation.name().span());
                   }

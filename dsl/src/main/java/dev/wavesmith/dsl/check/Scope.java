@@ -47,6 +47,9 @@ final class Scope {
 
   final Declarations declarations;
 
+  /** The names that have been looked up. */
+  final Set<String> lookedUp = new HashSet<>();
+
   /** The helpers and constants that some definition has used. */
   final Set<String> used = new HashSet<>();
 
@@ -122,6 +125,7 @@ final class Scope {
   /** The item with a name. A hole that no "each" filled takes the value of a constant. */
   @Nullable Item lookUp(Name name) {
     String text = filled(name);
+    lookedUp.add(text);
     Item item = declarations.values.get(text);
     if (generationNames.contains(text)) {
       requireGeneration(name);

@@ -1,16 +1,9 @@
 package dev.wavesmith.dsl.check;
 
-import dev.wavesmith.dsl.check.RuleChecker.RuleSet;
 import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
-import dev.wavesmith.dsl.model.Contract;
 import dev.wavesmith.dsl.model.Instruction;
-import dev.wavesmith.dsl.model.Meaning;
-import dev.wavesmith.dsl.model.Model;
-import dev.wavesmith.dsl.model.Rule;
-import dev.wavesmith.dsl.model.Signature;
-import dev.wavesmith.dsl.model.Signature.Place;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.dsl.syntax.Expr;
 import dev.wavesmith.dsl.syntax.Expr.Name;
@@ -25,8 +18,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks all that depends on a processor and its wave size. */
@@ -57,8 +48,13 @@ final class TargetChecker {
    * @param parameters the names of the numbers that it must give
    * @param commonFunctions those already checked, which are the same for all targets
    * @param broken gets the rules with errors, by name
+   * @param known the code of earlier targets, which this one shares or adds to
    */
-  Target check(List<Name> parameters, Set<String> commonFunctions, Map<String, Item.Rule> broken) {
+  Target check(
+      List<Name> parameters,
+      Set<String> commonFunctions,
+      Map<String, Item.Rule> broken,
+      List<TargetCode> known) {
     Map<String, Long> numbers = new LinkedHashMap<>();
     parameters.forEach(
         name -> diagnostics.attempt(() -> numbers.put(name.text(), parameter(name))));
@@ -72,51 +68,36 @@ final class TargetChecker {
             tables.getOrDefault("constants", Map.of()),
             inlineFloats.keySet(),
             diagnostics);
-    instructionSet =
-        new InstructionChecker(
-                scope, tables.getOrDefault("registers", Map.of()).keySet(), kinds, diagnostics)
-            .check();
+    TargetCode code =
+        known.stream()
+            .filter(other -> other.appliesTo(scope, processor))
+            .findFirst()
+            .orElseGet(() -> new TargetCode(processor, scope, tables, order, diagnostics));
+    if (!known.contains(code)) {
+      known.add(code);
+      code.check(kinds, commonFunctions, broken);
+    }
+    instructionSet = code.instructionSet;
     instructions = instructionSet.byName();
-
-    List<Model.Routine> functions = new ArrayList<>();
-    for (Item.Callable item : declarations.callables("function")) {
-      if (!commonFunctions.contains(item.name().text())) {
-        diagnostics.attempt(() -> functions.addAll(RoutineChecker.function(item, scope)));
-      }
-    }
-    RuleChecker rules = new RuleChecker(scope, instructionSet);
-    for (Item.Rule item : declarations.all(Item.Rule.class)) {
-      if ((item.kind().equals("lower") || item.kind().equals("rule"))
-          && !diagnostics.attempt(() -> rules.check(item))) {
-        broken.put(item.name().text(), item);
-      }
-    }
-    List<Rule> lowerings = order.sort(rules.rules(RuleSet.LOWERING), callee -> 1);
-    Target.Selection selection = selection(rules);
-    if (diagnostics.isAllRead()) {
-      checkCoverage(
-          lowerings,
-          selection,
-          Stream.concat(broken.values().stream(), declarations.rejected.stream()));
-    }
     return new Target(
         processor.text(),
         scope.waveSize(processor),
+        code.id(),
         declarations.features,
         numbers,
         tables,
         inlineFloats,
         each(declarations.all(Item.Descriptor.class), this::descriptor),
-        List.copyOf(instructions.values()),
+        code.instructionList,
         each(declarations.tables("counter"), this::counter),
         new HazardChecker(scope, instructionSet, tables).check(diagnostics),
-        meanings("intrinsic"),
-        meanings("pseudo"),
-        contracts(),
-        functions,
-        each(declarations.callables("role"), this::role),
-        lowerings,
-        selection);
+        code.intrinsics,
+        code.pseudos,
+        code.contracts,
+        code.functions,
+        code.roles,
+        code.lowerings,
+        code.selection);
   }
 
   /** Whether no error has taken instructions away. */
@@ -145,6 +126,11 @@ final class TargetChecker {
   }
 
   private <I, T> List<T> each(List<I> items, Function<I, T> check) {
+    return each(items, check, diagnostics);
+  }
+
+  /** The checked form of each item that has no error. */
+  static <I, T> List<T> each(List<I> items, Function<I, T> check, Diagnostics diagnostics) {
     List<T> checked = new ArrayList<>();
     items.forEach(item -> diagnostics.attempt(() -> checked.add(check.apply(item))));
     return checked;
@@ -244,148 +230,5 @@ final class TargetChecker {
           "give one an immediate operand of that name");
     }
     return new Target.Counter(name, inOrder, anyOrder, !orders.containsValue(COUNTED_IN_ORDER));
-  }
-
-  private Model.Routine role(Item.Callable item) {
-
-    return RoutineChecker.check(
-        item,
-        scope.instances(item).get(0),
-        new MachineCodeChecker(scope, Map.of(), instructionSet, scope.waveSize(processor)));
-  }
-
-  private Map<Signature, Contract> contracts() {
-    Map<Signature, Contract> contracts = new LinkedHashMap<>();
-    for (Item.Callable item : declarations.all(Item.Callable.class)) {
-      if (!item.clauses().isEmpty() || item.where() != null) {
-        diagnostics.attempt(
-            () ->
-                scope
-                    .instances(item)
-                    .forEach(
-                        instance ->
-                            contracts.put(
-                                instance, ContractChecker.ofCallable(item, instance, scope))));
-      }
-    }
-    return contracts;
-  }
-
-  private Map<Signature, Meaning> meanings(String kind) {
-    Map<Signature, Meaning> meanings = new LinkedHashMap<>();
-    for (Item.Callable item : declarations.callables(kind)) {
-      diagnostics.attempt(
-          () -> {
-            for (Signature instance : scope.instances(item)) {
-              Meaning meaning = MeaningChecker.check(item, instance, scope);
-              if (meaning != null) {
-                meanings.put(instance, meaning);
-              }
-            }
-          });
-    }
-    return meanings;
-  }
-
-  private int cost(Signature callee) {
-    Instruction instruction = instructions.get(callee.name());
-    Map<String, Long> costs = tables.getOrDefault("cost", Map.of());
-    return instruction == null
-        ? 1
-        : instruction.classes().stream()
-            .mapToInt(name -> costs.getOrDefault(name, 1L).intValue())
-            .max()
-            .orElse(1);
-  }
-
-  private Target.Selection selection(RuleChecker rules) {
-    List<Rule> scalar = order.sort(rules.rules(RuleSet.SCALAR), this::cost);
-    List<Rule> scc = order.sort(rules.rules(RuleSet.SCC), this::cost);
-    Map<Signature, Integer> scalarOperands = new LinkedHashMap<>();
-    byRoot(Stream.concat(scalar.stream(), scc.stream()))
-        .forEach(
-            (op, own) ->
-                diagnostics.attempt(
-                    () -> scalarOperands.put(op, Coverage.scalarOperands(op, own))));
-    scalarOperands.values().removeIf(operands -> operands < 0);
-    return new Target.Selection(
-        scalar,
-        order.sort(rules.rules(RuleSet.VECTOR), this::cost),
-        scc,
-        order.sort(rules.rules(RuleSet.PSEUDO), this::cost),
-        scalarOperands);
-  }
-
-  private static Map<Signature, List<Rule>> byRoot(Stream<Rule> rules) {
-    return rules.collect(
-        Collectors.groupingBy(Rule::root, LinkedHashMap::new, Collectors.toList()));
-  }
-
-  /** The names of the operations that a pattern may have as its root. */
-  private static Stream<Name> roots(Expr pattern) {
-    if (pattern instanceof Expr.Binary either) {
-      return Stream.concat(roots(either.left()), roots(either.right()));
-    }
-    if (pattern instanceof Expr.Call call && call.name().text().equals("named")) {
-      return call.arguments().stream().flatMap(argument -> roots(argument.value()));
-    }
-    return Stream.of(
-        pattern instanceof Expr.Call call ? call.name() : new Name(pattern.span(), ""));
-  }
-
-  /**
-   * An operation with a rule among {@code faulty} is left out: its gap is most likely that rule.
-   */
-  private void checkCoverage(
-      List<Rule> lowerings, Target.Selection selection, Stream<Item> faulty) {
-    Set<String> excused =
-        faulty
-            .flatMap(
-                item ->
-                    item instanceof Item.Rule rule
-                        ? (rule.kind().equals("lower") || rule.kind().equals("rule")
-                            ? roots(rule.pattern())
-                            : Stream.empty())
-                        : Stream.of(item.name()))
-            .map(Name::text)
-            .collect(Collectors.toSet());
-    List<Item.Callable> items = declarations.callables("op", "intrinsic", "pseudo");
-    if (!excused.stream().allMatch(name -> declarations.values.containsKey(name))) {
-      // A rule names no known operation, so it may be meant for any.
-      return;
-    }
-    Map<Signature, List<Rule>> rules =
-        byRoot(Stream.of(lowerings, selection.vector(), selection.pseudo()).flatMap(List::stream));
-    for (Item.Callable item : items) {
-      if (excused.contains(item.name().text())) {
-        continue;
-      }
-      diagnostics.attempt(
-          () ->
-              scope
-                  .instances(item)
-                  .forEach(op -> checkCoverage(op, rules.getOrDefault(op, List.of()), selection)));
-    }
-  }
-
-  private void checkCoverage(Signature op, List<Rule> rules, Target.Selection selection) {
-    // A result that is always uniform needs no vector rule when a scalar one takes any operands.
-    boolean isAlwaysScalar =
-        selection.scalarOperands().getOrDefault(op, -1) == 0
-            && (op.has("uniform")
-                || op.parameters().stream().allMatch(Signature.Parameter::isConstant));
-    if (op.has("by_pass") || isAlwaysScalar) {
-      return;
-    }
-    for (Place place :
-        op.kind() == Signature.Kind.PSEUDO ? List.of(Place.SGPR, Place.VGPR) : List.of(Place.ANY)) {
-      String gap = Coverage.gap(op, rules, place);
-      if (gap != null) {
-        throw new CheckFailure(
-            op.span(),
-            processor.text() + " cannot select " + gap,
-            "add a 'rule' or 'lower' for it that has no condition");
-      }
-    }
   }
 }

@@ -7,6 +7,8 @@ import java.util.Set;
 /**
  * A processor at one wave size, with all that it inherits.
  *
+ * @param codeId the {@link #id} of the first target with the same instructions, meanings, roles and
+ *     rules; such targets share those lists, and differ only in numbers, counters and hazards
  * @param instructions in the order of their numbers in generated code
  * @param intrinsics the meanings of those that have one
  * @param pseudos the meanings of pseudo-instructions
@@ -17,6 +19,7 @@ import java.util.Set;
 public record Target(
     String processor,
     int waveSize,
+    String codeId,
     Set<String> features,
     Map<String, Long> parameters,
     Map<String, Map<String, Long>> tables,
@@ -36,6 +39,11 @@ public record Target(
   /** A name for generated code. */
   public String id() {
     return processor + "w" + waveSize;
+  }
+
+  /** Whether this is the first of the targets that have its code. */
+  public boolean ownsCode() {
+    return codeId.equals(id());
   }
 
   /** A record of bit fields in memory. */

@@ -39,12 +39,31 @@ public final class Methods {
 
   /** Gives a class a final field for each parameter, and the constructor that sets them. */
   public static void addFields(TypeSpec.Builder type, ParameterSpec... parameters) {
-    MethodSpec.Builder constructor = MethodSpec.constructorBuilder();
+    MethodSpec.Builder constructor = MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC);
     for (ParameterSpec parameter : parameters) {
-      type.addField(parameter.type(), parameter.name(), Modifier.PRIVATE, Modifier.FINAL);
+      type.addField(parameter.type(), parameter.name(), Modifier.PROTECTED, Modifier.FINAL);
       constructor.addParameter(parameter).addStatement("this.$N = $N", parameter, parameter);
     }
     type.addMethod(constructor.build());
+  }
+
+  /** A final class whose constructor passes its parameters on to its superclass. */
+  public static TypeSpec.Builder subclass(
+      ClassName name, ClassName superclass, ParameterSpec... parameters) {
+    return TypeSpec.classBuilder(name)
+        .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+        .superclass(superclass)
+        .addMethod(
+            MethodSpec.constructorBuilder()
+                .addModifiers(Modifier.PUBLIC)
+                .addParameters(List.of(parameters))
+                .addStatement("super($L)", arguments(List.of(parameters)))
+                .build());
+  }
+
+  /** The names of some parameters, as the arguments of a call. */
+  public static String arguments(List<ParameterSpec> parameters) {
+    return parameters.stream().map(ParameterSpec::name).collect(Collectors.joining(", "));
   }
 
   public static ParameterSpec parameter(TypeName type, String name) {
@@ -68,8 +87,7 @@ public final class Methods {
       return;
     }
     MethodSpec head = method.build();
-    String arguments =
-        head.parameters().stream().map(ParameterSpec::name).collect(Collectors.joining(", "));
+    String arguments = arguments(head.parameters());
     method.addStatement("int key = $L", key);
     for (int from = 0; from < keys.size(); from += CASES_PER_METHOD) {
       int last = keys.get(Math.min(from + CASES_PER_METHOD, keys.size()) - 1);

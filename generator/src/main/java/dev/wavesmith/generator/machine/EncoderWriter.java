@@ -25,6 +25,8 @@ import javax.lang.model.element.Modifier;
 
 /** Writes a target's Encoder. Instructions that differ only in fixed bits share one method. */
 final class EncoderWriter {
+  static final String CLASS = "Encodings";
+
   private static final ClassName PACKER = Names.core("machine", "Packer");
   private static final int MOST_WORDS = 4;
   private static final int FORM_BITS = 3;
@@ -37,12 +39,14 @@ final class EncoderWriter {
 
   EncoderWriter(TargetTables tables) {
     this.tables = tables;
-    name = tables.className("Encodings");
+    name = tables.className(CLASS);
     type =
-        TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.ENCODER);
+        TypeSpec.classBuilder(name)
+            .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+            .addSuperinterface(Names.ENCODER);
   }
 
-  ClassName write(Output output) {
+  void write(Output output) {
     SortedMap<Integer, CodeBlock> forms = new TreeMap<>();
     StringBuilder counts = new StringBuilder();
     for (Instruction instruction : tables.target.instructions()) {
@@ -74,7 +78,6 @@ final class EncoderWriter {
     Methods.addSwitch(
         type, encode, CodeBlock.of("opcode << $L | form", FORM_BITS), forms, CodeBlock.of("false"));
     output.add(name, type);
-    return name;
   }
 
   private static MethodSpec.Builder entry(String name) {

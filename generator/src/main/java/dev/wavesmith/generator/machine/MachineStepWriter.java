@@ -83,7 +83,7 @@ final class MachineStepWriter extends StepWriter {
   private CodeBlock instruction(Code.Call call) {
     Signature callee = call.callee();
     Instruction instruction = tables.instruction(callee.name());
-    List<CodeBlock> arguments = new ArrayList<>(List.of(tables.opcode(callee.name())));
+    List<CodeBlock> arguments = new ArrayList<>(List.of(tables.linkedOpcode(callee.name())));
     for (int i = 0; i < call.arguments().size(); i++) {
       Code argument = call.arguments().get(i);
       Signature.Parameter parameter = callee.parameters().get(i);

@@ -3,6 +3,7 @@ package dev.wavesmith.generator.machine;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Model;
@@ -12,13 +13,13 @@ import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Signature.Place;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.generator.java.DecisionTree;
+import dev.wavesmith.generator.java.MethodPool;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
 import dev.wavesmith.generator.java.TermWriter;
 import dev.wavesmith.generator.nir.Opcodes;
 import dev.wavesmith.generator.nir.PatternRows;
-import dev.wavesmith.generator.nir.RuleMethods;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -30,49 +31,48 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import javax.lang.model.element.Modifier;
 
-/** Writes a target's Selector: for each rule, one method that chooses it and one that emits it. */
+/**
+ * Writes the Selectors. Each rule has one method that chooses it and one that emits it, in a class
+ * that all targets share; a target's own class only says which matcher each opcode has.
+ */
 final class SelectorWriter {
+  private static final ClassName SHARED = ClassName.get(Names.MACHINE_PACKAGE, "SelectionRules");
   private static final CodeBlock NIR = CodeBlock.of("s.nir()");
   private static final CodeBlock NO_MATCH = CodeBlock.of("-1");
+  private static final ParameterSpec[] PARAMETERS = {
+    Methods.parameter(Names.SELECTION, "s"), Methods.parameter(Names.EMITTER, "e"), Links.TABLE
+  };
 
-  private final TargetTables tables;
   private final Opcodes opcodes;
-  private final ClassName name;
-  private final TypeSpec.Builder type;
-  private final SortedMap<Integer, CodeBlock> emitters = new TreeMap<>();
-  private final RuleMethods emitMethods;
-  private final RuleMethods chooseMethods;
+  private final MethodPool pool;
 
-  SelectorWriter(TargetTables tables, Opcodes opcodes) {
-    this.tables = tables;
+  /** The number of each rule's call to emit it. */
+  private final Map<CodeBlock, Integer> emitters = new LinkedHashMap<>();
+
+  SelectorWriter(Opcodes opcodes) {
     this.opcodes = opcodes;
-    name = tables.className("SelectionRules");
-    type =
-        TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.SELECTOR);
-    Methods.addFields(
-        type, Methods.parameter(Names.SELECTION, "s"), Methods.parameter(Names.EMITTER, "e"));
-    emitMethods = new RuleMethods(type, "emit", TypeName.INT);
-    chooseMethods = new RuleMethods(type, "choose", TypeName.INT);
+    pool =
+        new MethodPool(
+            TypeSpec.classBuilder(SHARED)
+                .addModifiers(Modifier.PUBLIC, Modifier.ABSTRACT)
+                .addSuperinterface(Names.SELECTOR));
+    Methods.addFields(pool.type(), PARAMETERS);
   }
 
   static String pseudoMethod(Signature pseudo) {
     return "lower_" + pseudo.id();
   }
 
-  ClassName write(Model model, Output output) {
+  /** Writes the Selector of one target. */
+  void write(ClassName name, TargetTables tables, Output output) {
+    TypeSpec.Builder type = Methods.subclass(name, SHARED, PARAMETERS);
     Target.Selection selection = tables.target.selection();
-    matcher("Scalar", selection.scalar());
-    matcher("Vector", selection.vector());
-    matcher("Scc", selection.scc());
-    Methods.addSwitch(
-        type,
-        entry("emit", "rule", "choice"),
-        CodeBlock.of("rule"),
-        emitters,
-        CodeBlock.of("$T.OFF", Names.OPERAND));
+    matcher(type, "Scalar", selection.scalar(), tables);
+    matcher(type, "Vector", selection.vector(), tables);
+    matcher(type, "Scc", selection.scc(), tables);
     selection.pseudo().stream()
         .collect(Collectors.groupingBy(Rule::root, LinkedHashMap::new, Collectors.toList()))
-        .forEach(this::pseudo);
+        .forEach((pseudo, rules) -> pool.override(type, pseudo(pseudo, rules, tables)));
 
     SortedMap<Integer, CodeBlock> scalarOperands = new TreeMap<>();
     selection
@@ -81,6 +81,20 @@ final class SelectorWriter {
             (op, operands) -> scalarOperands.put(opcodes.number(op), CodeBlock.of("$L", operands)));
     Methods.addSwitch(
         type, entry("scalarOperands", "op"), CodeBlock.of("op"), scalarOperands, NO_MATCH);
+    output.add(name, type);
+  }
+
+  /** Writes the shared class, after the Selectors of all targets. */
+  void finish(Model model, Output output) {
+    TypeSpec.Builder type = pool.type();
+    SortedMap<Integer, CodeBlock> calls = new TreeMap<>();
+    emitters.forEach((call, number) -> calls.put(number, call));
+    Methods.addSwitch(
+        type,
+        entry("emit", "rule", "choice"),
+        CodeBlock.of("rule"),
+        calls,
+        CodeBlock.of("$T.OFF", Names.OPERAND));
     SortedMap<Integer, CodeBlock> modifiers = new TreeMap<>();
     model
         .modifiers()
@@ -95,8 +109,7 @@ final class SelectorWriter {
                                 CodeBlock.of("$T.$L", Names.OPERAND, Names.constant(modifier)))));
     Methods.addSwitch(
         type, entry("modifier", "op"), CodeBlock.of("op"), modifiers, CodeBlock.of("0"));
-    output.add(name, type);
-    return name;
+    output.add(SHARED, type);
   }
 
   private static MethodSpec.Builder entry(String name, String... parameters) {
@@ -109,9 +122,9 @@ final class SelectorWriter {
     return method;
   }
 
-  private void matcher(String kind, List<Rule> rules) {
+  private void matcher(TypeSpec.Builder type, String kind, List<Rule> rules, TargetTables tables) {
     IdentityHashMap<Rule, String> choosers = new IdentityHashMap<>();
-    rules.forEach(rule -> choosers.put(rule, rule(rule)));
+    rules.forEach(rule -> choosers.put(rule, rule(rule, tables)));
     PatternRows.Dialect dialect =
         new PatternRows.Dialect(
             TypeName.INT,
@@ -121,14 +134,13 @@ final class SelectorWriter {
             choosers::get,
             NO_MATCH);
     SortedMap<Integer, CodeBlock> cases =
-        PatternRows.write(type, "match" + kind, rules, opcodes, dialect);
+        PatternRows.write(pool, "match" + kind, rules, opcodes, dialect);
     Methods.addSwitch(
         type, entry("match" + kind, "v"), CodeBlock.of("s.nir().op(v)"), cases, NO_MATCH);
   }
 
   /** Writes the rule's two methods, and returns the name of the one that chooses it. */
-  private String rule(Rule rule) {
-
+  private String rule(Rule rule, TargetTables tables) {
     Map<String, Boolean> variables = PatternRows.variables(rule);
     Set<String> values =
         variables.entrySet().stream()
@@ -138,16 +150,22 @@ final class SelectorWriter {
 
     MachineStepWriter emitter = new MachineStepWriter(tables, values);
     PatternRows.readConstants(emitter.out(), rule, NIR);
-    body(emitter, rule);
-    int number = emitMethods.add(rule, emitter.out().build());
+    body(emitter, rule, tables);
+    MethodSpec emit =
+        PatternRows.ruleMethod("emit_" + rule.name(), rule, TypeName.INT)
+            .addCode(emitter.out().build())
+            .build();
+
     List<String> bound = new ArrayList<>();
     StringBuilder arguments = new StringBuilder();
-    for (String parameter : RuleMethods.parameters(rule)) {
-      bound.add("s.bound(choice, " + bound.size() + ")");
-      arguments.append(", ").append(parameter);
+    for (int i = 0; i < emit.parameters().size(); i++) {
+      bound.add("s.bound(choice, " + i + ")");
+      arguments.append(", ").append(emit.parameters().get(i).name());
     }
-    emitters.put(
-        number, CodeBlock.of("$L($L)", emitMethods.name(rule, number), String.join(", ", bound)));
+    int number =
+        emitters.computeIfAbsent(
+            CodeBlock.of("$L($L)", pool.add(emit), String.join(", ", bound)),
+            call -> emitters.size());
 
     MachineStepWriter chooser = new MachineStepWriter(tables, values);
     if (!rule.condition().is(1)) {
@@ -156,11 +174,14 @@ final class SelectorWriter {
     }
     emitter.needs.forEach(chooser.out()::addStatement);
     chooser.out().addStatement("return s.choose($L$L)", number, arguments);
-    return chooseMethods.name(rule, chooseMethods.add(rule, chooser.out().build()));
+    return pool.add(
+        PatternRows.ruleMethod("choose_" + rule.name(), rule, TypeName.INT)
+            .addCode(chooser.out().build())
+            .build());
   }
 
-  private void body(MachineStepWriter writer, Rule rule) {
-    writer.out().addStatement("e.madeBy($L)", tables.catalog.origin(rule));
+  private static void body(MachineStepWriter writer, Rule rule, TargetTables tables) {
+    writer.out().addStatement("e.madeBy($L)", tables.origin(Catalog.key(rule)));
     writer.steps(rule.body());
     if (rule.root().width() == 0) {
       writer.out().addStatement("return $T.OFF", Names.OPERAND);
@@ -168,11 +189,8 @@ final class SelectorWriter {
   }
 
   /** A pseudo-instruction is lowered as it is emitted, so its rules test operands and not NIR. */
-  private void pseudo(Signature pseudo, List<Rule> rules) {
-    MethodSpec.Builder method =
-        MethodSpec.methodBuilder(pseudoMethod(pseudo))
-            .addModifiers(Modifier.PRIVATE)
-            .returns(int.class);
+  private MethodSpec pseudo(Signature pseudo, List<Rule> rules, TargetTables tables) {
+    MethodSpec.Builder method = MethodSpec.methodBuilder(pseudoMethod(pseudo)).returns(int.class);
     for (int i = 0; i < pseudo.parameters().size(); i++) {
       method.addParameter(
           pseudo.parameters().get(i).isConstant() ? long.class : int.class, "v" + i);
@@ -180,20 +198,16 @@ final class SelectorWriter {
     CodeBlock.Builder code =
         CodeBlock.builder().addStatement("int result").addStatement("int user = e.origin()");
     List<DecisionTree.Row> rows = new ArrayList<>();
-    rules.forEach(
-        rule ->
-            rows.add(
-                pseudoRow(rule, pseudoMethod(pseudo) + "_" + rule.name() + "_" + rows.size())));
+    rules.forEach(rule -> rows.add(pseudoRow(rule, tables)));
     DecisionTree.write(code, rows);
     code.addStatement("throw new IllegalStateException($S)", "no rule lowers " + pseudo);
-    type.addMethod(method.addCode(code.build()).build());
+    return method.addCode(code.build()).build();
   }
 
-  private DecisionTree.Row pseudoRow(Rule rule, String methodName) {
+  private DecisionTree.Row pseudoRow(Rule rule, TargetTables tables) {
     MethodSpec.Builder method =
-        MethodSpec.methodBuilder(methodName)
+        MethodSpec.methodBuilder("try_" + rule.name())
             .addJavadoc("$L.\n", Names.comment(rule.span()))
-            .addModifiers(Modifier.PRIVATE)
             .returns(int.class);
     List<DecisionTree.Test> tests = new ArrayList<>();
     Map<String, String> bound = new LinkedHashMap<>();
@@ -223,8 +237,8 @@ final class SelectorWriter {
     }
     MachineStepWriter writer = new MachineStepWriter(tables, Set.of());
     writer.require(rule.condition(), NO_MATCH);
-    body(writer, rule);
-    type.addMethod(method.addCode(writer.out().build()).build());
+    body(writer, rule, tables);
+    String methodName = pool.add(method.addCode(writer.out().build()).build());
     CodeBlock action =
         CodeBlock.builder()
             .beginControlFlow(

@@ -18,6 +18,7 @@ import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +37,16 @@ final class TargetTables {
   final Catalog catalog;
   private final Map<String, Instruction> instructions = new LinkedHashMap<>();
 
-  TargetTables(Model model, Target target) {
+  private final Map<String, Integer> opcodes = new HashMap<>();
+  private final Links links;
+
+  /** The tables of the first target that has some code; the others with that code share them. */
+  TargetTables(Model model, Target target, Links links) {
+    this.links = links;
     this.target = target;
     catalog = new Catalog(model, target);
     target.instructions().forEach(instruction -> instructions.put(instruction.name(), instruction));
+    instructions.keySet().forEach(name -> opcodes.put(name, opcodes.size()));
   }
 
   ClassName className(String name) {
@@ -51,7 +58,21 @@ final class TargetTables {
   }
 
   CodeBlock opcode(String name) {
-    return CodeBlock.of("$T.$L", className("Isa"), Names.constant(name));
+    return CodeBlock.of("$L /* $L */", opcodes.get(name), name);
+  }
+
+  /** An opcode, in code that targets share. */
+  CodeBlock linkedOpcode(String name) {
+    return links.read(name);
+  }
+
+  CodeBlock origin(String key) {
+    return links.read(key);
+  }
+
+  /** The links of a target that has this code. Shared code never reads those that it lacks. */
+  CodeBlock linkTable(Target user) {
+    return links.table(key -> opcodes.getOrDefault(key, Math.max(0, catalog.origin(key, user))));
   }
 
   /** The Operand bits of the modifiers that an operand can have. */
@@ -78,14 +99,14 @@ final class TargetTables {
     return union(Names.INSTRUCTION_CLASS, names);
   }
 
-  /** Writes the class with the opcodes and the method {@code hardware}. */
-  ClassName write(Output output) {
+  /** Writes the class whose method {@code all} lists the instructions by opcode. */
+  void write(Output output) {
     ClassName name = className("Isa");
-    TypeSpec.Builder type = Methods.utility(name, "The opcodes and tables of " + target.id() + ".");
+    TypeSpec.Builder type = Methods.utility(name, "The instructions of " + target.id() + ".");
     Map<CodeBlock, Integer> shapes = new LinkedHashMap<>();
     List<CodeBlock> infos = new ArrayList<>();
     for (Instruction instruction : target.instructions()) {
-      type.addField(Methods.intConstant(Names.constant(instruction.name()), infos.size()));
+
       int shape = shapes.computeIfAbsent(slots(instruction), unused -> shapes.size());
       Signature signature = instruction.signature();
       infos.add(
@@ -111,31 +132,32 @@ final class TargetTables {
             .initializer("shapes()")
             .build());
     Methods.addList(type, "instructions", INFO, infos);
-    new HazardWriter(target).addTo(type);
+    
     type.addMethod(
-        MethodSpec.methodBuilder("hardware")
-            .addModifiers(Modifier.STATIC)
-            .returns(Names.HARDWARE)
-            .addStatement("return $L", hardware())
+        MethodSpec.methodBuilder("all")
+            .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+            .returns(ParameterizedTypeName.get(ClassName.get(List.class), INFO))
+            .addStatement("return instructions()")
             .build());
     output.add(name, type);
-    return name;
   }
 
-  private CodeBlock hardware() {
+  /** The expression for the Hardware of a target that has this code. */
+  CodeBlock hardware(Target user) {
     Map<String, Target.Descriptor> descriptors = new LinkedHashMap<>();
-    target.descriptors().forEach(descriptor -> descriptors.put(descriptor.name(), descriptor));
+    user.descriptors().forEach(descriptor -> descriptors.put(descriptor.name(), descriptor));
     return CodeBlock.of(
-        "new $T($S, $L,\n$T.copyOf($L),\ninstructions(),\n$L,\n$L,\n$L,\n$L,\nhazards())",
+        "new $T($S, $L,\n$T.copyOf($L),\n$T.all(),\n$L,\n$L,\n$L,\n$L,\nhazards())",
         Names.HARDWARE,
-        target.processor(),
-        target.waveSize(),
+        user.processor(),
+        user.waveSize(),
         Set.class,
-        Methods.strings(List.copyOf(target.features())),
-        map(target.tables(), rows -> map(rows, value -> CodeBlock.of("$LL", value))),
-        map(target.inlineFloats(), value -> CodeBlock.of("$L", value)),
+        Methods.strings(List.copyOf(user.features())),
+        className("Isa"),
+        map(user.tables(), rows -> map(rows, value -> CodeBlock.of("$LL", value))),
+        map(user.inlineFloats(), value -> CodeBlock.of("$L", value)),
         map(descriptors, TargetTables::layout),
-        Methods.listOf(target.counters().stream().map(TargetTables::counter).toList()));
+        Methods.listOf(user.counters().stream().map(TargetTables::counter).toList()));
   }
 
   private static <K, V> CodeBlock map(Map<K, V> entries, Function<V, CodeBlock> spell) {

@@ -11,6 +11,7 @@ import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.generator.java.MethodPool;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
@@ -19,15 +20,23 @@ import dev.wavesmith.generator.nir.RewriterWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Writes the interfaces through which the pipeline sees a target, and each target's classes. */
 public final class TargetWriter {
   private static final ClassName TARGET = ClassName.get(Names.MACHINE_PACKAGE, "Target");
   private static final ClassName TARGETS = ClassName.get(Names.MACHINE_PACKAGE, "Targets");
+  private static final ClassName SHARED_LOWERINGS =
+      ClassName.get(Names.MACHINE_PACKAGE, "LoweringRules");
   private static final String ENTRY_CLASS = "Definition";
+  private static final String LOWERINGS_CLASS = "Lowerings";
+  private static final String SELECTOR_CLASS = "Selections";
+  private static final String ROLES_CLASS = "RoleSequences";
+  private static final String CATALOG_CLASS = "Catalog";
 
   /** A method of the interface Target. */
   private record Part(String name, TypeName result, List<ParameterSpec> parameters) {
@@ -38,9 +47,9 @@ public final class TargetWriter {
           .addParameters(parameters);
     }
 
-    MethodSpec making(ClassName implementation) {
+    MethodSpec making(ClassName implementation, ParameterSpec... fields) {
       String arguments =
-          parameters.stream().map(ParameterSpec::name).collect(Collectors.joining(", "));
+          Methods.arguments(Stream.concat(parameters.stream(), Stream.of(fields)).toList());
       return returning(CodeBlock.of("new $T($L)", implementation, arguments));
     }
 
@@ -133,7 +142,26 @@ public final class TargetWriter {
                         .build()));
     output.add(Names.ROLES, rolesType);
 
-    model.targets().forEach(this::writeTarget);
+    Links links = new Links();
+    SelectorWriter selectors = new SelectorWriter(opcodes);
+    MethodPool lowerings = RewriterWriter.startLowerings(SHARED_LOWERINGS);
+    Map<String, TargetTables> byCode = new LinkedHashMap<>();
+    for (Target owner : model.targets().stream().filter(Target::ownsCode).toList()) {
+      TargetTables tables = new TargetTables(model, owner, links);
+      byCode.put(owner.id(), tables);
+      new RewriterWriter(opcodes, output)
+          .writeLowerings(tables.className(LOWERINGS_CLASS), SHARED_LOWERINGS, lowerings, owner);
+      selectors.write(tables.className(SELECTOR_CLASS), tables, output);
+      writeRoles(tables);
+      new EncoderWriter(tables).write(output);
+      tables.catalog.write(tables.className(CATALOG_CLASS), output);
+      tables.write(output);
+    }
+    selectors.finish(model, output);
+    output.add(SHARED_LOWERINGS, lowerings.type());
+    model
+        .targets()
+        .forEach(each -> writeTarget(each, Objects.requireNonNull(byCode.get(each.codeId()))));
     writeIndex();
   }
 
@@ -148,43 +176,42 @@ public final class TargetWriter {
     return method.returns(role.width() == 0 ? TypeName.VOID : TypeName.INT);
   }
 
-  private void writeTarget(Target target) {
-    TargetTables tables = new TargetTables(model, target);
-    ClassName lowerings = tables.className("Lowerings");
-    new RewriterWriter(opcodes, output)
-        .writeRewriter(lowerings, target.lowerings(), target.functions());
+  private void writeTarget(Target target, TargetTables tables) {
     String numbers =
         target.parameters().values().stream()
             .map(value -> Integer.toString(value.intValue()))
             .collect(Collectors.joining(", "));
-    ClassName catalog = tables.catalog.write(tables.className("Catalog"), output);
-    ClassName name = tables.className(ENTRY_CLASS);
-    TypeSpec.Builder type =
-        TypeSpec.classBuilder(name)
-            .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-            .addSuperinterface(TARGET)
+    ClassName name = Names.ofTarget(target.id(), ENTRY_CLASS);
+    TypeSpec.Builder type = TypeSpec.classBuilder(name).addModifiers(Modifier.PUBLIC, Modifier.FINAL).addSuperinterface(TARGET)
+            .addField(field(Names.HARDWARE, "hardware", tables.hardware(target)))
+            .addField(field(Links.TABLE.type(), Links.TABLE.name(), tables.linkTable(target)))
             .addMethod(PARAMETERS.returning(CodeBlock.of("new $T($L)", Names.PARAMETERS, numbers)))
-            .addMethod(LOWERING.making(lowerings))
-            .addMethod(SELECTOR.making(new SelectorWriter(tables, opcodes).write(model, output)))
-            .addMethod(ROLES.making(writeRoles(tables)))
-            .addMethod(ENCODER.making(new EncoderWriter(tables).write(output)))
-            .addMethod(CATALOG.returning(CodeBlock.of("$T.all()", catalog)))
+            .addMethod(LOWERING.making(tables.className(LOWERINGS_CLASS)))
+            .addMethod(SELECTOR.making(tables.className(SELECTOR_CLASS), Links.TABLE))
+            .addMethod(ROLES.making(tables.className(ROLES_CLASS), Links.TABLE))
+            .addMethod(ENCODER.making(tables.className(EncoderWriter.CLASS)))
+            .addMethod(CATALOG.returning(Catalog.rows(target, tables.className(CATALOG_CLASS))))
             .addMethod(HARDWARE.returning(CodeBlock.of("hardware")));
-    type.addField(
-        FieldSpec.builder(Names.HARDWARE, "hardware", Modifier.PRIVATE, Modifier.FINAL)
-            .initializer("$T.hardware()", tables.write(output))
-            .build());
+    new HazardWriter(target).addTo(type);
     output.add(name, type);
   }
 
-  private ClassName writeRoles(TargetTables tables) {
-    ClassName name = tables.className("RoleSequences");
+  private static FieldSpec field(TypeName type, String name, CodeBlock value) {
+    return FieldSpec.builder(type, name, Modifier.PRIVATE, Modifier.FINAL)
+        .initializer(value)
+        .build();
+  }
+
+  private void writeRoles(TargetTables tables) {
+    ClassName name = tables.className(ROLES_CLASS);
     TypeSpec.Builder type =
-        TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL).addSuperinterface(Names.ROLES);
-    Methods.addFields(type, EMITTER);
+        TypeSpec.classBuilder(name)
+            .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+            .addSuperinterface(Names.ROLES);
+    Methods.addFields(type, EMITTER, Links.TABLE);
     for (Model.Routine role : tables.target.roles()) {
       MachineStepWriter writer = new MachineStepWriter(tables, Set.of());
-      writer.out().addStatement("e.madeBy($L)", tables.catalog.origin(role));
+      writer.out().addStatement("e.madeBy($L)", tables.origin(Catalog.key(role)));
       writer.steps(role.body());
       type.addMethod(
           roleMethod(role.signature())
@@ -193,7 +220,6 @@ public final class TargetWriter {
               .build());
     }
     output.add(name, type);
-    return name;
   }
 
   /** Only the target in use is ever loaded, since nothing else names its classes. */

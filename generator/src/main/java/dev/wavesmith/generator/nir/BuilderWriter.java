@@ -33,14 +33,19 @@ public final class BuilderWriter {
   public static void write(Model model, Opcodes opcodes, Output output) {
     FolderWriter.write(model, opcodes, output);
     RewriterWriter matchers = new RewriterWriter(opcodes, output);
-    matchers.writeRewriter(REWRITES, model.rewrites(), List.of());
+    matchers.writeRewrites(REWRITES, model.rewrites());
     matchers.writeFacts(UPPER_BOUNDS, model.upperBounds());
     matchers.writeFacts(POSSIBLE_BITS, model.possibleBits());
     TypeSpec.Builder functions =
         Methods.utility(Names.FUNCTIONS, "The NIR functions that all processors share.");
     model
         .functions()
-        .forEach(function -> functions.addMethod(NirStepWriter.function(function, Set.of())));
+        .forEach(
+            function ->
+                functions.addMethod(
+                    NirStepWriter.function(function, Set.of())
+                        .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+                        .build()));
     output.add(Names.FUNCTIONS, functions);
 
     TypeSpec.Builder type = frame(model);

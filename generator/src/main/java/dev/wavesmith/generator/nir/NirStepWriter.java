@@ -11,13 +11,12 @@ import dev.wavesmith.generator.java.StepWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import javax.lang.model.element.Modifier;
 
 /** Writes code that builds NIR through a NirBuilder named {@code b}. */
 final class NirStepWriter extends StepWriter {
   private static final int MOST_PLAIN_OPERANDS = 3;
 
-  /** The functions that the class being written holds itself. */
+  /** The functions that differ between targets, and are methods of the class being written. */
   private final Set<String> ownFunctions;
 
   private int constructs;
@@ -30,12 +29,11 @@ final class NirStepWriter extends StepWriter {
     return function.id() + "_";
   }
 
-  static MethodSpec function(Model.Routine function, Set<String> ownFunctions) {
+  static MethodSpec.Builder function(Model.Routine function, Set<String> ownFunctions) {
     Signature signature = function.signature();
     MethodSpec.Builder method =
         MethodSpec.methodBuilder(methodName(signature))
             .addJavadoc("$L, $L.\n", Names.comment(signature), Names.comment(signature.span()))
-            .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
             .returns(int.class)
             .addParameter(Names.NIR_BUILDER, "b");
     signature
@@ -46,7 +44,7 @@ final class NirStepWriter extends StepWriter {
                     p.isConstant() ? long.class : int.class, Names.variable(p.name())));
     NirStepWriter writer = new NirStepWriter(ownFunctions);
     writer.body(function.body(), signature);
-    return method.addCode(writer.out().build()).build();
+    return method.addCode(writer.out().build());
   }
 
   void body(List<Step> steps, Signature result) {

@@ -3,7 +3,6 @@ package dev.wavesmith.generator.nir;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
-import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Pattern;
 import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Signature;
@@ -11,6 +10,7 @@ import dev.wavesmith.dsl.model.Signature.Place;
 import dev.wavesmith.generator.java.DecisionTree;
 import dev.wavesmith.generator.java.DecisionTree.Row;
 import dev.wavesmith.generator.java.DecisionTree.Test;
+import dev.wavesmith.generator.java.MethodPool;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.TermWriter;
 import java.util.ArrayList;
@@ -21,7 +21,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +75,7 @@ public final class PatternRows {
 
   /** Adds the matchers to a class, and returns the call of each by its opcode. */
   public static SortedMap<Integer, CodeBlock> write(
-      TypeSpec.Builder type, String prefix, List<Rule> rules, Opcodes opcodes, Dialect dialect) {
+      MethodPool pool, String prefix, List<Rule> rules, Opcodes opcodes, Dialect dialect) {
     Map<Signature, List<Row>> rows = new LinkedHashMap<>();
     for (Rule rule : rules) {
       rule.orders()
@@ -88,25 +87,25 @@ public final class PatternRows {
     SortedMap<Integer, CodeBlock> calls = new TreeMap<>();
     rows.forEach(
         (root, own) -> {
-          String name = prefix + "_" + root.id();
-          calls.put(opcodes.number(root), CodeBlock.of("$L(v)", name));
-          for (int from = 0; from < own.size(); from += ROWS_PER_METHOD) {
-            int to = Math.min(from + ROWS_PER_METHOD, own.size());
+          // The later rows are written first, since the earlier ones go on to them.
+          CodeBlock rest = dialect.noMatch();
+          for (int from = (own.size() - 1) / ROWS_PER_METHOD * ROWS_PER_METHOD;
+              from >= 0;
+              from -= ROWS_PER_METHOD) {
             CodeBlock.Builder code =
                 CodeBlock.builder().addStatement("$T nir = $L", Names.NIR, dialect.nir());
             code.addStatement("$T result", dialect.result()).add(operands(root, ROOT));
-            DecisionTree.write(code, own.subList(from, to));
-            code.addStatement(
-                "return $L",
-                to == own.size() ? dialect.noMatch() : CodeBlock.of("$LFrom$L(v)", name, to));
-            type.addMethod(
-                MethodSpec.methodBuilder(from == 0 ? name : name + "From" + from)
-                    .addModifiers(Modifier.PRIVATE)
+            DecisionTree.write(
+                code, own.subList(from, Math.min(from + ROWS_PER_METHOD, own.size())));
+            MethodSpec method =
+                MethodSpec.methodBuilder(prefix + "_" + root.id())
                     .returns(dialect.result())
                     .addParameter(int.class, ROOT)
-                    .addCode(code.build())
-                    .build());
+                    .addCode(code.addStatement("return $L", rest).build())
+                    .build();
+            rest = CodeBlock.of("$L(v)", pool.add(method));
           }
+          calls.put(opcodes.number(root), rest);
         });
     return calls;
   }
@@ -192,7 +191,21 @@ public final class PatternRows {
     }
   }
 
-  /** Declares the bits of each constant variable, inside one of the {@link RuleMethods}. */
+  /** A method for a rule, with a NIR value for each variable; a constant's ends in "value". */
+  public static MethodSpec.Builder ruleMethod(String name, Rule rule, TypeName result) {
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(name)
+            .addJavadoc("$L, $L.\n", Names.comment(rule.name()), Names.comment(rule.span()))
+            .returns(result);
+    variables(rule)
+        .forEach(
+            (variable, isConstant) ->
+                method.addParameter(
+                    int.class, Names.variable(variable) + (isConstant ? "value" : "")));
+    return method;
+  }
+
+  /** Declares the bits of each constant variable, inside a {@link #ruleMethod}. */
   public static void readConstants(CodeBlock.Builder code, Rule rule, CodeBlock nir) {
     variables(rule)
         .forEach(

@@ -3,13 +3,15 @@ package dev.wavesmith.generator.nir;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Code;
-import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Step;
+import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.generator.java.MethodPool;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class RewriterWriter {
   private static final CodeBlock NIR = CodeBlock.of("b.nir()");
 
+  private static final ParameterSpec BUILDER = Methods.parameter(Names.NIR_BUILDER, "b");
+
   private final Opcodes opcodes;
   private final Output output;
 
@@ -32,57 +36,86 @@ public final class RewriterWriter {
     this.output = output;
   }
 
-  /** Writes a Rewriter, which also holds the given functions. */
-  public void writeRewriter(ClassName name, List<Rule> rules, List<Model.Routine> functions) {
+  /** Writes the Rewriter of the rules that all processors share. */
+  void writeRewrites(ClassName name, List<Rule> rules) {
+    MethodPool pool = matcherClass(name);
+    addRewrite(pool.type().addSuperinterface(Names.REWRITER), pool, rules, Set.of());
+    output.add(name, pool.type());
+  }
+
+  /** Starts the class that the lowerings of all targets extend. */
+  public static MethodPool startLowerings(ClassName name) {
+    MethodPool pool = matcherClass(name);
+    pool.type().addModifiers(Modifier.PUBLIC, Modifier.ABSTRACT).addSuperinterface(Names.REWRITER);
+    return pool;
+  }
+
+  /** Writes a target's Rewriter, which picks its rules and functions from the shared class. */
+  public void writeLowerings(ClassName name, ClassName shared, MethodPool pool, Target target) {
+    TypeSpec.Builder type = Methods.subclass(name, shared, BUILDER);
     Set<String> ownFunctions =
-        functions.stream().map(function -> function.signature().name()).collect(Collectors.toSet());
-    TypeSpec.Builder type = matcherClass(name).addSuperinterface(Names.REWRITER);
+        target.functions().stream()
+            .map(function -> function.signature().name())
+            .collect(Collectors.toSet());
+    target
+        .functions()
+        .forEach(
+            function ->
+                pool.override(type, NirStepWriter.function(function, ownFunctions).build()));
+    addRewrite(type, pool, target.lowerings(), ownFunctions);
+    output.add(name, type);
+  }
+
+  private void addRewrite(
+      TypeSpec.Builder type, MethodPool pool, List<Rule> rules, Set<String> ownFunctions) {
     CodeBlock noMatch = CodeBlock.of("$T.NO_MATCH", Names.BUILDER);
-    RuleMethods bodies = new RuleMethods(type, "try", TypeName.INT);
     IdentityHashMap<Rule, String> methods = new IdentityHashMap<>();
     for (Rule rule : rules) {
-
       NirStepWriter writer = start(rule, ownFunctions, noMatch);
       writer.out().addStatement("b.retract()");
       writer.body(rule.body(), rule.root());
-      methods.put(rule, bodies.name(rule, bodies.add(rule, writer.out().build())));
+      methods.put(rule, add(pool, rule, TypeName.INT, writer));
     }
-    functions.forEach(function -> type.addMethod(NirStepWriter.function(function, ownFunctions)));
-    MethodSpec.Builder entry = MethodSpec.methodBuilder("rewrite").addAnnotation(Override.class);
-    finish(
-        name,
+    addEntry(
         type,
-        entry,
+        pool,
+        MethodSpec.methodBuilder("rewrite").addAnnotation(Override.class),
         rules,
         new PatternRows.Dialect(
             TypeName.INT, NIR, RewriterWriter::mayLookThrough, methods::get, noMatch));
   }
 
   /** Writes a class whose method {@code of} gives a fact about a value, or all ones. */
-  public void writeFacts(ClassName name, List<Rule> rules) {
-    TypeSpec.Builder type = matcherClass(name);
+  void writeFacts(ClassName name, List<Rule> rules) {
+    MethodPool pool = matcherClass(name);
     CodeBlock unknown = CodeBlock.of("-1L");
-    RuleMethods bodies = new RuleMethods(type, "try", TypeName.LONG);
     IdentityHashMap<Rule, String> methods = new IdentityHashMap<>();
     for (Rule rule : rules) {
-
       NirStepWriter writer = start(rule, Set.of(), unknown);
       Code.Static fact = (Code.Static) ((Step.Return) rule.body().get(0)).value();
       writer.out().addStatement("return $L", writer.known(fact.term()));
-      methods.put(rule, bodies.name(rule, bodies.add(rule, writer.out().build())));
+      methods.put(rule, add(pool, rule, TypeName.LONG, writer));
     }
-    finish(
-        name,
-        type,
+    addEntry(
+        pool.type(),
+        pool,
         MethodSpec.methodBuilder("of"),
         rules,
         new PatternRows.Dialect(TypeName.LONG, NIR, (op, value) -> null, methods::get, unknown));
+    output.add(name, pool.type());
   }
 
-  private static TypeSpec.Builder matcherClass(ClassName name) {
-    TypeSpec.Builder type = TypeSpec.classBuilder(name).addModifiers(Modifier.FINAL);
-    Methods.addFields(type, Methods.parameter(Names.NIR_BUILDER, "b"));
-    return type;
+  private static String add(MethodPool pool, Rule rule, TypeName result, NirStepWriter body) {
+    return pool.add(
+        PatternRows.ruleMethod("try_" + rule.name(), rule, result)
+            .addCode(body.out().build())
+            .build());
+  }
+
+  private static MethodPool matcherClass(ClassName name) {
+    TypeSpec.Builder type = TypeSpec.classBuilder(name);
+    Methods.addFields(type, BUILDER);
+    return new MethodPool(type);
   }
 
   private static NirStepWriter start(Rule rule, Set<String> ownFunctions, CodeBlock noMatch) {
@@ -93,9 +126,9 @@ public final class RewriterWriter {
     return writer;
   }
 
-  private void finish(
-      ClassName name,
+  private void addEntry(
       TypeSpec.Builder type,
+      MethodPool pool,
       MethodSpec.Builder entry,
       List<Rule> rules,
       PatternRows.Dialect dialect) {
@@ -104,9 +137,8 @@ public final class RewriterWriter {
         type,
         entry,
         CodeBlock.of("b.nir().op(v)"),
-        PatternRows.write(type, "match", rules, opcodes, dialect),
+        PatternRows.write(pool, "match", rules, opcodes, dialect),
         dialect.noMatch());
-    output.add(name, type);
   }
 
   /** What a rule builds gets the root's float flags, so an inner operation must be no stricter. */

@@ -45,7 +45,7 @@ final class BodyWriter implements TermWriter.Context {
   static MethodSpec write(String name, Signature signature, Meaning meaning, int waveSize) {
     return MethodSpec.methodBuilder(name)
         .addJavadoc("$L.\n", Names.comment(signature.span()))
-        .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+        .addModifiers(Modifier.STATIC)
         .returns(boolean.class)
         .addParameter(LANES, "w")
         .addCode(new BodyWriter(signature, waveSize).body(meaning))

@@ -10,6 +10,7 @@ import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.generator.java.MethodPool;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
@@ -25,8 +26,10 @@ public final class ToolboxWriter {
   private static final ClassName TOOLBOXES = ClassName.get(PACKAGE, "Toolboxes");
   private static final ClassName OPERATIONS = ClassName.get(PACKAGE, "OperationBodies");
 
-  /** Collects the bodies of one class, whose method {@code run} picks one by its opcode. */
-  private static final class Bodies {
+  private static final ClassName MEANINGS = ClassName.get(PACKAGE, "Meanings");
+
+  /** Writes a class whose method {@code run} picks a body by its opcode. */
+  private final class Bodies {
     private final ClassName name;
     private final TypeSpec.Builder type;
     private final int waveSize;
@@ -39,9 +42,9 @@ public final class ToolboxWriter {
     }
 
     void add(int opcode, Signature signature, Meaning meaning) {
-      String method = "run_" + signature.id();
-      type.addMethod(BodyWriter.write(method, signature, meaning, waveSize));
-      cases.put(opcode, CodeBlock.of("$L(w)", method));
+      String method =
+          meanings.add(BodyWriter.write("run_" + signature.id(), signature, meaning, waveSize));
+      cases.put(opcode, CodeBlock.of("$T.$L(w)", MEANINGS, method));
     }
 
     ClassName write(Output output, CodeBlock otherwise) {
@@ -56,6 +59,8 @@ public final class ToolboxWriter {
     }
   }
 
+  private final MethodPool meanings =
+      new MethodPool(Methods.utility(MEANINGS, "The bodies of operations and instructions."));
   private final Model model;
   private final Opcodes opcodes;
   private final Output output;
@@ -68,6 +73,8 @@ public final class ToolboxWriter {
 
   public void write() {
     writeOperations();
+    model.targets().stream().filter(Target::ownsCode).forEach(this::writeToolbox);
+    output.add(MEANINGS, meanings.type());
     MethodSpec.Builder load =
         MethodSpec.methodBuilder("load")
             .addJavadoc("Loads the tools of a target that exists.\n")
@@ -78,7 +85,7 @@ public final class ToolboxWriter {
     for (Target target : model.targets()) {
       load.beginControlFlow(
               "if (processor.equals($S) && waveSize == $L)", target.processor(), target.waveSize())
-          .addStatement("return new $T()", writeToolbox(target))
+          .addStatement("return new $T()", ClassName.get(PACKAGE + "." + target.codeId(), "Tools"))
           .endControlFlow();
     }
     load.addStatement(
@@ -98,7 +105,7 @@ public final class ToolboxWriter {
     bodies.write(output, CodeBlock.of("false"));
   }
 
-  private ClassName writeToolbox(Target target) {
+  private void writeToolbox(Target target) {
     ClassName forms = className(target, "Forms");
     output.add(forms, FormWriter.write(target, forms));
     ClassName name = className(target, "Tools");
@@ -114,7 +121,6 @@ public final class ToolboxWriter {
             .addMethod(running("runInstruction", writeInstructions(target)))
             .addMethod(running("runOperation", writeIntrinsics(target)))
             .addMethod(modifierOperation()));
-    return name;
   }
 
   private ClassName writeInstructions(Target target) {
