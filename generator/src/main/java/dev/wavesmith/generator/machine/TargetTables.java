@@ -57,10 +57,6 @@ final class TargetTables {
     return Objects.requireNonNull(instructions.get(name), name);
   }
 
-  CodeBlock opcode(String name) {
-    return CodeBlock.of("$L /* $L */", opcodes.get(name), name);
-  }
-
   /** An opcode, in code that targets share. */
   CodeBlock linkedOpcode(String name) {
     return links.read(name);
@@ -132,7 +128,7 @@ final class TargetTables {
             .initializer("shapes()")
             .build());
     Methods.addList(type, "instructions", INFO, infos);
-    
+
     type.addMethod(
         MethodSpec.methodBuilder("all")
             .addModifiers(Modifier.PUBLIC, Modifier.STATIC)

@@ -182,7 +182,10 @@ public final class TargetWriter {
             .map(value -> Integer.toString(value.intValue()))
             .collect(Collectors.joining(", "));
     ClassName name = Names.ofTarget(target.id(), ENTRY_CLASS);
-    TypeSpec.Builder type = TypeSpec.classBuilder(name).addModifiers(Modifier.PUBLIC, Modifier.FINAL).addSuperinterface(TARGET)
+    TypeSpec.Builder type =
+        TypeSpec.classBuilder(name)
+            .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+            .addSuperinterface(TARGET)
             .addField(field(Names.HARDWARE, "hardware", tables.hardware(target)))
             .addField(field(Links.TABLE.type(), Links.TABLE.name(), tables.linkTable(target)))
             .addMethod(PARAMETERS.returning(CodeBlock.of("new $T($L)", Names.PARAMETERS, numbers)))
