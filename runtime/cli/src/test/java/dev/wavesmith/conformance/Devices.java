@@ -48,6 +48,11 @@ public final class Devices {
         : List.of(compiler(), TARGETS.get(1 + Math.floorMod(input, TARGETS.size() - 1)));
   }
 
+  /** All but the compute-only processors, gfx942 and its successors. */
+  public static List<ShaderCompiler> targetsWithImages() {
+    return TARGETS.stream().filter(target -> !target.target().matches("gfx9[45].")).toList();
+  }
+
   /** The first target. */
   public static ShaderCompiler compiler() {
     return TARGETS.get(0);

@@ -1,9 +1,11 @@
 package dev.wavesmith.conformance.random;
 
 import dev.wavesmith.CompileException;
+import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
 import dev.wavesmith.emulator.EmulatedDevice;
+import dev.wavesmith.emulator.InterpretedDevice;
 import dev.wavesmith.emulator.job.ComputeDevice;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.Memory;
@@ -79,10 +81,18 @@ final class DifferentialRun {
     return Devices.targetsFor(seed).stream()
         .flatMap(
             target ->
-                difference(new EmulatedDevice(target), expected)
+                difference(new EmulatedDevice(target), atWaveSizeOf(target, expected))
                     .map(found -> found + " on " + Devices.id(target))
                     .stream())
         .findFirst();
+  }
+
+  /** What subgroup operations give depends on the wave size. */
+  private ComputeJob atWaveSizeOf(ShaderCompiler target, ComputeJob expected) {
+    return seed >= RandomProgram.FIRST_SUBGROUP_SEED
+            && target.waveSize() != Devices.compiler().waveSize()
+        ? run(new InterpretedDevice(target), expected.shader().spirv())
+        : expected;
   }
 
   private ComputeJob run(ComputeDevice device, byte[] spirv) {
