@@ -55,7 +55,7 @@ class CoverageCommandTest {
     Path other =
         Files.writeString(
             folder.resolve("other.comp"),
-            ExplainTest.LOOP.replace("x * 77u", "x % 65536u / v[0] ^ bitCount(x)"));
+            ExplainTest.LOOP.replace("x * 77u", "x % 65536u / v[0] * bitCount(x) * v[1]"));
     String both = Invocation.of("coverage", loop, other, "--target", "gfx1100").succeeded();
     for (String rule : more) {
       assertThat(one).containsMatch(rule + " *rules/\\S+:\\d+");

@@ -46,7 +46,7 @@ final class Operands {
   private final boolean allUniform;
   private final boolean asksForFacts;
   private final List<Pattern.Node> nodes = new ArrayList<>();
-  private final Map<Pattern, Operand> byLeaf = new IdentityHashMap<>();
+  private final IdentityHashMap<Pattern, Operand> byLeaf = new IdentityHashMap<>();
   private final Map<String, Operand> byName = new HashMap<>();
 
   Operands(Rule rule, boolean uniform, SplittableRandom random) {
@@ -181,10 +181,10 @@ final class Operands {
     long mask = Bits.ones(width);
     if (parameter.name().equals("from")) {
       // A lane of either wave size.
-      mask = (32 << random.nextInt(2)) - 1;
+      mask = (32L << random.nextInt(2)) - 1;
     } else if (use == Use.ADDRESS) {
       // The distance between the accesses of neighbours, which decides the known alignment.
-      mask = Math.max(alignment, 4) * (random.nextBoolean() ? 4 : random.nextInt(4, 7));
+      mask = Math.max(alignment, 4L) * (random.nextBoolean() ? 4 : random.nextInt(4, 7));
     } else if (isPlain
         && width > 1
         && numbers == Numbers.INTEGERS

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,7 +32,7 @@ final class ProbeWriter {
   private final SplittableRandom random;
   private final StringBuilder body = new StringBuilder();
   private final List<Probe.Column> columns = new ArrayList<>();
-  private final Map<Operand, String> loaded = new IdentityHashMap<>();
+  private final IdentityHashMap<Operand, String> loaded = new IdentityHashMap<>();
   private final String space;
   private int count;
 
