@@ -1,6 +1,8 @@
 package dev.wavesmith.cli;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wavesmith.Explanation;
 import dev.wavesmith.ShaderCompiler;
@@ -156,6 +158,39 @@ class ExplainTest {
     assertThat(without.instructions().stream().flatMap(origin -> origin.source().stream()))
         .isEmpty();
     assertThat(without.firedRules()).isEqualTo(withLines.firedRules());
+  }
+
+  @Test
+  void aPlainCompileLoadsNothingThatRecords() throws IOException {
+    byte[] spirv = new InputFile(Files.writeString(folder.resolve("a.comp"), LOOP)).spirv("main");
+    Path module = Files.write(folder.resolve("a.spv"), spirv);
+    String plain = loadedClasses(module, "--emit=object");
+    String explained = loadedClasses(module, "--explain");
+    for (String name : List.of(".Catalog ", ".Trace ", ".Listing ", ".DebugLines ")) {
+      assertThat(explained.contains(name)).isTrue();
+      assertWithMessage(name).that(plain.contains(name)).isFalse();
+    }
+  }
+
+  private String loadedClasses(Path module, String option) throws IOException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Process process =
+        new ProcessBuilder(
+                java,
+                "-verbose:class",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "compile",
+                module.toString(),
+                "--target=gfx1100",
+                option)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.onExit().join().exitValue()).isEqualTo(0);
+    return output;
   }
 
   @Test

@@ -64,7 +64,10 @@ class EveryRuleFiresTest {
   void everyInstanceOnEveryTargetGivesTheRightValues() throws IOException {
     Model model = model();
     long seeds = Long.getLong("wavesmith.ruleRounds", 1);
-    for (Target target : model.targets()) {
+    String wanted = "(" + System.getProperty("wavesmith.target", ".*") + ")(w\\d+)?";
+    List<Target> targets = model.targets().stream().filter(t -> t.id().matches(wanted)).toList();
+    assertThat(targets).isNotEmpty();
+    for (Target target : targets) {
       RuleSearch search = new RuleSearch(model, target);
       long seed = 0;
       for (String name : search.rules.keySet()) {
