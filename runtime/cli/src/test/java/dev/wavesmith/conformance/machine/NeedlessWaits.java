@@ -1,0 +1,42 @@
+package dev.wavesmith.conformance.machine;
+
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.machine.InstructionInfo;
+import dev.wavesmith.generated.machine.InstructionClass;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The kinds of wait that LLVM writes although no row needs them; docs/hazards.md says why. */
+record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
+  Optional<String> reason(int at) {
+    InstructionInfo next = neighbour(at, 1).info();
+    if (kernel.get(at).info().isIn(InstructionClass.COUNTER_WAIT)
+        && next.isIn(InstructionClass.SHARED_MEMORY)
+        && next.resultCount() > 0) {
+      return Optional.of("a load from shared memory overwrites another");
+    } else if (hardware.hazards().stream().anyMatch(row -> row.name().endsWith("mask_write"))
+        && writesScalar(neighbour(at, -1).info())
+        && check.endsHazard(at)) {
+      return Optional.of("a mask is waited for before any read");
+    } else if (kernel.get(at).mnemonic().equals("s_nop")
+        && kernel.get(at).decoded().value(0) == 0
+        && neighbour(at, -1).mnemonic().matches("v_fma_mix_f32|v_pk_.*")) {
+      return Optional.of("a source's op_sel_hi is taken for the result's op_sel");
+    }
+    return Optional.empty();
+  }
+
+  /** The nearest instruction in one direction that is no wait, if there is one. */
+  private Line neighbour(int from, int step) {
+    int at = from;
+    while (LlvmPasses.isWaitOrNop(kernel.get(at)) && at + step >= 0 && at + step < kernel.size()) {
+      at += step;
+    }
+    return kernel.get(at);
+  }
+
+  private static boolean writesScalar(InstructionInfo info) {
+    return IntStream.range(0, info.resultCount()).anyMatch(i -> info.has(i, InstructionInfo.SGPR));
+  }
+}
