@@ -31,7 +31,7 @@
     </dependency>
     <dependency>
       <groupId>dev.wavesmith</groupId>
-      <artifactId>wavesmith-dsl</artifactId>
+      <artifactId>wavesmith-generator</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -5,16 +5,16 @@ import dev.wavesmith.dsl.Definitions;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.generator.audit.AuditCommand;
 import dev.wavesmith.generator.book.BookCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** The command line of the generator. */
 @Command(
@@ -27,9 +27,11 @@ public final class Main {
   private static final int INTERNAL_ERROR = 3;
 
   private final PrintWriter out;
+  private final PrintWriter err;
 
-  private Main(PrintWriter out) {
+  private Main(PrintWriter out, PrintWriter err) {
     this.out = out;
+    this.err = err;
   }
 
   public static void main(String[] args) {
@@ -39,7 +41,7 @@ public final class Main {
 
   /** Runs a command, and returns its exit status. */
   static int run(PrintWriter out, PrintWriter err, String... args) {
-    return new CommandLine(new Main(out))
+    return new CommandLine(new Main(out, err))
         .setOut(out)
         .setErr(err)
         .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err))
@@ -65,15 +67,8 @@ public final class Main {
   @Command(
       mixinStandardHelpOptions = true,
       description = "Checks the definitions, and reports every error.")
-  void check(
-      @Option(
-              names = "--defs",
-              paramLabel = "DIR",
-              defaultValue = "${sys:wavesmith.defs:-isa-defs}",
-              description = "The folder of definitions.")
-          Path folder)
-      throws IOException {
-    Model model = Definitions.check(Definitions.read(folder));
+  void check(@Mixin DefinitionsOption definitions) throws IOException {
+    Model model = Definitions.check(definitions.read());
     out.printf(
         "NIR: %d operations (%d opcodes), %d rewrites, %d facts%n",
         model.operations().stream().map(op -> op.signature().name()).distinct().count(),
@@ -95,6 +90,13 @@ public final class Main {
               Stream.of(
                   selection.scalar(), selection.vector(), selection.scc(), selection.pseudo())));
     }
+  }
+
+  @Command(
+      mixinStandardHelpOptions = true,
+      description = "Proves each rule from the meanings of what it matches and builds.")
+  int audit(@Mixin DefinitionsOption definitions, @Mixin AuditCommand audit) throws IOException {
+    return audit.run(Definitions.check(definitions.read()), out, err) ? 0 : BAD_INPUT;
   }
 
   private static long count(Stream<List<Rule>> rules) {

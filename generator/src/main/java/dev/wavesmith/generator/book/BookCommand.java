@@ -2,6 +2,7 @@ package dev.wavesmith.generator.book;
 
 import dev.wavesmith.dsl.Definitions;
 import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.generator.DefinitionsOption;
 import dev.wavesmith.generator.audit.Audit;
 import dev.wavesmith.generator.audit.AuditReport;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -32,21 +34,22 @@ public final class BookCommand implements Callable<Integer> {
       description = "The folder for the pages.")
   private Path out = Path.of("");
 
+  @Mixin private DefinitionsOption definitions = new DefinitionsOption();
+
   @Option(
-      names = "--defs",
+      names = "--store",
       paramLabel = "DIR",
-      defaultValue = "${sys:wavesmith.defs:-isa-defs}",
-      description = "The folder of definitions.")
-  private Path definitions = Path.of("");
+      description = "Where verdicts are kept, as for audit.")
+  private Path store = Audit.defaultStore();
 
   @Override
   public Integer call() throws IOException {
     CommandLine command = Objects.requireNonNull(spec).commandLine();
-    Map<String, String> sources = Definitions.read(definitions);
+    Map<String, String> sources = definitions.read();
     Model model = Definitions.check(sources);
     // An audit can take minutes, so a folder that cannot be made is refused first.
     Files.createDirectories(out);
-    AuditReport report = Audit.run(model);
+    AuditReport report = Audit.run(model, store);
     new Book(sources, model, report).writeTo(out);
     command.getOut().println(out.resolve("index.html"));
     if (!report.passes()) {
