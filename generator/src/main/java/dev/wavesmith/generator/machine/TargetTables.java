@@ -150,24 +150,40 @@ final class TargetTables {
         Set.class,
         Methods.strings(List.copyOf(user.features())),
         className("Isa"),
-        map(user.tables(), rows -> map(rows, value -> CodeBlock.of("$LL", value))),
-        map(user.inlineFloats(), value -> CodeBlock.of("$L", value)),
-        map(descriptors, TargetTables::layout),
+        map(
+            String.class,
+            ParameterizedTypeName.get(Map.class, String.class, Long.class),
+            user.tables(),
+            rows ->
+                map(
+                    String.class,
+                    ClassName.get(Long.class),
+                    rows,
+                    value -> CodeBlock.of("$LL", value))),
+        map(
+            Integer.class,
+            ClassName.get(Double.class),
+            user.inlineFloats(),
+            value -> CodeBlock.of("$L", value)),
+        map(String.class, LAYOUT, descriptors, TargetTables::layout),
         Methods.listOf(user.counters().stream().map(TargetTables::counter).toList()));
   }
 
-  private static <K, V> CodeBlock map(Map<K, V> entries, Function<V, CodeBlock> spell) {
+  /** The types are spelled out, since javac takes seconds to infer them for one nested map. */
+  private static <K, V> CodeBlock map(
+      Class<K> key, TypeName value, Map<K, V> entries, Function<V, CodeBlock> spell) {
+    CodeBlock typed = CodeBlock.of("$T.<$T, $T>", Map.class, key, value);
     CodeBlock rows =
         entries.entrySet().stream()
             .map(
                 e ->
                     CodeBlock.of(
-                        e.getKey() instanceof String ? "$T.entry($S, $L)" : "$T.entry($L, $L)",
-                        Map.class,
+                        key == String.class ? "$Lentry($S, $L)" : "$Lentry($L, $L)",
+                        typed,
                         e.getKey(),
                         spell.apply(e.getValue())))
             .collect(CodeBlock.joining(",$W"));
-    return CodeBlock.of("$T.ofEntries($L)", Map.class, rows);
+    return CodeBlock.of("$LofEntries($L)", typed, rows);
   }
 
   private static CodeBlock layout(Target.Descriptor descriptor) {
@@ -179,6 +195,8 @@ final class TargetTables {
         descriptor.name(),
         descriptor.bits() / 8,
         map(
+            String.class,
+            LAYOUT.nestedClass("Field"),
             fields,
             field ->
                 CodeBlock.of(
