@@ -7,6 +7,7 @@ import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.generator.audit.AuditCommand;
 import dev.wavesmith.generator.book.BookCommand;
+import dev.wavesmith.generator.diff.DiffCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Mixin;
 /** The command line of the generator. */
 @Command(
     name = "wavesmith-gen",
-    subcommands = BookCommand.class,
+    subcommands = {BookCommand.class, DiffCommand.class},
     mixinStandardHelpOptions = true,
     description = "Works on Wavesmith's definition files.")
 public final class Main {
