@@ -61,7 +61,12 @@ final class LlvmPasses {
   /** Each kernel with the waits and nops that LLVM leaves in it and adds to it. */
   List<List<Line>> fix(List<List<Line>> kernels) throws IOException {
     Map<List<Integer>, String> texts = describe(kernels);
-    StringBuilder mir = new StringBuilder();
+    // In any other function, LLVM assumes that the caller has begun hazards.
+    StringBuilder mir = new StringBuilder("--- |\n");
+    for (int i = 0; i < kernels.size(); i++) {
+      mir.append("  define amdgpu_kernel void @k").append(i).append("() { ret void }\n");
+    }
+    mir.append("...\n");
     for (int i = 0; i < kernels.size(); i++) {
       mir.append("---\nname: k").append(i).append("\nmachineFunctionInfo:\n");
       mir.append("  isEntryFunction: true\nbody: |\n");
