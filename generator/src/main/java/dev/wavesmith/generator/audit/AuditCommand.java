@@ -115,7 +115,7 @@ public final class AuditCommand {
         for (Obligation obligation :
             Stream.concat(Stream.of(whole), whole.lemmas().stream()).toList()) {
           String role =
-              obligation != whole
+              !obligation.equals(whole)
                   ? "lemma"
                   : whole.isBound()
                       ? "bound"

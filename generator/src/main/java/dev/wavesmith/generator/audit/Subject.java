@@ -57,7 +57,7 @@ record Subject(
               model,
               own.library(),
               everywhere,
-              target == model.targets().get(0) ? subjects : new ArrayList<>());
+              target.id().equals(everywhere.get(0)) ? subjects : new ArrayList<>());
       rules(model, target)
           .forEach(
               (kind, rules) ->

@@ -37,7 +37,6 @@ import dev.wavesmith.generator.audit.prove.Solver;
 import dev.wavesmith.generator.audit.prove.VerdictStore;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -152,7 +151,7 @@ final class FormulaTest {
   void simplifyingKeepsTheValue() {
     for (int round = 0; round < 1500; round++) {
       Map<Integer, List<Term>> plain = new HashMap<>();
-      Map<Term, Term> simplified = new IdentityHashMap<>();
+      Map<Term, Term> simplified = new HashMap<>();
       List<Term> roots = new ArrayList<>();
       for (int i = 0; i < 40; i++) {
         Primitive primitive = any(SIMPLIFIED);

@@ -19,25 +19,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A changed rule is refuted, or else it is as right as the original and is proved. */
 final class MutationTest {
   private static final long SEED = 3;
 
-  @Test
-  void mutantsOfSomeRules() throws IOException {
-    mutate(24);
-  }
+  /** The share of the rules that is mutated; each costs a few calls of the solver. */
+  private static final int ONE_IN = Integer.getInteger("wavesmith.mutateOneIn", 24);
 
   @Test
-  @Tag("conformance")
-  void mutantsOfEveryRule() throws IOException {
-    mutate(1);
-  }
-
-  private static void mutate(int oneIn) throws IOException {
+  void mutantsAreRefutedOrProved() throws IOException {
     Model model = new RealDefinitions().model();
     Target target = model.targets().get(0);
     Library library = new Library(model, target);
@@ -48,7 +40,7 @@ final class MutationTest {
     for (RuleCase original : firstCases(model, target)) {
       // A seed for each rule, so that a new rule does not change the mutants of the others.
       SplittableRandom random = new SplittableRandom(SEED + original.rule().name().hashCode());
-      if (random.nextInt(oneIn) != 0
+      if (random.nextInt(ONE_IN) != 0
           || verdict(audit, library, original, original.rule()) != Verdict.PROVED) {
         continue;
       }

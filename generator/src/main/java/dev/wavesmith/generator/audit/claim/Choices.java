@@ -2,7 +2,7 @@ package dev.wavesmith.generator.audit.claim;
 
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -15,7 +15,7 @@ final class Choices {
   private static final int MAX_CHOICES = 64;
 
   private final List<Boolean> answers = new ArrayList<>();
-  private final Map<Term, Boolean> decided = new IdentityHashMap<>();
+  private final Map<Term, Boolean> decided = new HashMap<>();
   private int runs = 1;
 
   boolean decide(Term condition, State state) {

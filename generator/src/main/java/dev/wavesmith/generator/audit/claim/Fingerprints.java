@@ -7,7 +7,7 @@ import dev.wavesmith.dsl.model.Term;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,7 @@ final class Fingerprints {
   private static void write(@Nullable Object part, StringBuilder text, Set<Signature> named) {
     text.append('(');
     if (part instanceof Term term) {
-      writeTerm(term, text, new IdentityHashMap<>());
+      writeTerm(term, text, new HashMap<>());
     } else if (part instanceof Signature signature) {
       named.add(signature);
       text.append(signature.name()).append(signature.generics());

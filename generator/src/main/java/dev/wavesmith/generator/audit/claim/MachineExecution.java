@@ -7,8 +7,7 @@ import dev.wavesmith.dsl.model.Signature.Place;
 import dev.wavesmith.dsl.model.Step;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +18,7 @@ final class MachineExecution extends Execution {
   private static final int DWORD = Integer.SIZE;
 
   /** Every condition that has been in SCC, and the one that is there now. */
-  private final Set<Value> conditions = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Value> conditions = new HashSet<>();
 
   private @Nullable Value scc;
 

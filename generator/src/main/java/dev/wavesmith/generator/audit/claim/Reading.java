@@ -8,7 +8,7 @@ import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.generator.audit.formula.Formulas;
 import dev.wavesmith.generator.audit.formula.Primitives;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -40,7 +40,7 @@ final class Reading {
   private final Formulas f;
   private final Use use;
   private final Term lane;
-  private final Map<Term, Term> done = new IdentityHashMap<>();
+  private final Map<Term, Term> done = new HashMap<>();
 
   Reading(Wave wave, Use use, Term lane) {
     this.wave = wave;

@@ -6,7 +6,7 @@ import dev.wavesmith.generator.audit.formula.Evaluator;
 import dev.wavesmith.generator.audit.formula.Formulas;
 import dev.wavesmith.generator.audit.formula.Primitives;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -30,7 +30,7 @@ final class Reduction {
   private final Term identity;
   private final String variable;
   private final Map<Term, List<Term>> operands;
-  private final Map<Term, Count> counts = new IdentityHashMap<>();
+  private final Map<Term, Count> counts = new HashMap<>();
 
   private Reduction(Match match, Term element, State result) {
     this.element = element;

@@ -6,7 +6,7 @@ import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.generator.audit.formula.Formulas;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class State {
   final Map<Meaning.Action, Term> actions = new EnumMap<>(Meaning.Action.class);
 
   /** The two operands that each result of a binary operation was made from. */
-  final Map<Term, List<Term>> operands = new IdentityHashMap<>();
+  final Map<Term, List<Term>> operands = new HashMap<>();
 
   Value active;
   Memory memory = Memory.UNTOUCHED;
@@ -73,7 +73,7 @@ final class State {
     Meaning meaning = wave.library.meaning(callee);
     wave.meanings.put(callee, meaning);
     Reading.Use use = use(callee.name(), named(callee, arguments));
-    Map<Term, Reading> readings = new IdentityHashMap<>();
+    Map<Term, Reading> readings = new HashMap<>();
     Function<Term, Reading> in =
         lane -> readings.computeIfAbsent(lane, unused -> new Reading(wave, use, lane));
     Reading own = in.apply(wave.own);

@@ -1,7 +1,7 @@
 package dev.wavesmith.generator.audit.claim;
 
 import dev.wavesmith.dsl.model.Term;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -13,7 +13,7 @@ final class Value {
   final boolean isUniform;
 
   private final UnaryOperator<Term> formula;
-  private final Map<Term, Term> byLane = new IdentityHashMap<>();
+  private final Map<Term, Term> byLane = new HashMap<>();
 
   Value(int width, boolean isUniform, UnaryOperator<Term> formula) {
     this.width = width;

@@ -8,7 +8,6 @@ import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.generator.audit.formula.Formulas;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,7 +36,7 @@ final class Wave {
 
   final Map<Signature, Meaning> meanings = new LinkedHashMap<>();
 
-  private final Map<Value, Term> words = new IdentityHashMap<>();
+  private final Map<Value, Term> words = new HashMap<>();
   private final Set<Term> lanesRead = new LinkedHashSet<>();
   private final List<UnaryOperator<Term>> facts = new ArrayList<>();
   private final Map<String, Term> queries = new HashMap<>();

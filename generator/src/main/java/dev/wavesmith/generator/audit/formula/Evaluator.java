@@ -6,7 +6,7 @@ import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -24,7 +24,7 @@ public final class Evaluator {
   private static final int MAX_ARGUMENTS = 3;
 
   private final Term[] nodes;
-  private final Map<Term, Integer> places = new IdentityHashMap<>();
+  private final Map<Term, Integer> places = new HashMap<>();
   private final int[] arguments;
   private final long[] values;
 

@@ -17,7 +17,7 @@ import static dev.wavesmith.dsl.model.Primitive.XOR;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -44,9 +44,9 @@ public final class FormulaText {
   /** The lines that name shared parts, and then a line for each labelled formula. */
   public static List<String> lines(Map<String, Term> formulas) {
     List<Term> nodes = Evaluator.inOrder(List.copyOf(formulas.values()));
-    Map<Term, Integer> uses = new IdentityHashMap<>();
+    Map<Term, Integer> uses = new HashMap<>();
     nodes.forEach(node -> node.arguments().forEach(a -> uses.merge(a, 1, Integer::sum)));
-    Map<Term, String> texts = new IdentityHashMap<>();
+    Map<Term, String> texts = new HashMap<>();
     List<String> lines = new ArrayList<>();
     for (Term node : nodes) {
       String text =

@@ -27,7 +27,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,7 +52,7 @@ public final class Formulas {
   private record Known(int age, long bits) {}
 
   private final Map<Key, Term> nodes = new HashMap<>();
-  private final Map<Term, Known> known = new IdentityHashMap<>();
+  private final Map<Term, Known> known = new HashMap<>();
 
   public Term constant(int width, long bits) {
     return verbatim(CONSTANT, width, List.of(), bits & Term.ones(width), "");
@@ -172,7 +171,7 @@ public final class Formulas {
 
   /** The same formula, with each left shift by an unknown count written as a product. */
   public Term withProducts(Term formula) {
-    Map<Term, Term> copies = new IdentityHashMap<>();
+    Map<Term, Term> copies = new HashMap<>();
     formula.forEachNode(
         node -> {
           List<Term> arguments = node.arguments().stream().map(copies::get).toList();

@@ -5,8 +5,8 @@ import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,9 +26,9 @@ public final class SmtScript {
 
   private final boolean isCoarse;
   private final StringBuilder text = new StringBuilder();
-  private final Map<Term, String> truths = new IdentityHashMap<>();
-  private final Map<Term, String> words = new IdentityHashMap<>();
-  private final Map<Term, String> floats = new IdentityHashMap<>();
+  private final Map<Term, String> truths = new HashMap<>();
+  private final Map<Term, String> words = new HashMap<>();
+  private final Map<Term, String> floats = new HashMap<>();
   private final Set<String> functions = new HashSet<>();
   private int names;
 

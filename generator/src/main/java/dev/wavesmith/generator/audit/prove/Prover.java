@@ -10,7 +10,7 @@ import dev.wavesmith.generator.audit.formula.Evaluator;
 import dev.wavesmith.generator.audit.formula.Formulas;
 import dev.wavesmith.generator.audit.formula.Primitives;
 import dev.wavesmith.generator.audit.formula.SmtScript;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +91,7 @@ public final class Prover {
       return Outcome.PROVED;
     }
     SmtScript script = obligation.script();
-    Map<Term, String> shown = new IdentityHashMap<>();
+    Map<Term, String> shown = new HashMap<>();
     Counterexample.nodes(obligation).forEach(node -> shown.put(node, script.bits(node)));
     try (Solver solver = new Solver()) {
       Solver.Answer answer = solver.check(script.text(), CHECK, FULL_STEPS);

@@ -5,7 +5,7 @@ import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.generator.audit.claim.Obligation;
 import dev.wavesmith.generator.audit.formula.Evaluator;
 import dev.wavesmith.generator.audit.formula.Sample;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,7 @@ final class Tester {
 
   /** Tries all values; each approximation errs in a direction that is drawn for the value. */
   @Nullable String exhaust() {
-    Map<Term, Integer> positions = new IdentityHashMap<>();
+    Map<Term, Integer> positions = new HashMap<>();
     int bits = 0;
     for (Term unknown : unknowns()) {
       positions.put(unknown, bits);
