@@ -24,6 +24,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -152,7 +153,10 @@ class HazardsAgainstLlvmTest {
   private static List<List<Line>> randomRuns(InstructionSet isa, List<List<Line>> kernels) {
     int control = InstructionClass.BRANCH | InstructionClass.NO_FALL_THROUGH;
     List<Line> all =
-        kernels.stream().flatMap(List::stream).filter(line -> !line.info().isIn(control)).toList();
+        kernels.stream()
+            .flatMap(List::stream)
+            .filter(line -> !line.info().isIn(control) && !usesTrapRegister(isa, line))
+            .toList();
     List<List<Line>> byOpcode =
         List.copyOf(
             all.stream()
@@ -172,6 +176,15 @@ class HazardsAgainstLlvmTest {
       runs.add(Line.decode(isa, code, code.length));
     }
     return runs;
+  }
+
+  /** LLVM takes these for s0 when it looks for hazards. Kernels read them only at their start. */
+  private static boolean usesTrapRegister(InstructionSet isa, Line line) {
+    return IntStream.range(0, line.info().operandCount())
+        .map(line.decoded()::operand)
+        .filter(Operand::isRegister)
+        .mapToObj(operand -> isa.decoder().registers().name(Operand.index(operand), 1).orElse(""))
+        .anyMatch(name -> name.startsWith("ttmp"));
   }
 
   private static void packOnFewRegisters(InstructionSet isa, Decoded instruction, Packer packer) {

@@ -29,6 +29,7 @@ import java.util.stream.Collectors;
 final class LlvmPasses {
   private static final String PASSES =
       "si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards";
+  private static final String NAMED_HALVES = "-mattr=+real-true16";
   private static final Pattern INSTRUCTION = Pattern.compile("<MCInst #\\d+ (\\w+)");
   private static final Pattern OPERAND = Pattern.compile("<MCOperand (Reg|Imm):([-\\w]+)>");
   private static final Pattern GENERATION = Pattern.compile("_(gfx\\w+|vi|ci)$");
@@ -96,7 +97,8 @@ final class LlvmPasses {
       bytes.append('\n');
     }
     Files.writeString(llvm.folder().resolve("in.txt"), bytes);
-    String listing = String.join(" ", llvm.mc("-disassemble", "-show-inst", "in.txt"));
+    String listing =
+        String.join(" ", llvm.mc(NAMED_HALVES, "-disassemble", "-show-inst", "in.txt"));
     List<String> parts = List.of(listing.split("(?=<MCInst )", -1));
     assertWithMessage("instructions").that(parts).hasSize(distinct.size() + 1);
     Map<List<Integer>, String> texts = new HashMap<>();
@@ -145,6 +147,7 @@ final class LlvmPasses {
       "-mtriple=amdgcn-amd-amdhsa",
       "-mcpu=" + isa.hardware().processor(),
       "-mattr=+wavefrontsize" + isa.hardware().waveSize(),
+      NAMED_HALVES,
       "-run-pass=" + passes,
       "in.mir",
       "-o",

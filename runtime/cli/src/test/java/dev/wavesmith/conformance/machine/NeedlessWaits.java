@@ -2,6 +2,7 @@ package dev.wavesmith.conformance.machine;
 
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
+import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.generated.machine.InstructionClass;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +24,32 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
         && kernel.get(at).decoded().value(0) == 0
         && neighbour(at, -1).mnemonic().matches("v_fma_mix_f32|v_pk_.*")) {
       return Optional.of("a source's op_sel_hi is taken for the result's op_sel");
+    } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && followsScalarRead(at)) {
+      return Optional.of("the scalar ALU has waited already");
     }
     return Optional.empty();
+  }
+
+  /** Whether a wait is for a vector ALU's write, since which the scalar ALU has read a register. */
+  private boolean followsScalarRead(int wait) {
+    Line line = kernel.get(wait);
+    boolean isForVectorAlu = line.decoded().value(line.info().operandIndex("va_sdst")) == 0;
+    for (int at = wait - 1; isForVectorAlu && at >= 0; at--) {
+      InstructionInfo info = kernel.get(at).info();
+      if (info.isIn(InstructionClass.VECTOR_ALU) && hasSgpr(at, 0, info.resultCount())) {
+        return false;
+      } else if (info.isIn(InstructionClass.SCALAR_ALU)
+          && hasSgpr(at, info.resultCount(), info.operandCount())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasSgpr(int at, int firstOperand, int end) {
+    return IntStream.range(firstOperand, end)
+        .map(kernel.get(at).decoded()::operand)
+        .anyMatch(one -> Operand.isRegister(one) && Operand.index(one) < hardware.register("vcc"));
   }
 
   /** The nearest instruction in one direction that is no wait, if there is one. */
