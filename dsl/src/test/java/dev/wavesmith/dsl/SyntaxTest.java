@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.wavesmith.dsl.diagnostic.Diagnostic;
-import dev.wavesmith.dsl.model.Syntax;
+import dev.wavesmith.dsl.text.Piece;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -35,13 +35,14 @@ class SyntaxTest {
     return Definitions.check(Map.of("toy.isa", PROCESSOR.replace("ROW", row)))
         .targets()
         .get(0)
-        .instructions()
+        .assembly()
+        .spellings()
         .stream()
-        .map(instruction -> shape(instruction.general().syntax().pieces()))
+        .map(spelling -> shape(spelling.body().pieces()))
         .toList();
   }
 
-  private static String shape(List<Syntax.Piece> pieces) {
+  private static String shape(List<Piece> pieces) {
     return pieces.stream()
         .map(
             piece ->
@@ -56,7 +57,7 @@ class SyntaxTest {
   @Test
   void aChildInheritsAndAMissingOperandTakesItsComma() {
     assertThat(shapes("syntax BASE \"\" \"{d}, {a}, {b}< by:{shift:shifts}>\""))
-        .containsExactly("OPERAND, OPERAND, OPERAND< by:NAMED>", "OPERAND< by:NAMED>")
+        .containsExactly("OPERAND, OPERAND, OPERAND< by:CHOICE>", "OPERAND")
         .inOrder();
   }
 

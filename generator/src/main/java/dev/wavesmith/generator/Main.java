@@ -5,17 +5,23 @@ import dev.wavesmith.dsl.Definitions;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Target;
+import dev.wavesmith.dsl.text.Spelling;
 import dev.wavesmith.generator.audit.AuditCommand;
 import dev.wavesmith.generator.book.BookCommand;
 import dev.wavesmith.generator.diff.DiffCommand;
+import dev.wavesmith.generator.probe.LlvmMc;
+import dev.wavesmith.generator.probe.ProbeCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The command line of the generator. */
 @Command(
@@ -79,9 +85,11 @@ public final class Main {
     for (Target target : model.targets()) {
       Target.Selection selection = target.selection();
       out.printf(
-          "%s wave%d: %d instructions (%d with a meaning), %d lowerings, %d selection rules%n",
+          "%s wave%d: %d mnemonics in %d encodings, %d instructions (%d with a meaning), %d lowerings, %d selection rules%n",
           target.processor(),
           target.waveSize(),
+          target.assembly().spellings().stream().map(Spelling::name).distinct().count(),
+          target.assembly().spellings().size(),
           target.instructions().size(),
           target.instructions().stream()
               .filter(instruction -> instruction.meaning() != null)
@@ -98,6 +106,29 @@ public final class Main {
       description = "Proves each rule from the meanings of what it matches and builds.")
   int audit(@Mixin DefinitionsOption definitions, @Mixin AuditCommand audit) throws IOException {
     return audit.run(Definitions.check(definitions.read()), out, err) ? 0 : BAD_INPUT;
+  }
+
+  @Command(
+      mixinStandardHelpOptions = true,
+      description = "Prints the instructions that LLVM knows for a processor, as definitions.")
+  void probe(
+      @Parameters(paramLabel = "T", description = "The processor; the definitions may lack it.")
+          String processor,
+      @Option(
+              names = "--parent",
+              paramLabel = "P",
+              description = "Print only what differs from this processor.")
+          @Nullable String parent,
+      @Option(
+              names = "--llvm-mc",
+              paramLabel = "PROGRAM",
+              defaultValue = LlvmMc.DEFAULT_PROGRAM,
+              description = "LLVM's assembler (default: ${DEFAULT-VALUE}).")
+          String program,
+      @Mixin DefinitionsOption definitions)
+      throws IOException {
+    out.print(ProbeCommand.run(Definitions.check(definitions.read()), processor, parent, program));
+    out.flush();
   }
 
   private static long count(Stream<List<Rule>> rules) {

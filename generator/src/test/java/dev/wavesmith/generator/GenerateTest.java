@@ -63,8 +63,9 @@ final class GenerateTest {
   @Test
   void anEditChangesOnlyTheCodeThatItIsAbout() throws IOException {
     Map<String, String> sources = new TreeMap<>(Definitions.read(DEFINITIONS));
-    sources.compute(
-        "amd/gfx11/opcodes.isa", (file, text) -> text.replace("s_mul_i32 = 44", "s_mul_i32 = 63"));
+    for (String rows : List.of("amd/gfx11/opcodes.isa", "amd/gfx11/mnemonics.isa")) {
+      sources.compute(rows, (file, text) -> text.replace("s_mul_i32 = 44", "s_mul_i32 = 63"));
+    }
     sources.compute(
         "rules/algebra/arithmetic.isa",
         (file, text) -> text.replace("isub(x, x) => 0", "isub(x, x) => 77"));
@@ -84,7 +85,12 @@ final class GenerateTest {
                           .add(line.strip()));
         });
     assertThat(newLines.keySet())
-        .containsExactly("Encodings.java", "Forms.java", "Provenance.java", "Rewrites.java");
+        .containsExactly(
+            "Encodings.java",
+            "Forms.java",
+            "PackedDialect.java",
+            "Provenance.java",
+            "Rewrites.java");
     assertThat(newLines.get("Rewrites.java"))
         .containsExactly(
             "return b.constant(8, 77L);",

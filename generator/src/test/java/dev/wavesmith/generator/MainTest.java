@@ -54,6 +54,7 @@ final class MainTest {
           drops memory_clauses, transcendental_use, v_xad_u32
           const simd_waves = 8
           opcodes SOPP { s_barrier = 62 }
+          mnemonics SOPP_BARE() { s_barrier = 62 }
         }
         """);
 

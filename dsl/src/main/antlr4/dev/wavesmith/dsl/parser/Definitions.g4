@@ -20,7 +20,13 @@ item
   | 'descriptor' name INT '{' descriptorRow* '}'                                  # descriptorItem
   | 'format' name (INT | 'extends' name) traits? '{' formatRow* '}'               # formatItem
   | 'opcodes' name '{' opcodeRow* '}'                                             # opcodesItem
-  | 'syntax' name STRING STRING                                                   # syntaxItem
+  | 'syntax' names STRING (template traits?)?                                     # syntaxItem
+  | 'notation' name '{' notationRow* '}'                                          # notationItem
+  | 'extent' name '=' expr                                                        # extentItem
+  | 'variant' name 'of' name '{' variantRow* '}'                                  # variantItem
+  | 'mnemonics' name '(' (typedOperand (',' typedOperand)*)? ')'
+      ('[' option (',' option)* ']')? '{' mnemonicRow* '}'                        # mnemonicsItem
+  | 'drops' 'mnemonics' ('{' names '}')?                                          # droppedMnemonicsItem
   | kind=('operand' | 'table' | 'counter') name '{' tableRow* '}'                 # tableItem
   | 'hazard' name ('(' variable (',' variable)* ')')? ('if' expr)?
       '{' hazardStep ('then' hazardStep)* 'fix' call '}'                          # hazardItem
@@ -55,12 +61,21 @@ formatRow
   : bits '=' INT ','?                                                             # fixedRow
   | 'includes' name 'at' INT ','?                                                 # includesRow
   | name 'is' name ','?                                                           # impliedRow
+  | dottedName '=' '[' viewBits (',' viewBits)* ']' ('as' name)? ','?             # viewRow
   | operand=name ('.' part=name)? bits ('as' kind=name)? ('=' INT)? ','?          # fieldRow
   ;
 bits : INT (':' INT)? ;
+viewBits : inverted='~'? bits ;
+dottedName : name ('.' name)? ;
+template : STRING ('+' STRING)* ;
+notationRow : INT? template ','? ;
+variantRow : name ('at' INT)? ','? ;
+typedOperand : name ':' name+ ;
+option : dottedName ('=' INT)? ;
+mnemonicRow : name '=' INT ','? ;
 opcodeRow
   : 'each' eachHead '{' opcodeRow* '}'                                            # eachOpcodeRow
-  | name ('as' name)? '=' expr ('with' '{' tableRow* '}')? ','?                   # plainOpcodeRow
+  | name ('as' name)? ('=' expr)? ('with' '{' tableRow* '}')? ','?                # plainOpcodeRow
   ;
 tableRow : key=atom '=' expr ','? ;
 
@@ -112,6 +127,7 @@ argument : (name ':')? expr ;
 name
   : NAME | 'op' | 'const' | 'uniform' | 'sgpr' | 'vgpr' | 'word' | 'reads' | 'writes' | 'table'
   | 'descriptor' | 'format' | 'counter' | 'operand' | 'at' | 'group' | 'and' | 'not' | 'pair' | 'uses' | 'plus'
+  | 'of' | 'extent' | 'variant' | 'notation'
   ;
 
 FLOAT : [0-9]+ '.' [0-9]+ ([eE] [+-]? [0-9]+)? ;

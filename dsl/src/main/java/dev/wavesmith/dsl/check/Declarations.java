@@ -33,6 +33,7 @@ final class Declarations {
   final Map<String, Map<String, Item.OpcodeRow>> opcodes = new LinkedHashMap<>();
 
   final Map<String, Name> opcodeTables = new LinkedHashMap<>();
+  MnemonicTable mnemonics = new MnemonicTable();
   final List<Item.Spirv> spirv = new ArrayList<>();
   final Set<String> features = new TreeSet<>();
 
@@ -46,6 +47,7 @@ final class Declarations {
     next.others.putAll(others);
     opcodes.forEach((format, rows) -> next.opcodes.put(format, new LinkedHashMap<>(rows)));
     next.opcodeTables.putAll(opcodeTables);
+    next.mnemonics = new MnemonicTable(mnemonics);
     next.spirv.addAll(spirv);
     next.features.addAll(features);
     next.rejected.addAll(rejected);
@@ -54,6 +56,8 @@ final class Declarations {
     for (Item item : items) {
       if (item instanceof Item.Change change) {
         diagnostics.attempt(() -> next.change(change));
+      } else if (item instanceof Item.DroppedMnemonics dropped) {
+        diagnostics.attempt(() -> next.mnemonics.drop(dropped));
       }
     }
     for (Item item : items) {
@@ -72,7 +76,16 @@ final class Declarations {
   boolean haveSameCode(Declarations other, Set<String> read) {
     return features.equals(other.features)
         && opcodes.equals(other.opcodes)
+        && numbersLeftToMnemonics().equals(other.numbersLeftToMnemonics())
         && codeItems(read).equals(other.codeItems(read));
+  }
+
+  private List<Item.MnemonicRow> numbersLeftToMnemonics() {
+    return opcodes.values().stream()
+        .flatMap(rows -> rows.values().stream())
+        .filter(row -> !row.hasNumber())
+        .flatMap(row -> mnemonics.rows(row.spelling().text()).stream())
+        .toList();
   }
 
   private List<Item> codeItems(Set<String> read) {
@@ -123,11 +136,7 @@ final class Declarations {
   }
 
   static CheckFailure unknown(Name name, String what, Collection<String> known) {
-    return new Absence(
-        name.span(),
-        name.text(),
-        "there is no " + what + " '" + name.text() + "'",
-        Diagnostics.didYouMean(name.text(), known, "define it, or check its spelling"));
+    return Absence.of(name.span(), name.text(), what, known);
   }
 
   static void requireDistinct(List<Name> names, String what) {
@@ -154,6 +163,8 @@ final class Declarations {
     Name name = item.name();
     if (item instanceof Item.Spirv table) {
       spirv.add(table);
+    } else if (item instanceof Item.Mnemonics table) {
+      mnemonics.add(table);
     } else if (item instanceof Item.Opcodes table) {
       opcodeTables.putIfAbsent(name.text(), name);
       for (Item.OpcodeRow row : table.rows()) {
@@ -179,9 +190,15 @@ final class Declarations {
           diagnostics.attempt(() -> add(constant, onThisLevel, diagnostics));
         }
       }
-    } else if (!(item instanceof Item.Change || item instanceof Item.Preference)) {
+    } else if (!(item instanceof Item.Change
+        || item instanceof Item.DroppedMnemonics
+        || item instanceof Item.Preference)) {
       String kind =
-          item instanceof Item.Table table ? table.kind() : item.getClass().getSimpleName();
+          item instanceof Item.Table table
+              ? table.kind()
+              : item instanceof Item.Variant variant
+                  ? "variant of " + variant.of().text()
+                  : item.getClass().getSimpleName();
       if (item instanceof Item.Table table) {
         diagnostics.attempt(
             () ->
@@ -289,7 +306,14 @@ final class Declarations {
           change.name().span(), "all processors share '" + name + "'", "make it a 'lower' rule");
     }
     boolean dropped = features.remove(name);
-    dropped |= others.values().removeIf(item -> item.name().text().equals(name));
+    dropped |=
+        others
+            .values()
+            .removeIf(
+                item ->
+                    item.name().text().equals(name)
+                        || (item instanceof Item.Variant variant
+                            && variant.of().text().equals(name)));
     dropped |= opcodes.remove(name) != null;
     opcodeTables.remove(name);
     for (Map<String, Item.OpcodeRow> rows : opcodes.values()) {

@@ -38,6 +38,7 @@ final class EncodingChecker {
     }
   }
 
+  private static final int MAX_BITS = 128;
   private static final String OPCODE_FIELD = "op";
 
   private final Layout layout;
@@ -59,11 +60,13 @@ final class EncodingChecker {
   }
 
   Encoding bind(
-      int opcodeOffset,
-      Scope scope,
-      OperandKinds kinds,
-      Set<String> registers,
-      @Nullable Template template) {
+      int opcodeOffset, Scope scope, OperandKinds kinds, Set<String> registers, String suffix) {
+    if (layout.bits() > MAX_BITS) {
+      throw new CheckFailure(
+          row.instruction().span(),
+          "an instruction with a meaning has at most " + MAX_BITS + " bits",
+          "use a shorter format");
+    }
     List<String> fieldNames =
         layout.rows(Item.Field.class).stream().map(field -> field.name().text()).toList();
     Map<String, Long> given = TargetChecker.byName(row.fixed(), scope, fieldNames, "field");
@@ -112,12 +115,12 @@ final class EncodingChecker {
         new Encoding(
             layout.name(),
             row.spelling().text(),
+            suffix,
             fixedMask,
             fixedBits,
             slots,
             fixedRegisters,
             ties,
-            new SyntaxChecker(operands, slots).check(template, row.instruction().text()),
             row.instruction().span());
     for (int i = 0; i < operands.size(); i++) {
       boolean isState =

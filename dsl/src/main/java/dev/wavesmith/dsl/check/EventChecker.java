@@ -183,7 +183,7 @@ final class EventChecker {
                 .anyMatch(
                     encoding ->
                         matches.test(encoding.spelling())
-                            || matches.test(encoding.spelling() + encoding.syntax().suffix())));
+                            || matches.test(encoding.spelling() + encoding.suffix())));
   }
 
   private BitSet where(Predicate<Instruction> test) {

@@ -28,6 +28,10 @@ final class FormatChecker {
       return lineage.get(0);
     }
 
+    String root() {
+      return lineage.get(lineage.size() - 1);
+    }
+
     <T extends Item.FormatRow> List<T> rows(Class<T> kind) {
       return rows.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
@@ -37,9 +41,9 @@ final class FormatChecker {
 
   static Layout check(Item.Format format, Declarations declarations, Diagnostics diagnostics) {
     Layout layout = inherit(format, declarations, new HashSet<>());
-    if (layout.bits() == 0 || layout.bits() % 32 != 0 || layout.bits() > 128) {
+    if (layout.bits() == 0 || layout.bits() % 32 != 0 || layout.bits() > 160) {
       throw new CheckFailure(
-          format.name().span(), "a format has 32, 64, 96 or 128 bits", "correct its size");
+          format.name().span(), "a format has 32, 64, 96, 128 or 160 bits", "correct its size");
     }
     List<Name> names = new ArrayList<>();
     layout.rows(Item.Field.class).forEach(field -> names.add(field.name()));
@@ -154,6 +158,8 @@ final class FormatChecker {
   private static String nameOf(Item.FormatRow row) {
     return row instanceof Item.Field field
         ? field.name().text()
-        : row instanceof Item.Implied implied ? implied.operand().text() : "";
+        : row instanceof Item.View view
+            ? view.name().text()
+            : row instanceof Item.Implied implied ? implied.operand().text() : "";
   }
 }

@@ -1,6 +1,7 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.FormatChecker.Layout;
+import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
@@ -8,6 +9,7 @@ import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Instruction.Encoding;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Signature;
+import dev.wavesmith.dsl.syntax.Expr;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -31,7 +34,7 @@ final class InstructionChecker {
   private final Set<String> registers;
   private final OperandKinds kinds;
   private final Map<String, Layout> layouts = new LinkedHashMap<>();
-  private final Map<String, Template> templates = new HashMap<>();
+  private final Map<String, String> suffixes = new HashMap<>();
   private final Map<String, List<Encoding>> encodings = new HashMap<>();
 
   /** The instructions that lost an encoding to an error. */
@@ -67,11 +70,12 @@ final class InstructionChecker {
       }
     }
     for (Item.Syntax syntax : declarations.all(Item.Syntax.class)) {
+      suffixes.put(syntax.name().text(), syntax.suffix());
       diagnostics.attempt(() -> declarations.find(Item.Format.class, syntax.name(), "format"));
     }
     for (Layout layout : layouts.values()) {
-      diagnostics.attempt(() -> readTemplate(layout));
-      rows(layout.name()).forEach(row -> attempt(row, () -> encode(layout, row, 0)));
+      rows(layout.name())
+          .forEach(row -> attempt(row, () -> encode(layout, numbered(row, layout), 0)));
       layout
           .rows(Item.Includes.class)
           .forEach(included -> attempt(() -> include(layout, included)));
@@ -84,7 +88,7 @@ final class InstructionChecker {
       }
     }
     reportClashes(List.copyOf(instructions.values()));
-    return new InstructionSet(instructions, isComplete);
+    return new InstructionSet(instructions, isComplete, List.copyOf(layouts.values()));
   }
 
   /** Runs a check whose failure takes instructions away. */
@@ -105,20 +109,38 @@ final class InstructionChecker {
   }
 
   /** A format without a syntax of its own is written like its parent. */
-  private void readTemplate(Layout layout) {
-    Set<String> tables = new TreeSet<>();
-    declarations.tables("table").forEach(table -> tables.add(table.name().text()));
-    Map<String, Item.Syntax> own = new HashMap<>();
-    declarations.all(Item.Syntax.class).forEach(syntax -> own.put(syntax.name().text(), syntax));
-    layout.lineage().stream()
-        .filter(own::containsKey)
+  private String suffix(Layout layout) {
+    return layout.lineage().stream()
+        .map(suffixes::get)
+        .filter(Objects::nonNull)
         .findFirst()
-        .map(own::get)
-        .ifPresent(syntax -> templates.put(layout.name(), Template.parse(syntax, layout, tables)));
+        .orElse("");
   }
 
   private List<Item.OpcodeRow> rows(String format) {
     return List.copyOf(declarations.opcodes.getOrDefault(format, Map.of()).values());
+  }
+
+  /**
+   * A row without a number takes that of its mnemonic, in a format with the same first ancestor.
+   */
+  private Item.OpcodeRow numbered(Item.OpcodeRow row, Layout layout) {
+    if (row.hasNumber()) {
+      return row;
+    }
+    Name spelling = row.spelling();
+    for (Item.MnemonicRow mnemonic : declarations.mnemonics.rows(spelling.text())) {
+      Layout own = layouts.get(mnemonic.head().format().text());
+      if (own != null && own.root().equals(layout.root())) {
+        Expr number = new Expr.Int(spelling.span(), mnemonic.opcode());
+        return new Item.OpcodeRow(row.instruction(), spelling, number, row.fixed());
+      }
+    }
+    throw new Absence(
+        spelling.span(),
+        spelling.text(),
+        "no 'mnemonics' row gives '" + spelling.text() + "' a number in " + layout.root(),
+        "write '= number', or drop the instruction that this generation lacks");
   }
 
   private void include(Layout layout, Item.Includes included) {
@@ -128,7 +150,10 @@ final class InstructionChecker {
           row,
           () -> {
             try {
-              encode(layout, row, included.offset());
+              encode(
+                  layout,
+                  numbered(row, layouts.getOrDefault(included.format().text(), layout)),
+                  included.offset());
             } catch (EncodingChecker.DoesNotBind expected) {
               // A format includes only the instructions whose operands it has fields for.
             }
@@ -147,7 +172,7 @@ final class InstructionChecker {
 
     Encoding encoding =
         new EncodingChecker(layout, row, scope.instances(item).get(0))
-            .bind(opcodeOffset, scope, kinds, registers, templates.get(layout.name()));
+            .bind(opcodeOffset, scope, kinds, registers, suffix(layout));
     encodings.computeIfAbsent(item.name().text(), name -> new ArrayList<>()).add(encoding);
   }
 

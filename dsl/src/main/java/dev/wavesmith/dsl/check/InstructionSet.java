@@ -1,6 +1,7 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.model.Instruction;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -8,6 +9,7 @@ import java.util.Map;
  *
  * @param isComplete false if an error may have taken some away
  */
-record InstructionSet(Map<String, Instruction> byName, boolean isComplete) {
-  static final InstructionSet NONE = new InstructionSet(Map.of(), true);
+record InstructionSet(
+    Map<String, Instruction> byName, boolean isComplete, List<FormatChecker.Layout> layouts) {
+  static final InstructionSet NONE = new InstructionSet(Map.of(), true, List.of());
 }

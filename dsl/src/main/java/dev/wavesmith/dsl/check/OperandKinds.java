@@ -69,13 +69,22 @@ final class OperandKinds {
         rows.getOrDefault("half", 0L).intValue());
   }
 
-  OperandKind inField(Name name, Item.Range bits) {
+  Map<String, OperandKind> all() {
+    return kinds;
+  }
+
+  OperandKind named(Name name) {
     OperandKind kind = kinds.get(name.text());
     if (kind == null) {
       throw declared.contains(name.text())
           ? new Consequence(name.span())
           : Declarations.unknown(name, "operand kind", declared);
     }
+    return kind;
+  }
+
+  OperandKind inField(Name name, Item.Range bits) {
+    OperandKind kind = named(name);
     long largest =
         LongStream.of(
                 kind.sgpr() < 0 ? 0 : kind.sgpr() + (lastSgpr >> kind.shift()),

@@ -89,6 +89,8 @@ final class TargetChecker {
         inlineFloats,
         each(declarations.all(Item.Descriptor.class), this::descriptor),
         code.instructionList,
+        AssemblyChecker.check(
+            declarations, instructionSet, tables, inlineFloats, numbers, kinds, diagnostics),
         each(declarations.tables("counter"), this::counter),
         new HazardChecker(scope, instructionSet, tables).check(diagnostics),
         code.intrinsics,

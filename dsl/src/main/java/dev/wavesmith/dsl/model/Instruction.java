@@ -74,12 +74,12 @@ public record Instruction(
   public record Encoding(
       String format,
       String spelling,
+      String suffix,
       List<Integer> fixedMask,
       List<Integer> fixedBits,
       List<Slot> slots,
       Map<Integer, String> fixedRegisters,
       Map<Integer, Integer> ties,
-      Syntax syntax,
       Span span) {
 
     /** The field that holds a part of an operand. */

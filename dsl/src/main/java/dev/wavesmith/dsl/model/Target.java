@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.model;
 
+import dev.wavesmith.dsl.text.Assembly;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +27,7 @@ public record Target(
     Map<Integer, Double> inlineFloats,
     List<Descriptor> descriptors,
     List<Instruction> instructions,
+    Assembly assembly,
     List<Counter> counters,
     List<Hazard> hazards,
     Map<Signature, Meaning> intrinsics,

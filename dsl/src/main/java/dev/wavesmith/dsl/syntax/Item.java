@@ -101,6 +101,9 @@ public sealed interface Item {
   /** A field; {@code name} is an operand, or an operand and a part such as {@code a.neg}. */
   record Field(Name name, Range bits, @Nullable Name kind, long fallback) implements FormatRow {}
 
+  /** Bits of other rows under a name of their own, the lowest first; {@code ~n} is inverted. */
+  record View(Name name, List<Integer> bits, @Nullable Name kind) implements FormatRow {}
+
   /** An operand with no field: it is a fixed register, or the same as another operand. */
   record Implied(Name operand, Name sameAs) implements FormatRow {}
 
@@ -111,10 +114,46 @@ public sealed interface Item {
   record Opcodes(Name name, List<OpcodeRow> rows) implements Item {}
 
   /** An opcode number, and fields that are fixed for it. */
-  record OpcodeRow(Name instruction, Name spelling, Expr number, List<Row> fixed) {}
+  record OpcodeRow(Name instruction, Name spelling, Expr number, List<Row> fixed) {
+    /** A row that leaves its number to the mnemonic has the spelling in its place. */
+    public boolean hasNumber() {
+      return !number.equals(spelling);
+    }
+  }
 
   /** How the instructions of the format {@code name} are written. */
-  record Syntax(Name name, String suffix, Expr.Text template) implements Item {}
+  record Syntax(Name name, String suffix, List<Expr.Text> template, List<Name> onRequest)
+      implements Item {}
+
+  /** The ways to write the value of a field. */
+  record Notation(Name name, List<NotationRow> rows) implements Item {}
+
+  /** One of them; {@code value} gives the bits that the text does not. */
+  record NotationRow(@Nullable Long value, List<Expr.Text> template) {}
+
+  /** An operand's size in dwords, as a formula over fields. */
+  record Extent(Name name, Expr value) implements Item {}
+
+  /** Further formats that the mnemonics of one format can ask for. */
+  record Variant(Name name, Name of, List<Includes> formats) implements Item {}
+
+  /** Mnemonics of one shape in the format {@code name}. */
+  record Mnemonics(Name name, List<MnemonicRow> rows) implements Item {}
+
+  /** What the rows of a {@code mnemonics} item share. */
+  record MnemonicHead(Name format, List<TypedOperand> operands, List<Option> options) {}
+
+  /** An operand, and the words of its type. */
+  record TypedOperand(Name name, List<Name> type) {}
+
+  /** Something that a shape asks for, or with a value, a field that it pins. */
+  record Option(Name name, @Nullable Long value) {}
+
+  /** A mnemonic and its opcode number. */
+  record MnemonicRow(MnemonicHead head, Name name, int opcode) {}
+
+  /** Inherited mnemonics that go; all of them if none is named. */
+  record DroppedMnemonics(Name name, List<Name> names) implements Item {}
 
   /** An {@code operand} kind, a {@code counter} or a {@code table}. */
   record Table(String kind, Name name, List<Row> rows) implements Item {}

@@ -237,6 +237,8 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
       return new Item.Fixed(range(row.bits(), 0), in.number(row.INT()));
     } else if (node instanceof DefinitionsParser.IncludesRowContext row) {
       return new Item.Includes(in.name(row.name()), in.smallNumber(row.INT()));
+    } else if (node instanceof DefinitionsParser.ViewRowContext row) {
+      return new TextItemReader(in).view(row, bits -> range(bits, 0));
     } else if (node instanceof DefinitionsParser.ImpliedRowContext row) {
       return new Item.Implied(in.name(row.name(0)), in.name(row.name(1)));
     }
@@ -264,7 +266,10 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
         Name spelling = in.name(row.name(row.name().size() - 1));
         rows.add(
             new Item.OpcodeRow(
-                in.name(row.name(0)), spelling, in.expr(row.expr()), rows(row.tableRow(), in)));
+                in.name(row.name(0)),
+                spelling,
+                row.expr() == null ? spelling : in.expr(row.expr()),
+                rows(row.tableRow(), in)));
       }
     }
     return rows;
@@ -276,9 +281,33 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
 
   @Override
   public List<Item> visitSyntaxItem(DefinitionsParser.SyntaxItemContext node) {
+    return new TextItemReader(in).syntax(node);
+  }
+
+  @Override
+  public List<Item> visitNotationItem(DefinitionsParser.NotationItemContext node) {
+    return List.of(new TextItemReader(in).notation(node));
+  }
+
+  @Override
+  public List<Item> visitExtentItem(DefinitionsParser.ExtentItemContext node) {
+    return List.of(new Item.Extent(in.name(node.name()), in.expr(node.expr())));
+  }
+
+  @Override
+  public List<Item> visitVariantItem(DefinitionsParser.VariantItemContext node) {
+    return List.of(new TextItemReader(in).variant(node));
+  }
+
+  @Override
+  public List<Item> visitMnemonicsItem(DefinitionsParser.MnemonicsItemContext node) {
+    return List.of(new TextItemReader(in).mnemonics(node));
+  }
+
+  @Override
+  public List<Item> visitDroppedMnemonicsItem(DefinitionsParser.DroppedMnemonicsItemContext node) {
     return List.of(
-        new Item.Syntax(
-            in.name(node.name()), in.text(node.STRING(0)).text(), in.text(node.STRING(1))));
+        new Item.DroppedMnemonics(new Name(in.span(node), "mnemonics"), in.names(node.names())));
   }
 
   @Override

@@ -8,20 +8,17 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Instruction.Encoding;
-import dev.wavesmith.dsl.model.Syntax;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import javax.lang.model.element.Modifier;
 
-/** Writes the tables from which a target's instructions are decoded and printed. */
+/** Writes the tables from which a target's instructions are decoded. */
 final class FormWriter {
   private static final ClassName FORM = Names.core("tools", "Form");
   static final TypeName FORM_LIST = ParameterizedTypeName.get(ClassName.get(List.class), FORM);
@@ -29,18 +26,10 @@ final class FormWriter {
   private final Target target;
   private final TypeSpec.Builder type;
   private final Map<CodeBlock, String> shapes = new HashMap<>();
-  private final Map<String, Set<String>> suffixesBySpelling = new HashMap<>();
 
   private FormWriter(Target target, ClassName name) {
     this.target = target;
     type = Methods.utility(name, "The encodings of " + target.id() + ".");
-    for (Instruction instruction : target.instructions()) {
-      for (Encoding encoding : instruction.encodings()) {
-        suffixesBySpelling
-            .computeIfAbsent(encoding.spelling(), unused -> new HashSet<>())
-            .add(encoding.syntax().suffix());
-      }
-    }
   }
 
   /** A class whose method {@code all} lists the forms. */
@@ -60,7 +49,7 @@ final class FormWriter {
                 FORM,
                 opcode,
                 index,
-                mnemonic(encoding),
+                encoding.spelling(),
                 list(encoding.fixedMask(), FormWriter::hex),
                 list(encoding.fixedBits(), FormWriter::hex),
                 shape(encoding)));
@@ -75,22 +64,16 @@ final class FormWriter {
             .build());
   }
 
-  private String mnemonic(Encoding encoding) {
-    boolean isAmbiguous = suffixesBySpelling.getOrDefault(encoding.spelling(), Set.of()).size() > 1;
-    return encoding.spelling() + (isAmbiguous ? encoding.syntax().suffix() : "");
-  }
-
   private String shape(Encoding encoding) {
     Map<String, Long> registers = target.tables().getOrDefault("registers", Map.of());
     ClassName shapeType = FORM.nestedClass("Shape");
     CodeBlock shape =
         CodeBlock.of(
-            "new $T(\n$L,\n$L,\n$L,\n$L)",
+            "new $T(\n$L,\n$L,\n$L)",
             shapeType,
             list(encoding.slots(), FormWriter::field),
             map(encoding.fixedRegisters(), name -> registers.getOrDefault(name, 0L)),
-            map(encoding.ties(), result -> result),
-            list(encoding.syntax().pieces(), FormWriter::piece));
+            map(encoding.ties(), result -> result));
     return shapes.computeIfAbsent(
         shape,
         unused -> {
@@ -115,19 +98,6 @@ final class FormWriter {
         slot.aspect(),
         range(slot.low(), slot.width()),
         kind == null ? "null" : Names.operandKind(kind));
-  }
-
-  private static CodeBlock piece(Syntax.Piece piece) {
-    return CodeBlock.of(
-        "new $T($T.$L, $S, $L, $L, $LL, $L)",
-        FORM.nestedClass("Piece"),
-        FORM.nestedClass("Style"),
-        piece.style(),
-        piece.text(),
-        piece.operand(),
-        range(piece.low(), piece.width()),
-        piece.value(),
-        list(piece.parts(), FormWriter::piece));
   }
 
   private static CodeBlock range(int low, int width) {

@@ -91,7 +91,10 @@ public final class ToolboxWriter {
     load.addStatement(
         "throw new IllegalArgumentException(processor + $S + waveSize)", " has no wave size ");
     output.add(
-        TOOLBOXES, Methods.utility(TOOLBOXES, "The tools of each target.").addMethod(load.build()));
+        TOOLBOXES,
+        Methods.utility(TOOLBOXES, "The tools of each target.")
+            .addMethod(load.build())
+            .addMethod(new DialectWriter(PACKAGE, output).write(model)));
   }
 
   private void writeOperations() {

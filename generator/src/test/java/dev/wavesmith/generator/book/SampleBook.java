@@ -23,6 +23,7 @@ final class SampleBook {
       generation later extends gfx1100 {
         drops add_three
         opcodes SOP2 { s_mul_i32 = 60 }
+        mnemonics SOP2(d: b32, a: b32, b: b32) { s_mul_i32 = 60 }
         /// %s
         rule high_square: umul_high<i32>(a, a) => v_mul_hi_u32(a, a)
         rule vector_bit_count: bit_count<i32>(a) => v_add_nc_u32(v_bcnt_u32_b32(a, 0), 0)

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       CompileCommand.class,
       CoverageCommand.class,
+      AssembleCommand.class,
       DisassembleCommand.class,
       TestCommand.class,
       TargetsCommand.class

@@ -1,10 +1,11 @@
 package dev.wavesmith.conformance.machine;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 import static java.util.stream.Collectors.joining;
 
 import dev.wavesmith.conformance.machine.Samples.Sample;
-import dev.wavesmith.emulator.disassembler.InstructionPrinter;
+import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.emulator.isa.InstructionSet;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,7 +73,11 @@ class EncodingsAgainstLlvmTest {
   }
 
   private static String text(InstructionSet isa, Sample sample) {
-    return new InstructionPrinter(isa).print(isa.decoder().decode(sample.code(), 0));
+    InstructionText text = isa.text(sample.code(), 0);
+    assertWithMessage("%s %s", sample.form().mnemonic(), bytes(sample))
+        .that(text == null ? "no mnemonic" : text.problem())
+        .isNull();
+    return text.text();
   }
 
   private static String bytes(Sample sample) {

@@ -2,6 +2,7 @@ package dev.wavesmith.conformance.machine;
 
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.InlineConstants;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
@@ -60,8 +61,21 @@ final class Samples {
   static List<Sample> of(InstructionSet isa) {
     Samples samples = new Samples(isa);
     return isa.toolbox().forms().stream()
-        .flatMap(form -> Stream.generate(() -> samples.sample(form)).limit(PER_FORM))
+        .flatMap(form -> Stream.generate(() -> samples.named(form)).limit(PER_FORM))
         .toList();
+  }
+
+  /** Not every value of an immediate has a name. The last try stays, whatever is wrong with it. */
+  private Sample named(Form form) {
+    for (int tries = 1; ; tries++) {
+      Sample sample = sample(form);
+      InstructionText text = isa.text(sample.code(), 0);
+      if (tries == PER_FORM
+          || text == null
+          || !String.valueOf(text.problem()).contains("has no name for")) {
+        return sample;
+      }
+    }
   }
 
   private Sample sample(Form form) {
@@ -106,7 +120,7 @@ final class Samples {
               fixed != null ? fixed : isa.hardware().register(state), info.dwords(index)),
           0);
     } else if (value.kind() == null) {
-      return new Input(Operand.constant(0, 1), immediate(form.shape().syntax(), value.bits()));
+      return new Input(Operand.constant(0, 1), immediate(value.bits()));
     }
     Input plain = plain(info, index, value.kind());
     int modifiers = 0;
@@ -124,19 +138,9 @@ final class Samples {
     return new Input(plain.operand() | (modifiers & random.nextInt()), plain.value());
   }
 
-  /** Any bits, or one of the values that the syntax has a name for. */
-  private long immediate(List<Form.Piece> syntax, Form.Range bits) {
-    List<Long> named =
-        syntax.stream()
-            .flatMap(piece -> Stream.concat(Stream.of(piece), piece.parts().stream()))
-            .filter(piece -> piece.style() == Form.Style.NAMED && piece.bits().equals(bits))
-            .flatMap(piece -> isa.hardware().table(piece.text()).values().stream().sorted())
-            .toList();
+  private long immediate(Form.Range bits) {
     long ones = Bits.ones(bits.width());
-    return pick(
-        named.isEmpty()
-            ? List.of(0L, ones, random.nextLong() & ones, random.nextLong() & ones)
-            : named);
+    return pick(List.of(0L, ones, random.nextLong() & ones, random.nextLong() & ones));
   }
 
   private Input plain(InstructionInfo info, int index, OperandKind kind) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way to write an instruction, as bits and as text.
+ * One way to write an instruction as bits.
  *
  * @param index among the instruction's forms, as the encoder numbers them
  * @param fixedMask for each dword, the bits that no operand sets
@@ -24,13 +24,9 @@ public record Form(
    *
    * @param fixedRegisters by operand index, the code of a register that no field names
    * @param ties by operand index, the result that is the same register
-   * @param syntax what follows the mnemonic
    */
   public record Shape(
-      List<Field> fields,
-      Map<Integer, Integer> fixedRegisters,
-      Map<Integer, Integer> ties,
-      List<Piece> syntax) {}
+      List<Field> fields, Map<Integer, Integer> fixedRegisters, Map<Integer, Integer> ties) {}
 
   /** A run of bits within one dword, counted from the instruction's first bit. */
   public record Range(int low, int width) {
@@ -51,28 +47,4 @@ public record Form(
 
   /** A field; {@code kind} is that of a VALUE that is no immediate. */
   public record Field(int operand, Aspect aspect, Range bits, @Nullable OperandKind kind) {}
-
-  /** How a piece of the syntax is written. */
-  public enum Style {
-    TEXT,
-    /** The operand, with its modifiers. */
-    OPERAND,
-    /** The same, but a register never names its half. */
-    WHOLE,
-    DECIMAL,
-    SIGNED,
-    HEX,
-    /** A distance in dwords from the next instruction. */
-    LABEL,
-    /** The key that has the bits' value, in the table that the text names. */
-    NAMED,
-    /** The text, if the bits have the value. */
-    FLAG,
-    /** The parts, unless each of them has its value. */
-    OPTIONAL
-  }
-
-  /** A piece of an instruction's text; the style says which components count. */
-  public record Piece(
-      Style style, String text, int operand, Range bits, long value, List<Piece> parts) {}
 }

@@ -1,8 +1,8 @@
 package dev.wavesmith.emulator.disassembler;
 
 import dev.wavesmith.Explanation;
+import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.emulator.isa.DecodeException;
-import dev.wavesmith.emulator.isa.Decoded;
 import dev.wavesmith.emulator.isa.InstructionSet;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.emulator.object.Kernel;
@@ -70,12 +70,12 @@ public final class Disassembler {
   }
 
   private void append(InstructionSet isa, int[] code) {
-    List<Decoded> instructions = new ArrayList<>();
+    List<InstructionText> instructions = new ArrayList<>();
     BitSet targets = new BitSet();
     for (int at = 0; at < code.length; ) {
-      Decoded instruction = isa.decoder().decode(code, at);
+      InstructionText instruction = decode(isa, code, at);
       instructions.add(instruction);
-      int target = InstructionPrinter.branchTarget(instruction).orElse(-1);
+      int target = instruction.branchTarget().orElse(-1);
       if (target >= 0) {
         targets.set(target);
       }
@@ -83,14 +83,13 @@ public final class Disassembler {
     }
     // A target outside the code, or inside an instruction, gets no label.
     Map<Integer, String> labels = new HashMap<>();
-    for (Decoded instruction : instructions) {
+    for (InstructionText instruction : instructions) {
       if (targets.get(instruction.start())) {
         labels.put(instruction.start(), ".L" + labelCount++);
       }
     }
-    InstructionPrinter printer = new InstructionPrinter(isa, labels::get);
     for (int first = 0, end; first < instructions.size(); first = end) {
-      Decoded instruction = instructions.get(first);
+      InstructionText instruction = instructions.get(first);
       if (targets.get(instruction.start())) {
         text.append(labels.get(instruction.start())).append(":\n");
       }
@@ -101,12 +100,24 @@ public final class Disassembler {
           && !targets.get(instructions.get(end).start())) {
         end++;
       }
-      String line = withComment("  " + printer.print(instruction), comment(instruction)) + "\n";
+      String label = labels.get(instruction.branchTarget().orElse(-1));
+      String written = label == null ? instruction.text() : instruction.text(label);
+      String line = withComment("  " + written, comment(instruction)) + "\n";
       text.append(end - first == 1 ? line : "  .rept " + (end - first) + "\n" + line + "  .endr\n");
     }
   }
 
-  private String comment(Decoded instruction) {
+  private static InstructionText decode(InstructionSet isa, int[] code, int start) {
+    InstructionText instruction = isa.text(code, start);
+    if (instruction == null) {
+      throw DecodeException.noInstruction(code, start, isa.hardware().processor());
+    } else if (instruction.problem() != null) {
+      throw DecodeException.invalid(instruction.form().name(), start, instruction.problem());
+    }
+    return instruction;
+  }
+
+  private String comment(InstructionText instruction) {
     return explanation == null
         ? ""
         : explanation.at(instruction.start() * Integer.BYTES).toString();
@@ -123,7 +134,7 @@ public final class Disassembler {
   }
 
   /** The padding after a kernel is a long run of one instruction without operands. */
-  private static boolean repeats(Decoded first, Decoded next) {
-    return first.info().operandCount() == 0 && first.form().opcode() == next.form().opcode();
+  private static boolean repeats(InstructionText first, InstructionText next) {
+    return first.text().indexOf(' ') < 0 && first.text().equals(next.text());
   }
 }

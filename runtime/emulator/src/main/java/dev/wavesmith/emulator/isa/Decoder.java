@@ -84,9 +84,7 @@ public final class Decoder {
         return decoded;
       }
     }
-    throw new DecodeException(
-        "the dword 0x%08x at offset 0x%x starts no instruction that the definitions of %s have"
-            .formatted(code[start], start * Integer.BYTES, hardware.processor()));
+    throw DecodeException.noInstruction(code, start, hardware.processor());
   }
 
   private static boolean matches(Form form, int[] code, int start) {
@@ -214,10 +212,7 @@ public final class Decoder {
     return invalid(decoded, "its operand '" + decoded.info().operandName(operand) + "' " + problem);
   }
 
-  /** An error about an instruction whose form is known. */
-  public static DecodeException invalid(Decoded decoded, String problem) {
-    return new DecodeException(
-        "%s at offset 0x%x is invalid: %s"
-            .formatted(decoded.form().mnemonic(), decoded.start() * Integer.BYTES, problem));
+  private static DecodeException invalid(Decoded decoded, String problem) {
+    return DecodeException.invalid(decoded.form().mnemonic(), decoded.start(), problem);
   }
 }

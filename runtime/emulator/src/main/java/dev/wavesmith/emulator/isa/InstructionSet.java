@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.isa;
 
+import dev.wavesmith.core.assembly.Dialect;
+import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.tools.Toolbox;
 import dev.wavesmith.generated.machine.Target;
@@ -7,12 +9,15 @@ import dev.wavesmith.generated.machine.Targets;
 import dev.wavesmith.generated.tools.Toolboxes;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A target with its generated tools. It is immutable, and loaded once. */
 public record InstructionSet(Target target, Toolbox toolbox, Decoder decoder) {
   private record Key(String processor, int waveSize) {}
 
   private static final Map<Key, InstructionSet> LOADED = new ConcurrentHashMap<>();
+
+  private static final Map<Key, Dialect> DIALECTS = new ConcurrentHashMap<>();
 
   /** Throws {@link IllegalArgumentException} if there is no such target. */
   public static InstructionSet of(String processor, int waveSize) {
@@ -30,6 +35,18 @@ public record InstructionSet(Target target, Toolbox toolbox, Decoder decoder) {
             target.parameters().sgprAlignment(),
             target.parameters().vgprAlignment(),
             toolbox.forms()));
+  }
+
+  /** The assembly language, which is unpacked when it is first needed. */
+  public Dialect dialect() {
+    return DIALECTS.computeIfAbsent(
+        new Key(hardware().processor(), hardware().waveSize()),
+        key -> Dialect.unpack(Toolboxes.dialect(key.processor(), key.waveSize())));
+  }
+
+  /** The text of the instruction at a dword of some code; null if no mnemonic has its bits. */
+  public @Nullable InstructionText text(int[] code, int start) {
+    return InstructionText.of(dialect(), hardware().waveSize(), code, start);
   }
 
   public Hardware hardware() {

@@ -1,8 +1,8 @@
 package dev.wavesmith.emulator.machine;
 
 import dev.wavesmith.compiler.object.CodeObjectWriter;
+import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Operand;
-import dev.wavesmith.emulator.disassembler.InstructionPrinter;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.dispatch.Scheduler;
 import dev.wavesmith.emulator.isa.DecodeException;
@@ -159,7 +159,13 @@ public final class Emulator extends Scheduler<Wave> {
       try {
         step = new Step(isa, isa.decoder().decode(kernel.code(), position), sgprCount, vgprCount);
       } catch (DecodeException e) {
-        throw new DeviceFault(String.valueOf(e.getMessage()), e);
+        InstructionText known = isa.text(kernel.code(), position);
+        throw new DeviceFault(
+            known == null || known.problem() != null
+                ? String.valueOf(e.getMessage())
+                : "the definitions give %s no meaning with these operands and modifiers"
+                    .formatted(known.form().name()),
+            e);
       }
       steps[position] = step;
     }
@@ -169,13 +175,7 @@ public final class Emulator extends Scheduler<Wave> {
   @Override
   protected String position(Wave wave) {
     String offset = "at offset 0x" + Integer.toHexString(wave.position * Integer.BYTES);
-    try {
-      return "'"
-          + new InstructionPrinter(isa).print(isa.decoder().decode(kernel.code(), wave.position))
-          + "' "
-          + offset;
-    } catch (DecodeException e) {
-      return "the code " + offset;
-    }
+    InstructionText instruction = isa.text(kernel.code(), wave.position);
+    return (instruction == null ? "the code " : "'" + instruction.text() + "' ") + offset;
   }
 }

@@ -32,7 +32,7 @@ class DisassemblerTest {
             main:
             .L0:
               s_cbranch_execz .L1
-              v_add_f16_e64 v1.h, -|v2.l|, 1.0 op_sel:[0,0,1]
+              v_add_f16_e64 v1.h, -|v2.l|, 1.0
               s_branch .L0
             .L1:
               s_endpgm
@@ -49,7 +49,7 @@ class DisassemblerTest {
       textBlock =
           """
           fdffa0bf; s_branch 65533
-          f7ff89bf; s_waitcnt vmcnt(63) lgkmcnt(63)
+          f7ff89bf; s_waitcnt vmcnt(63) expcnt(7) lgkmcnt(63)
           07fc89bf; s_waitcnt lgkmcnt(0)
           010003d581fe010001000000; v_add_f32_e64 v1, 1, lit(0x1)
           010003d5f2fe016034120000; v_add_f32_e64 v1, neg(1.0), neg(0x1234)
@@ -70,9 +70,10 @@ class DisassemblerTest {
           0000b0; this has 3 bytes
           010003d5; the code ends in the middle of it
           ff0081be; the code ends in the middle of it
-          eb0081be; 'a' names a register that does not exist
-          0f0087bf; has no name for 15
-          0204027e; 'a' must be a vector register
+          e00081be; 'a' names a register that does not exist
+          fa02007e013001ff; 'dpp_control' has no name for 304
+          0100bdbf; starts no instruction
+          0204027e; cannot be a scalar register
           """)
   void refusesBytesThatDoNotDecode(String hex, String message) {
     assertThat(assertThrows(DecodeException.class, () -> raw(hex)))

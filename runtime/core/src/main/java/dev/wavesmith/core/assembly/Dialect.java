@@ -1,0 +1,143 @@
+package dev.wavesmith.core.assembly;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.InflaterInputStream;
+
+/** The assembly language of a processor, at all its wave sizes. It is safe for many threads. */
+public final class Dialect {
+  /** The forms are sorted into groups by so many leading bits. */
+  private static final int GROUP_BITS = 12;
+
+  final RegisterNames registers;
+  final Constants constants;
+  private final Map<String, Long> settings;
+  private final Map<String, Long> symbols;
+  private final List<TextForm> forms = new ArrayList<>();
+
+  /** By mnemonic, with and without the suffix; the one to try first comes first. */
+  private final Map<String, List<TextForm>> byMnemonic = new HashMap<>();
+
+  private final Map<Integer, List<TextForm>> groups = new ConcurrentHashMap<>();
+
+  /** Reads what the generator packed. */
+  public static Dialect unpack(String packed) {
+    try (DataInputStream in =
+        new DataInputStream(
+            new BufferedInputStream(
+                new InflaterInputStream(
+                    new ByteArrayInputStream(Base64.getDecoder().decode(packed)))))) {
+      return new Dialect(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Dialect(DataInputStream in) throws IOException {
+    settings = readTable(in);
+    symbols = Map.copyOf(readTable(in));
+    registers = new RegisterNames(readTable(in), readTable(in));
+    constants = new Constants(readTable(in), readTable(in));
+    List<Piece> pieces = new ArrayList<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      pieces.add(readPiece(in, pieces));
+    }
+    for (int count = in.readInt(); count > 0; count--) {
+      forms.add(readForm(in, pieces));
+    }
+    for (TextForm form : forms) {
+      byMnemonic.computeIfAbsent(form.name, name -> new ArrayList<>()).add(form);
+      if (!form.suffix.isEmpty()) {
+        byMnemonic.computeIfAbsent(form.name + form.suffix, name -> new ArrayList<>()).add(form);
+      }
+    }
+  }
+
+  private static Map<String, Long> readTable(DataInputStream in) throws IOException {
+    Map<String, Long> table = new LinkedHashMap<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      table.put(in.readUTF(), in.readLong());
+    }
+    return table;
+  }
+
+  private static Piece readPiece(DataInputStream in, List<Piece> earlier) throws IOException {
+    Piece.Style style = Piece.Style.valueOf(in.readUTF());
+    String text = in.readUTF();
+    int[] bits = new int[in.readUnsignedByte()];
+    for (int i = 0; i < bits.length; i++) {
+      bits[i] = in.readShort();
+    }
+    long value = in.readLong();
+    Piece[] parts = new Piece[in.readUnsignedShort()];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = earlier.get(in.readInt());
+    }
+    return new Piece(style, text, bits, value, List.of(parts));
+  }
+
+  private static TextForm readForm(DataInputStream in, List<Piece> pieces) throws IOException {
+    String name = in.readUTF();
+    Piece syntax = pieces.get(in.readInt());
+    TextForm form = new TextForm(name, syntax.text, in.readByte(), in.readByte(), syntax.parts);
+    for (int i = 0; i < form.dwords; i++) {
+      form.start.settled[i] = in.readInt();
+      form.start.values[i] = in.readInt();
+    }
+    int onlyWaveSize = in.readByte();
+    form.start.set(Words.WAVE64, onlyWaveSize == 0 ? 0 : 1, onlyWaveSize / 64);
+    return form;
+  }
+
+  public List<TextForm> forms() {
+    return List.copyOf(forms);
+  }
+
+  /** A row of the definitions' table "assembly", or one of a few params; 0 if there is none. */
+  public int setting(String key) {
+    return settings.getOrDefault(key, 0L).intValue();
+  }
+
+  /** The numbers that have a name in every text. */
+  public Map<String, Long> symbols() {
+    return symbols;
+  }
+
+  List<TextForm> named(String mnemonic) {
+    return byMnemonic.getOrDefault(mnemonic, List.of());
+  }
+
+  /** The suffix is left out where it tells nothing. */
+  String mnemonic(TextForm form) {
+    for (TextForm other : named(form.name)) {
+      if (other.name.equals(form.name) && !other.suffix.startsWith(form.suffix)) {
+        return form.name + form.suffix;
+      }
+    }
+    return form.name;
+  }
+
+  /** The forms that may start with a dword, the one with the most fixed bits first. */
+  List<TextForm> candidates(int dword) {
+    int leading = -1 << (Integer.SIZE - GROUP_BITS);
+    return groups.computeIfAbsent(
+        dword & leading,
+        bits ->
+            forms.stream()
+                .filter(
+                    form -> ((form.start.values[0] ^ bits) & form.start.settled[0] & leading) == 0)
+                .sorted(Comparator.comparingInt(TextForm::fixedBitCount).reversed())
+                .toList());
+  }
+}

@@ -1,0 +1,287 @@
+package dev.wavesmith.core.assembly;
+
+import dev.wavesmith.core.meaning.Bits;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Assembles one instruction at a time, in the first form of its mnemonic that takes the text. */
+public final class InstructionReader {
+  /** A field that waits for the distance to a label. */
+  public static final class LabelUse {
+    private final String name;
+    private final int position;
+    private final int[] bits;
+
+    private LabelUse(String name, int position, int[] bits) {
+      this.name = name;
+      this.position = position;
+      this.bits = bits;
+    }
+
+    public String name() {
+      return name;
+    }
+
+    /** The index of the name in its line. */
+    public int position() {
+      return position;
+    }
+
+    /** Puts a distance in dwords into the instruction, and returns whether it fits. */
+    public boolean fill(int[] instruction, long distance) {
+      for (int i = 0; i < bits.length; i++) {
+        instruction[bits[i] >> 5] |= (int) (distance >> i & 1) << bits[i];
+      }
+      return distance == Bits.signExtend(distance, bits.length);
+    }
+  }
+
+  private final Dialect dialect;
+  private final int waveSize;
+  private final Reading reading = new Reading();
+  private Line line = new Line("", Map.of());
+  private Words fixed = new Words();
+
+  public InstructionReader(Dialect dialect, int waveSize) {
+    this.dialect = dialect;
+    this.waveSize = waveSize;
+  }
+
+  /** The dwords of the instruction that is the rest of a line; else the line has the error. */
+  public int @Nullable [] read(Line text) {
+    int start = text.position();
+    String mnemonic = text.name().toLowerCase(Locale.ROOT);
+    int operands = text.at;
+    List<TextForm> forms = dialect.named(mnemonic);
+    if (forms.isEmpty()) {
+      text.failAt(
+          start,
+          mnemonic.isEmpty() ? "expected an instruction" : "this processor has no instruction '%s'",
+          mnemonic);
+    }
+    for (TextForm form : forms) {
+      text.at = operands;
+      int[] code = readOperands(text, form, start);
+      if (code != null) {
+        return code;
+      }
+    }
+    return null;
+  }
+
+  /** The same for a whole text, in one given form. */
+  public int @Nullable [] readAs(String text, TextForm form) {
+    Line whole = new Line(text, dialect.symbols());
+    String mnemonic = whole.name();
+    return mnemonic.equals(form.name) || mnemonic.equals(form.name + form.suffix)
+        ? readOperands(whole, form, 0)
+        : null;
+  }
+
+  /** The label that the last instruction named. Its field is 0 until it is filled. */
+  public @Nullable LabelUse labelUse() {
+    return reading.label;
+  }
+
+  private int @Nullable [] readOperands(Line text, TextForm form, int start) {
+    line = text;
+    fixed = form.start;
+    reading.start(form);
+    Words words = reading.words;
+    if (!words.set(Words.WAVE64, 1, waveSize / 64)) {
+      line.failAt(start, "this instruction does not exist in wave%s", Integer.toString(waveSize));
+      return null;
+    } else if (!sequence(form.pieces) || !line.expectEnd() || !reading.checkSizes(line)) {
+      return null;
+    } else if (form.scalarSources != 0 && reading.scalarCount() > form.scalarSources) {
+      line.failAt(
+          start,
+          "this reads too many different scalar registers and literals; the limit is %s",
+          Integer.toString(form.scalarSources));
+      return null;
+    }
+    boolean hasLiteral = words.settled[Words.LITERAL] != 0;
+    int[] code = Arrays.copyOf(words.values, form.dwords + (hasLiteral ? 1 : 0));
+    if (hasLiteral) {
+      code[form.dwords] = words.values[Words.LITERAL];
+    }
+    return code;
+  }
+
+  private boolean sequence(List<Piece> pieces) {
+    int start = line.position();
+    for (int i = 0, end; i < pieces.size(); i = end) {
+      end = i + 1;
+      while (pieces.get(i).mayBeLeftOut()
+          && end < pieces.size()
+          && pieces.get(end).mayBeLeftOut()) {
+        end++;
+      }
+      if (!(pieces.get(i).mayBeLeftOut() ? modifiers(pieces, i, end) : piece(pieces.get(i)))) {
+        return false;
+      }
+    }
+    return line.position() > start
+        || !Piece.needOne(pieces)
+        || line.fail("expected an operand", "");
+  }
+
+  /** Optional parts that stand side by side may come in any order. */
+  private boolean modifiers(List<Piece> pieces, int from, int to) {
+    long seen = 0;
+    for (int i = from; i < to && line.peek() != 0; i++) {
+      if ((seen >>> i & 1) == 0 && modifier(pieces.get(i))) {
+        seen |= 1L << i;
+        i = from - 1;
+      }
+    }
+    for (int i = from; i < to; i++) {
+      if ((seen >>> i & 1) == 0 && !leaveOut(pieces.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean modifier(Piece piece) {
+    int start = line.position();
+    if (!line.take(',')) {
+      line.take('&');
+    }
+    String word = piece.style == Piece.Style.FLAG ? piece.text : piece.parts.get(0).text;
+    // Most tries end at the first letter, before anything needs to be undone.
+    boolean isHopeless =
+        word.length() > 1 && word.charAt(0) == ' ' && word.charAt(1) != line.peek();
+    if (!isHopeless) {
+      int first = line.position();
+      Reading before = new Reading().copyFrom(reading);
+      if (piece.style == Piece.Style.OPTIONAL
+          ? list(piece.parts)
+          : text(word) && !line.splitsWord() && store(piece, piece.value, first)) {
+        return true;
+      }
+      reading.copyFrom(before);
+    }
+    line.at = start;
+    return false;
+  }
+
+  /** As in LLVM, a list of bits may end early, and the others are then 0. */
+  private boolean list(List<Piece> parts) {
+    if (!parts.get(parts.size() - 1).text.equals("]")) {
+      return sequence(parts);
+    }
+    boolean hasEnded = false;
+    for (Piece part : parts) {
+      hasEnded |= part.text.equals(",") && line.peek() == ']';
+      if (!((hasEnded && part.style != Piece.Style.TEXT) ? store(part, 0, line.at) : piece(part))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A part that is left out has its default, which the form's fixed bits must allow. */
+  private boolean leaveOut(Piece piece) {
+    boolean isFlag = piece.style == Piece.Style.FLAG;
+    Words known = isFlag ? reading.words : fixed;
+    long fixedBits = known.settledIn(piece.bits);
+    long differs = (known.get(piece.bits) ^ piece.value) & fixedBits;
+    if (isFlag ? fixedBits == Bits.ones(piece.bits.length) && differs == 0 : differs != 0) {
+      String word = isFlag ? piece.text : piece.parts.get(0).text;
+      return line.fail("this instruction needs the modifier '%s'", word.strip());
+    } else if (!isFlag || reading.words.get(piece.bits) == piece.value) {
+      reading.words.suggest(piece.bits, isFlag ? 0 : piece.value);
+    }
+    return true;
+  }
+
+  private boolean piece(Piece piece) {
+    return switch (piece.style) {
+      case TEXT -> text(piece.text);
+      case OPERAND -> new OperandReader(dialect, line, reading, piece.operand()).read();
+      case CHOICE -> choice(piece);
+      case LABEL -> label(piece) || number(piece);
+      default -> number(piece);
+    };
+  }
+
+  /** Spaces are free except within a word, and as in LLVM, a comma may be left out. */
+  private boolean text(String expected) {
+    int start = line.position();
+    for (int i = 0; i < expected.length(); i++) {
+      char c = expected.charAt(i);
+      boolean continuesWord = i > 0 && Line.isInWord(c) && Line.isInWord(expected.charAt(i - 1));
+      if (c == ',') {
+        line.take(',');
+      } else if (c == ' '
+          ? line.splitsWord()
+          : (continuesWord ? line.charAt(line.at) : line.peek()) != c) {
+        line.at = start;
+        return line.fail("expected '%s'", expected.strip());
+      } else if (c != ' ') {
+        line.at++;
+      }
+    }
+    return true;
+  }
+
+  /** Takes the case that reads the most. */
+  private boolean choice(Piece piece) {
+    int start = line.position();
+    Reading before = new Reading().copyFrom(reading);
+    Reading best = new Reading();
+    int end = -1;
+    for (Piece option : piece.parts) {
+      if (sequence(option.parts) && line.position() > end && store(option, option.value, start)) {
+        end = line.at;
+        best.copyFrom(reading);
+      }
+      line.at = start;
+      reading.copyFrom(before);
+    }
+    if (end < 0) {
+      return line.overrule("expected a value for '%s'", piece.text);
+    }
+    line.at = end;
+    reading.copyFrom(best);
+    return true;
+  }
+
+  private boolean label(Piece piece) {
+    int start = line.position();
+    String name = line.name();
+    if (name.isEmpty() || line.isSymbol(name)) {
+      line.at = start;
+      return false;
+    }
+    reading.label = new LabelUse(name, start, piece.bits);
+    return reading.words.set(piece.bits, 0);
+  }
+
+  private boolean number(Piece piece) {
+    int start = line.position();
+    if (!line.expression()) {
+      return false;
+    }
+    long value = line.number() - (piece.style == Piece.Style.FROM_ONE ? 1 : 0);
+    int width = piece.bits.length;
+    boolean fits =
+        switch (piece.style) {
+          case SIGNED, SIGNED_HEX -> value == Bits.signExtend(value, width);
+          case HEX, LABEL -> Constants.fits(value, width);
+          default -> value >>> width == 0;
+        };
+    return fits
+        ? store(piece, value, start)
+        : line.failAt(start, "this does not fit in a field of %s bits", Integer.toString(width));
+  }
+
+  private boolean store(Piece piece, long value, int position) {
+    return reading.words.set(piece.bits, value)
+        || line.failAt(position, "this does not go with the rest of the instruction", "");
+  }
+}

@@ -1,0 +1,250 @@
+package dev.wavesmith.core.assembly;
+
+import dev.wavesmith.core.machine.OperandKind;
+import dev.wavesmith.core.meaning.Bits;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** The text of one instruction in some code, or why it has none. */
+public final class InstructionText {
+  private final Dialect dialect;
+  private final TextForm form;
+  private final Words words = new Words();
+  private final StringBuilder text = new StringBuilder();
+  private final int start;
+  private boolean hasLiteral;
+  private boolean namesHalves;
+  private @Nullable String problem;
+  private int distance;
+  private int labelStart = -1;
+  private int labelEnd;
+
+  /**
+   * The instruction that starts at a dword, or null if no form has its fixed bits. It has a {@link
+   * #problem} unless its text assembles to the same bits.
+   */
+  public static @Nullable InstructionText of(Dialect dialect, int waveSize, int[] code, int start) {
+    InstructionText closest = null;
+    for (TextForm form : dialect.candidates(code[start])) {
+      if (form.matches(code, start) && form.existsIn(waveSize)) {
+        InstructionText instruction = new InstructionText(dialect, form, waveSize, code, start);
+        if (instruction.problem == null) {
+          return instruction;
+        }
+        closest = closest == null ? instruction : closest;
+      }
+    }
+    return closest;
+  }
+
+  private InstructionText(Dialect dialect, TextForm form, int waveSize, int[] code, int start) {
+    this.dialect = dialect;
+    this.form = form;
+    this.start = start;
+    System.arraycopy(code, start, words.values, 0, Math.min(form.dwords, code.length - start));
+    words.values[Words.LITERAL] = start + form.dwords < code.length ? code[start + form.dwords] : 0;
+    words.values[Words.WAVE64] = waveSize / 64;
+    namesHalves = dialect.setting("names_low_halves") != 0;
+    for (Piece piece : form.pieces) {
+      namesHalves |= piece.style == Piece.Style.OPERAND && isHighHalf(piece.operand());
+    }
+    text.append(dialect.mnemonic(form)).append(' ');
+    boolean isWritten = sequence(form.pieces);
+    if (end() > code.length) {
+      problem = "the code ends in the middle of it";
+    } else if (isWritten) {
+      Line line = new Line(text.toString(), Map.of());
+      int[] again = new InstructionReader(dialect, waveSize).read(line);
+      problem =
+          again == null
+              ? "'" + text() + "' does not assemble: " + line.error()
+              : Arrays.equals(again, 0, again.length, code, start, end())
+                  ? null
+                  : "it has bits that '" + text() + "' does not have";
+    }
+  }
+
+  public TextForm form() {
+    return form;
+  }
+
+  public @Nullable String problem() {
+    return problem;
+  }
+
+  /** The position of its first dword in the code. */
+  public int start() {
+    return start;
+  }
+
+  /** The position after it and its literal. */
+  public int end() {
+    return start + form.dwords + (hasLiteral ? 1 : 0);
+  }
+
+  /** The position that it branches to. */
+  public OptionalInt branchTarget() {
+    return labelStart < 0 ? OptionalInt.empty() : OptionalInt.of(end() + distance);
+  }
+
+  /** A branch has its distance as a number. */
+  public String text() {
+    return text.toString().strip();
+  }
+
+  /** The text of a branch, with a label for its target. */
+  public String text(String label) {
+    return new StringBuilder(text).replace(labelStart, labelEnd, label).toString();
+  }
+
+  private boolean sequence(List<Piece> pieces) {
+    boolean showsAll = Piece.needOne(pieces) && pieces.stream().allMatch(this::hasItsValue);
+    for (Piece piece : pieces) {
+      if (!(showsAll ? sequence(piece.parts) : piece(piece))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean hasItsValue(Piece piece) {
+    return words.get(piece.bits) == piece.value;
+  }
+
+  /** An optional part need not repeat which halves the operands name. */
+  private boolean isNeedless(Piece piece) {
+    return ((words.get(piece.bits) ^ piece.value) & ~words.settledIn(piece.bits)) == 0;
+  }
+
+  private boolean piece(Piece piece) {
+    return switch (piece.style) {
+      case TEXT -> append(piece.text);
+      case OPERAND -> operand(piece.operand());
+      case FLAG -> !hasItsValue(piece) || append(piece.text);
+      case OPTIONAL -> isNeedless(piece) || sequence(piece.parts);
+      case CHOICE -> choice(piece);
+      default -> number(piece);
+    };
+  }
+
+  private boolean append(String more) {
+    boolean doublesSpace = more.startsWith(" ") && text.charAt(text.length() - 1) == ' ';
+    text.append(more, doublesSpace ? 1 : 0, more.length());
+    return true;
+  }
+
+  private boolean refuse(String reason) {
+    problem = reason;
+    return false;
+  }
+
+  private boolean choice(Piece piece) {
+    int length = text.length();
+    for (Piece option : piece.parts) {
+      if (hasItsValue(option) && sequence(option.parts)) {
+        return true;
+      }
+      text.setLength(length);
+    }
+    return refuse("'" + piece.text + "' has no name for " + words.get(piece.bits));
+  }
+
+  private boolean number(Piece piece) {
+    long value = words.get(piece.bits);
+    long signed = Bits.signExtend(value, piece.bits.length);
+    int first = text.length();
+    switch (piece.style) {
+      case FROM_ONE -> text.append(value + 1);
+      case SIGNED -> text.append(signed);
+      case HEX -> text.append(hex(value));
+      case SIGNED_HEX -> text.append(hex(signed));
+      default -> text.append(value);
+    }
+    if (piece.style == Piece.Style.LABEL) {
+      distance = (int) signed;
+      labelStart = first;
+      labelEnd = text.length();
+    }
+    return true;
+  }
+
+  private static String hex(long value) {
+    return (value < 0 ? "-0x" : "0x") + Long.toHexString(Math.abs(value));
+  }
+
+  private boolean isHighHalf(OperandShape shape) {
+    OperandKind kind = shape.kind;
+    long number = words.get(shape.bits) - kind.vgpr();
+    return shape.namesHalf
+        && number >= 0
+        && (kind.half() != 0 ? number >= kind.half() : words.get(shape.high) != 0);
+  }
+
+  private boolean operand(OperandShape shape) {
+    int dwords = shape.dwords(words);
+    if (shape.isList) {
+      return list(shape, dwords);
+    }
+    int code = (int) words.get(shape.bits);
+    boolean isOff =
+        shape.present.length > 0 ? words.get(shape.present) == 0 : code == shape.kind.off();
+    if (isOff || dwords == 0) {
+      return append("off");
+    }
+    String constant = constant(shape, code);
+    String value = constant != null ? constant : register(shape, code, dwords);
+    if (value == null) {
+      return refuse("its operand '" + shape.name + "' names a register that does not exist");
+    }
+    boolean isAbsolute = words.get(shape.abs) != 0;
+    value = isAbsolute ? "|" + value + "|" : value;
+    if (words.get(shape.neg) != 0) {
+      // A minus sign would make another constant.
+      value = constant != null && !isAbsolute ? "neg(" + value + ")" : "-" + value;
+    }
+    return append(words.get(shape.sext) != 0 ? "sext(" + value + ")" : value);
+  }
+
+  private boolean list(OperandShape shape, int dwords) {
+    int count = Math.min(dwords, shape.bits.length / OperandShape.LIST_BITS);
+    for (int i = 0; i < count; i++) {
+      int first = (int) words.get(shape.bits, i * OperandShape.LIST_BITS, OperandShape.LIST_BITS);
+      text.append(i > 0 ? ", " : count > 1 ? "[" : "");
+      text.append(RegisterNames.run("v", first, i == count - 1 ? dwords - i : 1));
+    }
+    return append(count > 1 ? "]" : "");
+  }
+
+  private @Nullable String constant(OperandShape shape, int code) {
+    Constants constants = dialect.constants;
+    if (shape.isAlwaysLiteral() || (shape.kind.literal() && code == constants.literalCode)) {
+      hasLiteral = true;
+      int literal = words.values[Words.LITERAL];
+      long value = shape.constants.width < Integer.SIZE ? literal : Integer.toUnsignedLong(literal);
+      boolean looksInline =
+          shape.kind.inline() && constants.code(shape.constants, value) != Constants.NONE;
+      return looksInline ? "lit(" + hex(value) + ")" : hex(value);
+    }
+    return shape.kind.inline() ? constants.text(code) : null;
+  }
+
+  private @Nullable String register(OperandShape shape, int code, int dwords) {
+    OperandKind kind = shape.kind;
+    if (kind.vgpr() < 0 || code < kind.vgpr()) {
+      int first =
+          shape.fixed >= 0 ? shape.fixed : (code - Math.max(0, kind.sgpr())) << kind.shift();
+      return dialect.registers.name(first, dwords);
+    }
+    boolean isHigh = isHighHalf(shape);
+    if (isHigh && kind.half() == 0) {
+      words.set(shape.high, 1);
+    }
+    boolean isAccumulator = shape.isAlwaysAccumulator || words.get(shape.accumulator) != 0;
+    int first = code - kind.vgpr() - (isHigh ? kind.half() : 0);
+    return RegisterNames.run(isAccumulator ? "a" : "v", first, dwords)
+        + (isHigh ? ".h" : shape.namesHalf && namesHalves ? ".l" : "");
+  }
+}

@@ -1,0 +1,105 @@
+package dev.wavesmith.core.assembly;
+
+import dev.wavesmith.core.machine.OperandKind;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What a register or constant operand can be, and the fields that say what it is. */
+final class OperandShape {
+  /** The bits of each register in a list. */
+  static final int LIST_BITS = 8;
+
+  private static final Piece NONE = new Piece(Piece.Style.PROPERTY, "", new int[0], -1, List.of());
+
+  final String name;
+
+  /** Empty for a fixed register, and for a constant that is always the literal. */
+  final int[] bits;
+
+  final OperandKind kind;
+  final ConstantType constants;
+
+  /** The code of the one register that it can be, or -1. */
+  final int fixed;
+
+  // Each is empty where the operand lacks it.
+  final int[] neg;
+  final int[] abs;
+  final int[] sext;
+  final int[] high;
+  final int[] present;
+  final int[] accumulator;
+
+  final boolean isFloat;
+  final boolean namesHalf;
+  final boolean isAlwaysAccumulator;
+
+  /** Whether a scalar register here counts towards the form's limit. */
+  final boolean isSource;
+
+  /** Whether each register has bits of its own, and whether the last may stand for a run. */
+  final boolean isList;
+
+  final boolean listEndsInRun;
+
+  /** Whether the bits do not tell its size, so that a text may give it another. */
+  final boolean takesAnySize;
+
+  private final Piece size;
+
+  OperandShape(String name, int[] bits, List<Piece> properties) {
+    this.name = name;
+    this.bits = bits;
+    Map<String, Piece> all = properties.stream().collect(Collectors.toMap(p -> p.text, p -> p));
+    kind =
+        new OperandKind(
+            number(all, "sgpr"),
+            Math.max(0, number(all, "shift")),
+            number(all, "vgpr"),
+            all.containsKey("inline"),
+            all.containsKey("literal"),
+            number(all, "off"),
+            Math.max(0, number(all, "half")));
+    constants =
+        ConstantType.valueOf(
+            all.getOrDefault("constants", NONE).parts.get(0).text.toUpperCase(Locale.ROOT));
+    fixed = number(all, "fixed");
+    neg = all.getOrDefault("neg", NONE).bits;
+    abs = all.getOrDefault("abs", NONE).bits;
+    sext = all.getOrDefault("sext", NONE).bits;
+    high = all.getOrDefault("high", NONE).bits;
+    present = all.getOrDefault("present", NONE).bits;
+    accumulator = all.getOrDefault("acc", NONE).bits;
+    takesAnySize = all.containsKey("any");
+    isFloat = all.containsKey("float");
+    namesHalf = all.containsKey("names_half");
+    isAlwaysAccumulator = all.containsKey("agpr");
+    isSource = all.containsKey("source");
+    listEndsInRun = all.containsKey("list_and_run");
+    isList = listEndsInRun || all.containsKey("list");
+    size = all.getOrDefault("dwords", NONE);
+  }
+
+  private static int number(Map<String, Piece> properties, String key) {
+    return (int) properties.getOrDefault(key, NONE).value;
+  }
+
+  /** Whether it is a constant that the literal holds whatever its value. */
+  boolean isAlwaysLiteral() {
+    return bits.length == 0 && fixed < 0;
+  }
+
+  /** Whether other fields decide its size. */
+  boolean hasVaryingSize() {
+    return size.bits.length > 0;
+  }
+
+  /** Its size in dwords; at 0 it is off. */
+  int dwords(Words words) {
+    return hasVaryingSize()
+        ? size.parts.get(0).text.charAt((int) words.get(size.bits))
+        : (int) size.value;
+  }
+}
