@@ -124,7 +124,7 @@ final class AuditCommandTest {
   @Test
   @Tag("conformance")
   void nearlyEveryRuleIsProved() {
-    AuditReport report = Audit.run(model);
+    AuditReport report = Audit.run(model, Audit.defaultStore());
     assertWithMessage(ReportText.summary(report)).that(report.passes()).isTrue();
     Map<String, Verdict> verdicts = report.verdicts(Finding.Kind.RULE);
     for (Target target : model.targets()) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A GLSL shader, and what it becomes on gfx1100. */
-record Compiled(byte[] spirv) {
+final class Compiled {
   static final ShaderCompiler COMPILER = ShaderCompiler.forTarget("gfx1100").withChecks(true);
 
   private static final String HEADER =
@@ -24,6 +24,12 @@ record Compiled(byte[] spirv) {
       #define id gl_LocalInvocationIndex
       """;
 
+  private final byte[] spirv;
+
+  private Compiled(byte[] spirv) {
+    this.spirv = spirv;
+  }
+
   static Compiled of(int invocations, String declarations, String body) {
     String text =
         "%slayout(local_size_x = %d) in;\n%s\nvoid main() {\n%s\n}\n"
@@ -35,6 +41,10 @@ record Compiled(byte[] spirv) {
 
   static Compiled of(String body) {
     return of(64, "", body);
+  }
+
+  byte[] spirv() {
+    return spirv;
   }
 
   String nir() {

@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 class BenchOriginsTest {
   @Test
   void everyInstructionHasAnOriginAndExplainingChangesNoByte() throws IOException {
-    for (String target : ShaderCompiler.targets()) {
-      ShaderCompiler compiler = ShaderCompiler.forTarget(target);
+    for (ShaderCompiler target : Devices.targets()) {
+      ShaderCompiler compiler = target.withChecks(false);
       for (Path module : BenchSet.modules()) {
         byte[] spirv = Files.readAllBytes(module);
         Explanation explanation = compiler.explain(spirv);

@@ -3,7 +3,7 @@ package dev.wavesmith.frontend;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.wavesmith.compiler.spirv.ReaderOptions;
-import dev.wavesmith.conformance.Environment;
+import dev.wavesmith.conformance.BenchSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ class NirRoundTripTest {
   @Test
   @Tag("conformance")
   void llama() throws IOException {
-    List<Path> files = Environment.files(Environment.cached("corpus/llama"), ".spv");
+    List<Path> files = BenchSet.modules();
 
     assertThat(files).isNotEmpty();
     for (Path file : files) {

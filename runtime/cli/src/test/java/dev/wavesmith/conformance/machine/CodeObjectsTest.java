@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.BenchSet;
+import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
 import dev.wavesmith.emulator.disassembler.Disassembler;
 import dev.wavesmith.emulator.dispatch.Grid;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,14 +35,18 @@ class CodeObjectsTest {
   @TempDir Path folder;
 
   static Stream<Arguments> modules() {
-    return ShaderCompiler.targets().stream()
-        .flatMap(target -> BenchSet.modules().stream().map(module -> Arguments.of(target, module)));
+    List<Path> modules = BenchSet.modules();
+    return modules.stream()
+        .flatMap(
+            module ->
+                Devices.targetsFor(modules.indexOf(module)).stream()
+                    .map(target -> Arguments.of(Named.of(Devices.id(target), target), module)));
   }
 
   @ParameterizedTest
   @MethodSource("modules")
-  void otherReadersSeeWhatWeMeant(String target, Path module) throws IOException {
-    byte[] elf = ShaderCompiler.forTarget(target).compile(Files.readAllBytes(module)).elf();
+  void otherReadersSeeWhatWeMeant(ShaderCompiler target, Path module) throws IOException {
+    byte[] elf = target.compile(Files.readAllBytes(module)).elf();
     Files.write(folder.resolve(OBJECT), elf);
     Kernel kernel = new CodeObjectFile(elf).kernels().get(0);
     Llvm llvm = new Llvm(folder, kernel.isa().hardware());

@@ -161,7 +161,7 @@ final class Spiller {
             cost[register] =
                 Math.min(
                     Integer.MAX_VALUE / 2,
-                    cost[register] + (1 << LOOP_COST_SHIFT * Math.min(depth, MAX_LOOP_DEPTH)));
+                    cost[register] + (1 << (LOOP_COST_SHIFT * Math.min(depth, MAX_LOOP_DEPTH))));
           }
         }
       }

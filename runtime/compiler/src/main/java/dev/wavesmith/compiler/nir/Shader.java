@@ -8,8 +8,8 @@ import java.util.List;
  * What a shader declares beside its body.
  *
  * @param workgroupSize invocations along x, y and z
- * @param resources by the number that the {@code resource} intrinsic takes; every declared one,
- *     used or not, and aliases of one binding each have their own
+ * @param resources by the number that the resource intrinsic takes; every declared one, used or
+ *     not, and aliases of one binding each have their own
  * @param variableBytes the size of each local variable, by the number that its accesses take; a
  *     boolean takes 4 bytes
  * @param tables little-endian constant data, which {@code load_table} reads

@@ -121,7 +121,7 @@ final class AccessGroups {
   private void access(int access, MemoryOps.Shape shape) {
     boolean isMergeable =
         shape.bytes() <= Long.BYTES
-            && shape.byBytes()[3 * DWORD] != 0
+            && shape.byBytes().get(3 * DWORD) != 0
             && (base(access) != Nir.NONE || nir.width(nir.operand(access, shape.offset())) == 32);
     Run own = null;
     for (int i = openCount - 1; i >= 0; i--) {
@@ -210,11 +210,11 @@ final class AccessGroups {
     int first = (int) sorted[from];
     long start = sorted[from] >> 32;
     long lowBits = start | (base(first) == Nir.NONE ? 0 : nir.maySet(base(first)));
-    int[] opcodes = shape(first).byBytes();
+    IntList opcodes = shape(first).byBytes();
     // An access of a dword or more is aligned by its own definition.
     int widest =
         shape(first).bytes() >= DWORD || lowBits % DWORD == 0
-            ? opcodes.length - 1
+            ? opcodes.size() - 1
             : lowBits % 2 == 0 ? 2 : 1;
     int covered = 0;
     int bytes = 0;
@@ -226,7 +226,7 @@ final class AccessGroups {
         break;
       }
       covered = (int) Math.max(covered, offset + size);
-      if (opcodes[covered] != 0) {
+      if (opcodes.get(covered) != 0) {
         bytes = covered;
         end = i + 1;
       }

@@ -51,7 +51,7 @@ final class AccessMerger extends Rebuilder {
     if (data != Nir.NONE) {
       operands[shape.value()] = data;
     }
-    return builder.build(shape.byBytes()[groups.bytes(group)], operands, count);
+    return builder.build(shape.byBytes().get(groups.bytes(group)), operands, count);
   }
 
   private int offsetInGroup(int group, int member) {

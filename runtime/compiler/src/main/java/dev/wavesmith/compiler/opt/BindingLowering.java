@@ -67,8 +67,8 @@ final class BindingLowering extends Rebuilder {
       int offset = source.op(at) > Nir.EXIT && live.isLive(at) ? knownOffset(at) : -1;
       if (offset >= 0) {
         for (int dword = offset / 4; dword <= (offset + argumentBytes(at) - 1) / 4; dword++) {
-          usedCount += ~used[dword / QUAD_DWORDS] >> dword % QUAD_DWORDS & 1;
-          used[dword / QUAD_DWORDS] |= 1 << dword % QUAD_DWORDS;
+          usedCount += (~used[dword / QUAD_DWORDS] >> (dword % QUAD_DWORDS)) & 1;
+          used[dword / QUAD_DWORDS] |= 1 << (dword % QUAD_DWORDS);
         }
       }
     }
@@ -232,7 +232,7 @@ final class BindingLowering extends Rebuilder {
     long at = builder.nir().bits(offset);
     long bits = 0;
     for (int i = 0; i < bytes && at + i < tables.limit(); i++) {
-      bits |= Byte.toUnsignedLong(tables.get((int) at + i)) << 8 * i;
+      bits |= Byte.toUnsignedLong(tables.get((int) at + i)) << (8 * i);
     }
     return builder.constant(source.width(load), bits);
   }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.opt;
 
+import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
 import dev.wavesmith.generated.nir.Access;
@@ -32,7 +33,7 @@ final class MemoryOps {
       int offset,
       int value,
       int access,
-      int[] byBytes) {}
+      IntList byBytes) {}
 
   private static final @Nullable Shape[] SHAPES = shapes(Ops.TABLE);
 
@@ -68,15 +69,21 @@ final class MemoryOps {
                 operand(info, "offset", "address"),
                 operand(info, "value"),
                 operand(info, "access"),
-                first == null ? new int[WIDEST_BYTES + 1] : first.byBytes());
+                first == null ? noOpcodes() : first.byBytes());
         if (bytes <= WIDEST_BYTES) {
-          shape.byBytes()[bytes] = op;
+          shape.byBytes().set(bytes, op);
         }
         firstOfFamily.putIfAbsent(info.name(), shape);
         shapes[op] = shape;
       }
     }
     return shapes;
+  }
+
+  private static IntList noOpcodes() {
+    IntList opcodes = new IntList();
+    opcodes.fill(WIDEST_BYTES + 1, 0);
+    return opcodes;
   }
 
   private static int operand(OpTable.Info info, String... names) {

@@ -36,7 +36,7 @@ class EveryRuleFiresTest {
     Model model = model();
     Set<String> fired = new HashSet<>();
     Set<String> unfired = new TreeSet<>();
-    for (Target target : model.targets()) {
+    for (Target target : model.targets().stream().filter(Target::ownsCode).toList()) {
       RuleSearch search = new RuleSearch(model, target);
       search.fired.addAll(fired);
       runWrittenShaders(search);

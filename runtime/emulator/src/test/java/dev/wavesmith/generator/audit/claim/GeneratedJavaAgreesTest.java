@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -36,12 +37,23 @@ final class GeneratedJavaAgreesTest {
   private final SplittableRandom random = new SplittableRandom(1);
 
   @Test
+  void theMeaningsOfOneTargetAgree() throws IOException {
+    compareAll(1);
+  }
+
+  @Test
+  @Tag("conformance")
   void everyMeaningAgrees() throws IOException {
+    compareAll(Integer.MAX_VALUE);
+  }
+
+  private void compareAll(int targets) throws IOException {
     Model model =
         Definitions.check(
             Definitions.read(Path.of(System.getProperty("wavesmith.root"), "isa-defs")));
     Opcodes opcodes = new Opcodes(model);
-    for (Target target : model.targets()) {
+    for (Target target :
+        model.targets().stream().filter(Target::ownsCode).limit(targets).toList()) {
       Library library = new Library(model, target);
       Toolbox toolbox = Toolboxes.load(target.processor(), target.waveSize());
       for (Model.Operation op : model.operations()) {
