@@ -123,7 +123,7 @@ final class AuditCommandTest {
 
   @Test
   @Tag("conformance")
-  void nearlyEveryRuleIsProved() {
+  void nearlyEveryRuleIsProved() throws IOException {
     AuditReport report = Audit.run(model, Audit.defaultStore());
     assertWithMessage(ReportText.summary(report)).that(report.passes()).isTrue();
     Map<String, Verdict> verdicts = report.verdicts(Finding.Kind.RULE);
