@@ -38,6 +38,9 @@ final class EncodingChecker {
     }
   }
 
+  /** Ends the name of a field that holds the upper bits of an immediate. */
+  static final String UPPER = ".upper";
+
   private static final int MAX_BITS = 128;
   private static final String OPCODE_FIELD = "op";
 
@@ -153,6 +156,7 @@ final class EncodingChecker {
           case VALUE -> operand.place() != Place.SCC && operand.place() != Place.EXEC;
           case NEG, ABS -> operand.isFloat();
           case HIGH -> operand.width() == 16;
+          case UPPER -> operand.isConstant();
           case PRESENT -> true;
         };
     if (applies) {
@@ -164,8 +168,13 @@ final class EncodingChecker {
 
   private @Nullable OperandKind kind(Item.Field field, Parameter operand, OperandKinds kinds) {
     Name name = field.kind();
+    int upperBits =
+        layout.rows(Item.Field.class).stream()
+            .filter(other -> other.name().text().equals(operand.name() + UPPER))
+            .mapToInt(other -> other.bits().count())
+            .sum();
     if (operand.isConstant()
-        ? name != null || operand.width() != field.bits().count()
+        ? name != null || operand.width() != field.bits().count() + upperBits
         : name == null) {
       throw new CheckFailure(
           row.instruction().span(),

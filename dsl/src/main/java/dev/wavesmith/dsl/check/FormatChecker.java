@@ -62,6 +62,7 @@ final class FormatChecker {
         }
         if (row instanceof Item.Field field
             && field.name().text().contains(".")
+            && !field.name().text().endsWith(EncodingChecker.UPPER)
             && bits.count() != 1) {
           throw new CheckFailure(bits.span(), "a modifier has one bit", "give one bit");
         }

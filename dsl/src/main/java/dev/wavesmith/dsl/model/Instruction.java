@@ -117,6 +117,8 @@ public record Instruction(
     ABS,
     /** Only 16-bit operands have this modifier: the value is the register's high half. */
     HIGH,
+    /** The upper bits of an immediate, where its own field is too narrow. */
+    UPPER,
     /** 0 if the operand is off. */
     PRESENT
   }

@@ -128,6 +128,11 @@ final class EncoderWriter {
     int operand = slot.operand();
     if (slot.aspect() == Aspect.PRESENT) {
       return CodeBlock.of("p.present($L)", operand);
+    } else if (slot.aspect() == Aspect.UPPER) {
+      int lowerBits = Objects.requireNonNull(encoding.slot(operand, Aspect.VALUE)).width();
+      return CodeBlock.of("(p.immediate($L) >>> $L)", operand, lowerBits);
+    } else if (encoding.slot(operand, Aspect.UPPER) != null) {
+      return CodeBlock.of("(p.immediate($L) & $L)", operand, (1 << slot.width()) - 1);
     } else if (slot.aspect() != Aspect.VALUE) {
       return CodeBlock.of("p.flag($L, $T.$L)", operand, Names.OPERAND, slot.aspect());
     } else if (slot.kind() == null) {

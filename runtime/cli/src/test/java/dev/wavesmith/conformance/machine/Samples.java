@@ -120,7 +120,7 @@ final class Samples {
               fixed != null ? fixed : isa.hardware().register(state), info.dwords(index)),
           0);
     } else if (value.kind() == null) {
-      return new Input(Operand.constant(0, 1), immediate(value.bits()));
+      return new Input(Operand.constant(0, 1), immediate(info.width(index)));
     }
     Input plain = plain(info, index, value.kind());
     int modifiers = 0;
@@ -132,14 +132,14 @@ final class Samples {
             case HIGH -> Operand.isRegister(plain.operand()) ? Operand.HIGH : 0;
             case VALUE ->
                 namesHalf(info, index, value.kind()) && isVgpr(plain.operand()) ? Operand.HIGH : 0;
-            case PRESENT -> 0;
+            case UPPER, PRESENT -> 0;
           };
     }
     return new Input(plain.operand() | (modifiers & random.nextInt()), plain.value());
   }
 
-  private long immediate(Form.Range bits) {
-    long ones = Bits.ones(bits.width());
+  private long immediate(int width) {
+    long ones = Bits.ones(width);
     return pick(List.of(0L, ones, random.nextLong() & ones, random.nextLong() & ones));
   }
 

@@ -73,7 +73,7 @@ public final class EntryAbi {
   /** The first scalar register that a switch of a kernel descriptor fills. */
   public static int sgprOf(Hardware hardware, byte[] descriptor, String name) {
     Layout layout = hardware.descriptor("kernel");
-    int bit = layout.field(name).low();
+    int bit = rank(layout, name);
     return hardware.table(USER_SGPRS).containsKey(name)
         ? dwordsBefore(hardware, descriptor, USER_SGPRS, bit)
         : (int) layout.get(descriptor, USER_SGPR_COUNT)
@@ -94,11 +94,16 @@ public final class EntryAbi {
     Layout layout = hardware.descriptor("kernel");
     int dwords = 0;
     for (Map.Entry<String, Long> row : hardware.table(table).entrySet()) {
-      if (layout.field(row.getKey()).low() < bit && layout.get(descriptor, row.getKey()) != 0) {
+      if (rank(layout, row.getKey()) < bit && layout.get(descriptor, row.getKey()) != 0) {
         dwords += row.getValue().intValue();
       }
     }
     return dwords;
+  }
+
+  /** Registers follow the order of their switches' bits, but the wave's scratch offset is last. */
+  private static int rank(Layout layout, String name) {
+    return name.equals(USES_SCRATCH) ? layout.bytes() * Byte.SIZE : layout.field(name).low();
   }
 
   private static String switchOf(int entryRegister) {

@@ -41,6 +41,8 @@ public record Form(
     NEG,
     ABS,
     HIGH,
+    /** The upper bits of an immediate, where its own field is too narrow. */
+    UPPER,
     /** 0 if the operand is off. */
     PRESENT
   }

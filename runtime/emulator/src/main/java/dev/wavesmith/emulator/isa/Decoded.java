@@ -55,7 +55,17 @@ public final class Decoded {
     return values[index];
   }
 
+  /** The bits of a range, below any that the same immediate has in a second field. */
   public int bits(Form.Range range) {
-    return range.of(code, start);
+    int bits = range.of(code, start);
+    for (Form.Field upper : form.shape().fields()) {
+      if (upper.aspect() == Form.Aspect.UPPER
+          && form.shape()
+              .fields()
+              .contains(new Form.Field(upper.operand(), Form.Aspect.VALUE, range, null))) {
+        bits |= upper.bits().of(code, start) << range.width();
+      }
+    }
+    return bits;
   }
 }

@@ -117,7 +117,7 @@ public final class Decoder {
             case NEG -> isSet ? Operand.NEG : 0;
             case ABS -> isSet ? Operand.ABS : 0;
             case HIGH -> isSet ? Operand.HIGH : 0;
-            case VALUE, PRESENT -> 0;
+            case VALUE, UPPER, PRESENT -> 0;
           };
     }
     shape
