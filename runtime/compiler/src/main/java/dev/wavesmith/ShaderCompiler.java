@@ -4,6 +4,7 @@ import dev.wavesmith.compiler.Pipeline;
 import dev.wavesmith.compiler.PipelinePool;
 import dev.wavesmith.compiler.Trace;
 import dev.wavesmith.compiler.nir.Shader;
+import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.compiler.spirv.ReaderOptions;
 import dev.wavesmith.core.LimitException;
 import dev.wavesmith.generated.Provenance;
@@ -53,8 +54,13 @@ public final class ShaderCompiler {
     return Provenance.definitionsHash();
   }
 
-  /** A compiler for one of the {@link #targets}, at its smallest wave size. */
-  public static ShaderCompiler forTarget(String processor) {
+  /**
+   * A compiler for one of the {@link #targets}, at its smallest wave size. Settings may follow the
+   * name as ROCm spells them, such as {@code :xnack-}.
+   */
+  public static ShaderCompiler forTarget(String target) {
+    TargetId id = TargetId.parse(target);
+    String processor = id.processor();
     List<Integer> sizes = Targets.waveSizes(processor);
     if (sizes.isEmpty()) {
       throw new UnsupportedFeatureException(
@@ -64,8 +70,7 @@ public final class ShaderCompiler {
               + String.join(", ", targets()));
     }
     ReaderOptions defaults = new ReaderOptions(null, sizes.get(0), Map.of(), Map.of());
-    return new ShaderCompiler(
-        processor, new PipelinePool(processor, sizes.get(0)), defaults, false, true);
+    return new ShaderCompiler(processor, new PipelinePool(id, sizes.get(0)), defaults, false, true);
   }
 
   public String target() {
@@ -100,7 +105,7 @@ public final class ShaderCompiler {
             options.specializationBits());
     return new ShaderCompiler(
         processor,
-        lanes == waveSize() ? pipelines : new PipelinePool(processor, lanes),
+        lanes == waveSize() ? pipelines : new PipelinePool(pipelines.id(), lanes),
         changed,
         checks,
         rewrites);

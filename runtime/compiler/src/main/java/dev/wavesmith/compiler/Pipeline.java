@@ -16,6 +16,7 @@ import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.CodeObjectWriter;
 import dev.wavesmith.compiler.object.EntryAbi;
 import dev.wavesmith.compiler.object.KernelCode;
+import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.compiler.opt.Optimizer;
 import dev.wavesmith.compiler.schedule.Scheduler;
 import dev.wavesmith.compiler.select.InstructionSelector;
@@ -52,7 +53,7 @@ public final class Pipeline {
   private boolean checks;
   private @Nullable Trace trace;
 
-  public Pipeline(Target target) {
+  public Pipeline(Target target, TargetId id) {
     this.target = target;
     limits = target.parameters();
     Program program = new Program(target);
@@ -67,7 +68,7 @@ public final class Pipeline {
     hazards = new HazardFixer(program, emitter);
     hints = new IssueHints(program, roles);
     assembler = new Assembler(target, program, roles);
-    writer = new CodeObjectWriter(target);
+    writer = new CodeObjectWriter(target, id);
   }
 
   /** Says whether the IR and the allocation are verified after each pass. */

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler;
 
 import dev.wavesmith.Definition;
+import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.generated.machine.Target;
 import dev.wavesmith.generated.machine.Targets;
 import java.util.Deque;
@@ -11,12 +12,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Lends out the pipelines of one target, so that their storage serves many compiles. */
 public final class PipelinePool {
+  private final TargetId id;
   private final Target target;
   private final Deque<Pipeline> idle = new ConcurrentLinkedDeque<>();
   private volatile @Nullable List<Definition> catalog;
 
-  public PipelinePool(String processor, int waveSize) {
-    target = Targets.load(processor, waveSize);
+  public PipelinePool(TargetId id, int waveSize) {
+    this.id = id;
+    target = Targets.load(id.processor(), waveSize);
+    id.check(target.hardware());
+  }
+
+  public TargetId id() {
+    return id;
   }
 
   /** The target's definitions by their number, which are loaded when they are first asked for. */
@@ -41,7 +49,7 @@ public final class PipelinePool {
 
   public Pipeline take() {
     Pipeline pipeline = idle.pollFirst();
-    return pipeline != null ? pipeline : new Pipeline(target);
+    return pipeline != null ? pipeline : new Pipeline(target, id);
   }
 
   public void giveBack(Pipeline pipeline) {

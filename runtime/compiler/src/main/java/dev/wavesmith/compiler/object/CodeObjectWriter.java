@@ -13,13 +13,19 @@ public final class CodeObjectWriter {
   private final Hardware hardware;
   private final Layout fields;
   private final MetadataWriter metadata;
+  private final int elfFlags;
   private final int lineBytes;
   private final int paddingBytes;
 
   public CodeObjectWriter(Target target) {
+    this(target, TargetId.parse(target.hardware().processor()));
+  }
+
+  public CodeObjectWriter(Target target, TargetId id) {
     hardware = target.hardware();
     fields = hardware.descriptor("kernel");
-    metadata = new MetadataWriter(hardware);
+    metadata = new MetadataWriter(hardware, id);
+    elfFlags = id.elfFlags(hardware);
     lineBytes = hardware.entry("code", "line_bytes");
     paddingBytes = hardware.entry("code", "padding_lines") * lineBytes;
   }
@@ -51,7 +57,7 @@ public final class CodeObjectWriter {
     byte[] note = metadata.write(shader, layout, allotted, descriptor);
     ElfImage image = new ElfImage(hardware, shader.name(), note, shader.tables(), code.words());
     fields.set(descriptor, "entry_offset", image.entryOffset());
-    return image.write(descriptor);
+    return image.write(descriptor, elfFlags);
   }
 
   private byte[] describe(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {

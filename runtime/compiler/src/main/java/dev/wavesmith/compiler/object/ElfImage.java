@@ -113,8 +113,8 @@ final class ElfImage {
     return text + PAGE - rodata;
   }
 
-  byte[] write(byte[] descriptor) {
-    writeHeader();
+  byte[] write(byte[] descriptor, int flags) {
+    writeHeader(flags);
     writeSegments();
     out.position(note).putInt(Elf.NOTE_OWNER.length() + 1).putInt(metadata.length);
     out.putInt(Elf.METADATA_NOTE).put(Elf.NOTE_OWNER.getBytes(UTF_8));
@@ -135,12 +135,12 @@ final class ElfImage {
     return code.size() * Integer.BYTES;
   }
 
-  private void writeHeader() {
+  private void writeHeader(int flags) {
     out.putLong(Elf.IDENTITY | (long) hardware.entry("elf", "os_abi") << 56);
     out.putLong(hardware.entry("elf", "abi_version"));
     out.putShort((short) Elf.SHARED_OBJECT).putShort((short) hardware.entry("elf", "machine"));
     out.putInt(1).putLong(0).putLong(Elf.HEADER_BYTES).putLong(sectionHeaders);
-    out.putInt(hardware.entry("elf", "flags")).putShort((short) Elf.HEADER_BYTES);
+    out.putInt(flags).putShort((short) Elf.HEADER_BYTES);
     out.putShort((short) Elf.SEGMENT_BYTES).putShort((short) SEGMENTS);
     out.putShort((short) Elf.SECTION_BYTES).putShort((short) SECTIONS);
     out.putShort((short) (SECTIONS - 1));

@@ -15,9 +15,9 @@ final class MetadataWriter {
   private final String targetName;
   private final MessageBufferPacker out = MessagePacks.packer();
 
-  MetadataWriter(Hardware hardware) {
+  MetadataWriter(Hardware hardware, TargetId id) {
     this.hardware = hardware;
-    targetName = "amdgcn-amd-amdhsa--" + hardware.processor();
+    targetName = "amdgcn-amd-amdhsa--" + id;
   }
 
   byte[] write(Shader shader, ArgumentLayout layout, KernelCode code, byte[] descriptor) {

@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.object;
 
 import dev.wavesmith.compiler.object.Elf;
+import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.emulator.isa.DecodeException;
@@ -63,7 +64,7 @@ public final class CodeObjectFile {
       Hardware hardware =
           InstructionSet.of(processor, Targets.waveSizes(processor).get(0)).hardware();
       if (elf.machine() == hardware.entry("elf", "machine")
-          && elf.flags() == hardware.entry("elf", "flags")) {
+          && TargetId.namesProcessor(elf.flags(), hardware)) {
         return processor;
       }
     }
