@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
+import dev.wavesmith.generated.machine.Targets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class TestCommandTest {
   private static final Set<String> UNSUPPORTED =
       Set.of("image-sign-extend.amber", "opencl-textures.amber");
+  private static final Set<String> WITH_IMAGES = Set.of("image-samples.amber");
   private static final Path CASE = Environment.root().resolve("tests/cases/phi-swap.amber");
 
   @TempDir Path folder;
@@ -44,7 +46,10 @@ class TestCommandTest {
     Invocation run =
         Invocation.of("test", script, "--target", target.target(), "--wave", target.waveSize());
 
-    if (UNSUPPORTED.contains(script.getFileName().toString())) {
+    String name = script.getFileName().toString();
+    boolean hasImages =
+        Targets.load(target.target(), target.waveSize()).hardware().features().contains("images");
+    if (UNSUPPORTED.contains(name) || (!hasImages && WITH_IMAGES.contains(name))) {
       assertThat(run.out()).startsWith("UNSUPPORTED " + script + ": ");
       assertThat(run.status()).isEqualTo(1);
     } else {

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("conformance")
 class CodeObjectsTest {
   private static final String OBJECT = "kernel.co";
+  private static final List<String> NEWER_THAN_COMGR = List.of("gfx950");
   private static final Pattern DUMPED = Pattern.compile("(?m)^\t(\\S+).*// ([0-9A-F]{12}):");
 
   @TempDir Path folder;
@@ -56,7 +57,9 @@ class CodeObjectsTest {
     assertThat(CodeObjectFile.dwords(ByteBuffer.wrap(assembled))).isEqualTo(kernel.code());
     assertThat(llvm.run("llvm-readelf-22", "--all", "--hash-symbols", OBJECT))
         .contains(".reqd_workgroup_size:");
-    assertThat(readByComgr(llvm)).containsExactlyElementsIn(facts(kernel)).inOrder();
+    if (!NEWER_THAN_COMGR.contains(target)) {
+      assertThat(readByComgr(llvm)).containsExactlyElementsIn(facts(kernel)).inOrder();
+    }
   }
 
   private static List<String> instructions(Kernel kernel) {
@@ -86,6 +89,9 @@ class CodeObjectsTest {
 
   /** The sizes come from the kernel descriptor, so the metadata must agree with it too. */
   private static List<String> facts(Kernel kernel) {
+    boolean isWave32 =
+        kernel.isa().hardware().descriptor("kernel").has("is_wave32")
+            && kernel.setting("is_wave32") == 1;
     List<String> facts = new ArrayList<>();
     facts.add("isa amdgcn-amd-amdhsa--" + kernel.isa().hardware().processor());
     facts.add(".name main");
@@ -93,7 +99,7 @@ class CodeObjectsTest {
     facts.add(".group_segment_fixed_size " + kernel.setting("shared_bytes"));
     facts.add(".private_segment_fixed_size " + kernel.setting("scratch_bytes"));
     facts.add(".max_flat_workgroup_size " + Grid.of(kernel.workgroupSize()).count());
-    facts.add(".wavefront_size " + (kernel.setting("is_wave32") == 1 ? 32 : 64));
+    facts.add(".wavefront_size " + (isWave32 ? 32 : 64));
     kernel
         .arguments()
         .forEach(a -> facts.add("argument " + a.valueKind() + " " + a.offset() + " " + a.bytes()));

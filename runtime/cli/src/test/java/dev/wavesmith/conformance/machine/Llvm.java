@@ -52,6 +52,6 @@ record Llvm(Path folder, Hardware hardware) {
 
   /** An instruction's mnemonic, without the suffix that names its encoding. */
   static String mnemonic(String instruction) {
-    return instruction.strip().split("\\s", 2)[0].replaceFirst("_(e32|e64|dpp)$", "");
+    return instruction.strip().split("\\s", 2)[0].replaceFirst("_(e32|e64|dpp|sdwa)$", "");
   }
 }

@@ -40,6 +40,7 @@ final class RuleSearch {
   private final Map<Signature, Term> preconditions = new HashMap<>();
   private final Set<String> scalarRules = new HashSet<>();
   private final Set<String> vectorRules = new HashSet<>();
+  private final boolean hasImages;
   private final Makers makers;
   private final ProbeRunner runner = new ProbeRunner();
 
@@ -68,6 +69,7 @@ final class RuleSearch {
         .flatMap(List::stream)
         .forEach(rule -> scalarRules.add(rule.name()));
     selection.vector().forEach(rule -> vectorRules.add(rule.name()));
+    hasImages = target.features().contains("images");
     makers = new Makers(target, all);
   }
 
@@ -142,6 +144,9 @@ final class RuleSearch {
       runner.compare(probe, kernel, seed);
       fired.addAll(rewrites ? names : List.of(name));
     } catch (RuntimeException | AssertionError fault) {
+      if (!hasImages && String.valueOf(fault.getMessage()).contains("has no images")) {
+        return false;
+      }
       faults.add("a shader for " + name + ": " + fault + "\n" + probe.text());
     }
     return true;
