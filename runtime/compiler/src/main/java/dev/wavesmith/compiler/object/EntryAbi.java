@@ -24,6 +24,7 @@ public final class EntryAbi {
 
   private final Hardware hardware;
   private final byte[] descriptor;
+  private final WorkgroupIds workgroupIds;
   private final int sgprs;
 
   /** {@code used} has a bit for each member of {@link EntryRegister}. */
@@ -34,6 +35,7 @@ public final class EntryAbi {
   /** The same, with the registers from which the code sets up scratch memory, if it does. */
   public EntryAbi(Target target, int used, boolean setsUpScratch) {
     hardware = target.hardware();
+    workgroupIds = new WorkgroupIds(hardware);
     Layout layout = hardware.descriptor("kernel");
     descriptor = layout.create();
     for (int register = 0;
@@ -57,12 +59,20 @@ public final class EntryAbi {
    * The first physical register of a used {@link EntryRegister}, numbered as in {@link Operand}.
    */
   public int register(int entryRegister) {
+    if (isWorkgroupId(entryRegister)) {
+      return workgroupIds.register(descriptor, entryRegister - EntryRegister.WORKGROUP_X);
+    }
     return entryRegister >= EntryRegister.LOCAL_IDS
         ? Operand.FIRST_VGPR
             + hardware.entry("entry", "local_ids_vgpr")
             + entryRegister
             - EntryRegister.LOCAL_IDS
         : sgprOf(hardware, descriptor, switchOf(entryRegister));
+  }
+
+  /** Whether a register lies outside those that the allocator hands out. */
+  public boolean isSpecial(int entryRegister) {
+    return isWorkgroupId(entryRegister) && workgroupIds.areArchitected();
   }
 
   /** The first scalar register that one of this kernel's switches fills. */
@@ -106,13 +116,13 @@ public final class EntryAbi {
     return name.equals(USES_SCRATCH) ? layout.bytes() * Byte.SIZE : layout.field(name).low();
   }
 
+  private static boolean isWorkgroupId(int entryRegister) {
+    return entryRegister >= EntryRegister.WORKGROUP_X && entryRegister <= EntryRegister.WORKGROUP_Z;
+  }
+
   private static String switchOf(int entryRegister) {
-    return switch (entryRegister) {
-      case EntryRegister.ARGUMENT_POINTER -> "argument_pointer";
-      case EntryRegister.WORKGROUP_X -> "workgroup_x";
-      case EntryRegister.WORKGROUP_Y -> "workgroup_y";
-      case EntryRegister.WORKGROUP_Z -> "workgroup_z";
-      default -> throw new IllegalArgumentException("no scalar entry register " + entryRegister);
-    };
+    return entryRegister == EntryRegister.ARGUMENT_POINTER
+        ? "argument_pointer"
+        : WorkgroupIds.NAMES.get(entryRegister - EntryRegister.WORKGROUP_X);
   }
 }

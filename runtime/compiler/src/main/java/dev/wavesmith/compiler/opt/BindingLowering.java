@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.opt;
 
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.ArgumentLayout;
+import dev.wavesmith.compiler.object.WorkgroupIds;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.nir.EntryRegister;
@@ -25,6 +26,7 @@ final class BindingLowering extends Rebuilder {
 
   private record Input(Shader shader, ArgumentLayout layout) {}
 
+  private final WorkgroupIds workgroupIds;
   private @Nullable Input input;
 
   /** For each four dwords of the arguments, a bit for each that is read at a known offset. */
@@ -37,8 +39,9 @@ final class BindingLowering extends Rebuilder {
   private final IntList scratchOffsets = new IntList();
   private long scratchBytes;
 
-  BindingLowering(NirBuilder builder) {
+  BindingLowering(NirBuilder builder, WorkgroupIds workgroupIds) {
     super(builder);
+    this.workgroupIds = workgroupIds;
   }
 
   /** Rebuilds a shader, and returns the bytes of scratch memory that each invocation needs. */
@@ -187,7 +190,7 @@ final class BindingLowering extends Rebuilder {
     } else if (offset >= 0) {
       return argument(offset, argumentBytes(value));
     } else if (op == Ops.WORKGROUP_ID) {
-      return builder.entryScalar(32, EntryRegister.WORKGROUP_X + source.constantOperand(value, 0));
+      return workgroupId(source.constantOperand(value, 0));
     } else if (op == Ops.LOCAL_ID) {
       return localId(source.constantOperand(value, 0));
     } else if (isOfFamily(op, Ops.LOAD_PUSH_CONSTANT_32)) {
@@ -211,6 +214,14 @@ final class BindingLowering extends Rebuilder {
         source.width(value),
         argument(knownOffset, Long.BYTES),
         builder.iadd(element, builder.int32(part)));
+  }
+
+  private int workgroupId(int axis) {
+    int register = builder.entryScalar(32, EntryRegister.WORKGROUP_X + axis);
+    int bits = workgroupIds.bits(axis);
+    return bits == Integer.SIZE
+        ? register
+        : builder.ubfe(register, builder.int32(workgroupIds.low(axis)), builder.int32(bits));
   }
 
   private int localId(int axis) {

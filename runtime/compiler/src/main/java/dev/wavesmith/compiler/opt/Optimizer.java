@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.opt;
 import dev.wavesmith.compiler.nir.NirChecker;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.ArgumentLayout;
+import dev.wavesmith.compiler.object.WorkgroupIds;
 import dev.wavesmith.core.nir.Builder;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.machine.Target;
@@ -29,7 +30,7 @@ public final class Optimizer {
     promoter = new VariablePromoter(builder);
     unroller = new Unroller(builder);
     cleaner = new Rebuilder(builder);
-    bindings = new BindingLowering(builder);
+    bindings = new BindingLowering(builder, new WorkgroupIds(target.hardware()));
     merger = new AccessMerger(builder);
     operations = new OperationLowering(builder, target.lowering(builder));
   }

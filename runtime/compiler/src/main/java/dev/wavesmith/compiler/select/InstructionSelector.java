@@ -109,7 +109,12 @@ public final class InstructionSelector {
           isEntryRegister(nir.op(inputs.get(i))) ? 1 << nir.constantOperand(inputs.get(i), 0) : 0;
     }
     EntryAbi abi = new EntryAbi(target, used, setsUpScratch);
-    int count = Integer.bitCount(used);
+    int allocated = used;
+    for (int rest = used; rest != 0; rest &= rest - 1) {
+      allocated ^=
+          abi.isSpecial(Integer.numberOfTrailingZeros(rest)) ? Integer.lowestOneBit(rest) : 0;
+    }
+    int count = Integer.bitCount(allocated);
     int[] variables = entryVariables.fill(count + (setsUpScratch ? 2 : 0), Operand.OFF);
     if (setsUpScratch) {
       variables[count] = program.newFixedVariable(abi.sgprOf(EntryAbi.SCRATCH_BASE), 2);
@@ -117,9 +122,9 @@ public final class InstructionSelector {
     }
     for (int i = 0; i < inputs.size(); i++) {
       int input = inputs.get(i);
-      if (isEntryRegister(nir.op(input))) {
+      if (isEntryRegister(nir.op(input)) && !abi.isSpecial(nir.constantOperand(input, 0))) {
         int register = nir.constantOperand(input, 0);
-        int index = Integer.bitCount(used & ((1 << register) - 1));
+        int index = Integer.bitCount(allocated & ((1 << register) - 1));
         if (variables[index] == Operand.OFF) {
           variables[index] =
               program.newFixedVariable(abi.register(register), nir.width(input) / 32);
@@ -138,6 +143,18 @@ public final class InstructionSelector {
     if (setsUpScratch) {
       roles.setUpScratch(variables[count], variables[count + 1]);
     }
+    copySpecialRegisters(nir, abi);
     return abi;
+  }
+
+  private void copySpecialRegisters(Nir nir, EntryAbi abi) {
+    for (int i = 0; i < inputs.size(); i++) {
+      int input = inputs.get(i);
+      if (isEntryRegister(nir.op(input)) && abi.isSpecial(nir.constantOperand(input, 0))) {
+        int copy = program.newVariable(Program.SCALAR, 1);
+        roles.copyScalar(copy, Operand.register(abi.register(nir.constantOperand(input, 0)), 1));
+        selection.define(input, copy);
+      }
+    }
   }
 }

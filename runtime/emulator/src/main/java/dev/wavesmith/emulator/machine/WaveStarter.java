@@ -2,11 +2,14 @@ package dev.wavesmith.emulator.machine;
 
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.object.EntryAbi;
+import dev.wavesmith.compiler.object.WorkgroupIds;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.Layout;
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.object.Kernel;
+import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
 
@@ -14,8 +17,6 @@ import java.util.TreeSet;
 final class WaveStarter {
   private static final int UNUSED = -1;
   private static final String ARGUMENT_POINTER = "argument_pointer";
-  private static final List<String> WORKGROUP_IDS =
-      List.of("workgroup_x", "workgroup_y", "workgroup_z");
 
   /** The meanings hold only where these fields have their defaults. */
   private static final List<String> ASSUMED =
@@ -36,7 +37,8 @@ final class WaveStarter {
   private final Grid invocations;
   private final long argumentAddress;
   private final int argumentRegister;
-  private final int[] workgroupRegisters;
+  private final WorkgroupIds ids;
+  private final int[] workgroupRegisters = new int[WorkgroupIds.NAMES.size()];
   private final int lastAxis;
 
   WaveStarter(Kernel kernel, Grid workgroups, Grid invocations, long argumentAddress) {
@@ -48,8 +50,9 @@ final class WaveStarter {
     checkModes();
     checkSgprCounts();
     argumentRegister = register(ARGUMENT_POINTER);
-    workgroupRegisters = WORKGROUP_IDS.stream().mapToInt(this::register).toArray();
-    lastAxis = Math.min(kernel.setting("last_local_id_axis"), WORKGROUP_IDS.size() - 1);
+    ids = new WorkgroupIds(hardware);
+    Arrays.setAll(workgroupRegisters, this::workgroupRegister);
+    lastAxis = Math.min(kernel.setting("last_local_id_axis"), WorkgroupIds.NAMES.size() - 1);
   }
 
   void start(Wave wave) {
@@ -58,7 +61,9 @@ final class WaveStarter {
     }
     for (int axis = 0; axis < workgroupRegisters.length; axis++) {
       if (workgroupRegisters[axis] != UNUSED) {
-        wave.sgprs[workgroupRegisters[axis]] = workgroups.id(wave.workgroup(), axis);
+        wave.sgprs[workgroupRegisters[axis]] &= ~(Bits.ones(ids.bits(axis)) << ids.low(axis));
+        wave.sgprs[workgroupRegisters[axis]] |=
+            (long) workgroups.id(wave.workgroup(), axis) << ids.low(axis);
       }
     }
     wave.setScalar(hardware.register("exec"), hardware.waveSize(), wave.lanes());
@@ -77,6 +82,21 @@ final class WaveStarter {
         }
       }
     }
+  }
+
+  private int workgroupRegister(int axis) {
+    if (workgroups.size(axis) > Bits.ones(ids.bits(axis))) {
+      throw new DeviceFault(
+          "%s cannot run %d workgroups along %c; the most is %d"
+              .formatted(
+                  hardware.processor(),
+                  workgroups.size(axis),
+                  "xyz".charAt(axis),
+                  Bits.ones(ids.bits(axis))));
+    }
+    return kernel.setting(WorkgroupIds.NAMES.get(axis)) == 0
+        ? UNUSED
+        : ids.register(kernel.descriptor(), axis);
   }
 
   private int register(String name) {
@@ -113,7 +133,7 @@ final class WaveStarter {
       if (kernel.setting(name) != 0) {
         if (!name.equals(ARGUMENT_POINTER)
             && !ScratchBase.SWITCHES.contains(name)
-            && !WORKGROUP_IDS.contains(name)) {
+            && !WorkgroupIds.NAMES.contains(name)) {
           throw unsupported(name);
         }
         dwords += hardware.entry(table, name);
