@@ -24,6 +24,10 @@ record Llvm(Path folder, Hardware hardware) {
     List<String> command = new ArrayList<>(List.of("llvm-mc-22", "-triple=amdgcn-amd-amdhsa"));
     command.add("-mcpu=" + hardware.processor());
     command.add("-mattr=+wavefrontsize" + hardware.waveSize());
+    if (hardware.processor().startsWith("gfx12")) {
+      // LLVM 22 names the halves of registers by default only on gfx11.
+      command.add("-mattr=+real-true16");
+    }
     command.addAll(List.of(arguments));
     return run(command.toArray(String[]::new))
         .lines()
