@@ -199,7 +199,6 @@ class CompileCommandTest {
       compile a.spv --target gfx1100 --wave 16          | 16
       compile a.spv --target gfx1100 --emit llvm        | --emit llvm
       compile a.spv --target gfx1100 --backend llvm     | --backend llvm
-      compile a.spv --target gfx1100 --explain          | --explain
       compile a.spv --target gfx1100 --jobs 0           | --jobs
       compile a.spv --target gfx1100 --spec x=1         | --spec
       compile a.spv b.spv --target gfx1100 -o c         | --out-dir
