@@ -57,7 +57,7 @@ class CodeObjectsTest {
     assertThat(CodeObjectFile.dwords(ByteBuffer.wrap(assembled))).isEqualTo(kernel.code());
     assertThat(llvm.run("llvm-readelf-22", "--all", "--hash-symbols", OBJECT))
         .contains(".reqd_workgroup_size:");
-    if (!NEWER_THAN_COMGR.contains(target)) {
+    if (!NEWER_THAN_COMGR.contains(target.target())) {
       assertThat(readByComgr(llvm)).containsExactlyElementsIn(facts(kernel)).inOrder();
     }
   }
