@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       CoverageCommand.class,
       AssembleCommand.class,
       DisassembleCommand.class,
+      RunCommand.class,
       TestCommand.class,
       TargetsCommand.class
     })

@@ -52,6 +52,11 @@ public abstract class Scheduler<W extends Scheduler.Seat> {
 
   protected abstract void startWorkgroup();
 
+  /** The invocations that a workgroup has, which may be fewer at the edge of the grid. */
+  protected Grid invocationsOf(long workgroup) {
+    return invocations;
+  }
+
   protected abstract W newWave();
 
   protected abstract void start(W wave);
@@ -75,12 +80,13 @@ public abstract class Scheduler<W extends Scheduler.Seat> {
     for (long workgroup = 0; workgroup < workgroups.count(); workgroup++) {
       steps = 0;
       startWorkgroup();
-      for (int first = 0; first < invocations.count(); first += waveSize) {
+      long count = invocationsOf(workgroup).count();
+      for (int first = 0; first < count; first += waveSize) {
         W wave = ended.isEmpty() ? newWave() : ended.pop();
         Seat seat = wave;
         seat.workgroup = workgroup;
         seat.firstInvocation = first;
-        seat.lanes = Bits.ones((int) Math.min(waveSize, invocations.count() - first));
+        seat.lanes = Bits.ones((int) Math.min(waveSize, count - first));
         start(wave);
         (takeTurn(wave) ? atBarrier : ended).add(wave);
       }

@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.machine;
 
 import dev.wavesmith.compiler.object.CodeObjectWriter;
 import dev.wavesmith.core.assembly.InstructionText;
+import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.dispatch.Scheduler;
@@ -14,6 +15,7 @@ import dev.wavesmith.emulator.memory.Junk;
 import dev.wavesmith.emulator.memory.Region;
 import dev.wavesmith.emulator.object.Kernel;
 import dev.wavesmith.generated.machine.Parameters;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +23,14 @@ import org.jspecify.annotations.Nullable;
  * right, is a {@link DeviceFault}. Registers, shared memory and scratch memory start with junk.
  */
 public final class Emulator extends Scheduler<Wave> {
-  private final Kernel kernel;
+  /** For each lane of a kernel whose calls need a stack of unknown size. */
+  private static final int DYNAMIC_STACK_BYTES = 16 * 1024;
+
+  private final Dispatch dispatch;
   private final InstructionSet isa;
-  private final long entryAddress;
+  private final int[] code;
+  private final long codeAddress;
+  private final int entryPosition;
   private final int sgprCount;
   private final int vgprCount;
   private final int scratchBytes;
@@ -39,33 +46,56 @@ public final class Emulator extends Scheduler<Wave> {
   private Emulator(
       Kernel kernel,
       GlobalMemory memory,
-      byte[] arguments,
-      Grid workgroups,
-      Grid invocations,
+      Dispatch dispatch,
       long stepLimit) {
-    super(workgroups, invocations, kernel.isa().hardware().waveSize(), stepLimit);
-    this.kernel = kernel;
+    super(dispatch.workgroups, dispatch.invocations, kernel.isa().hardware().waveSize(), stepLimit);
+    this.dispatch = dispatch;
     isa = kernel.isa();
     Parameters limits = isa.target().parameters();
     requireAtMost(invocations.count(), limits.maxWorkgroupSize(), "invocations in a workgroup");
-    sgprCount = allotted("sgpr_blocks", Operand.FIRST_VGPR);
+    sgprCount = allotted(kernel, "sgpr_blocks", Operand.FIRST_VGPR);
     int allVgprs =
         (kernel.setting("vgpr_blocks") + 1) * isa.hardware().entry("entry", "vgpr_block");
-    vgprCount = Math.min(allVgprs, allotted("accumulator_offset", allVgprs));
+    vgprCount = Math.min(allVgprs, allotted(kernel, "accumulator_offset", allVgprs));
     requireAtMost(vgprCount, limits.vgprCount(), "vector registers");
-    scratchBytes = kernel.setting("uses_scratch") == 0 ? 0 : kernel.setting("scratch_bytes");
+    int fixedScratch = kernel.setting("uses_scratch") == 0 ? 0 : kernel.setting("scratch_bytes");
     requireAtMost(
-        Integer.toUnsignedLong(scratchBytes), limits.maxScratchBytes(), "bytes of scratch memory");
-    int sharedBytes = kernel.setting("shared_bytes");
-    requireAtMost(
-        Integer.toUnsignedLong(sharedBytes), limits.maxSharedBytes(), "bytes of shared memory");
-    shared = Region.writable("shared memory", new byte[sharedBytes]);
-    entryAddress = memory.map(Region.readOnly("the code object", kernel.image())) + kernel.entry();
-    long argumentAddress = memory.map(Region.readOnly("the kernel's arguments", arguments));
-    starter = new WaveStarter(kernel, workgroups, invocations, argumentAddress);
+        Integer.toUnsignedLong(fixedScratch), limits.maxScratchBytes(), "bytes of scratch memory");
+    scratchBytes = fixedScratch + kernel.setting("uses_dynamic_stack") * DYNAMIC_STACK_BYTES;
+    long sharedBytes =
+        Integer.toUnsignedLong(kernel.setting("shared_bytes")) + dispatch.addedSharedBytes;
+    requireAtMost(sharedBytes, limits.maxSharedBytes(), "bytes of shared memory");
+    shared = Region.writable("shared memory", new byte[(int) sharedBytes]);
+    long imageAddress = kernel.image().load(memory, isa.hardware());
+    code = kernel.image().code();
+    codeAddress = imageAddress + kernel.image().codeStart();
+    entryPosition = (kernel.entry() - kernel.image().codeStart()) / Integer.BYTES;
+    long descriptorAddress = imageAddress + kernel.entry() - kernel.setting("entry_offset");
+    starter = new WaveStarter(kernel, dispatch, userValues(memory, descriptorAddress));
     hazards = new Hazards(isa.hardware());
     executor = new Executor(isa, memory, shared);
-    steps = new Step[kernel.code().length];
+    steps = new Step[code.length];
+  }
+
+  private Map<String, Long> userValues(GlobalMemory memory, long descriptorAddress) {
+    long arguments = memory.map(Region.readOnly("the kernel's arguments", dispatch.arguments));
+    Layout layout = isa.hardware().descriptor("dispatch_packet");
+    byte[] packet = layout.create();
+    for (int axis = 0; axis < 3; axis++) {
+      layout.set(packet, "workgroup_" + "xyz".charAt(axis), invocations.size(axis));
+      layout.set(packet, "grid_" + "xyz".charAt(axis), dispatch.items(axis) & 0xffff_ffffL);
+    }
+    layout.set(packet, "dimensions", dispatch.dimensions);
+    layout.set(packet, "scratch_bytes", scratchBytes);
+    layout.set(packet, "shared_bytes", shared.bytes().length);
+    layout.set(packet, "kernel", descriptorAddress);
+    layout.set(packet, "arguments", arguments);
+    return Map.of(
+        "argument_pointer", arguments,
+        "dispatch_pointer", memory.map(Region.readOnly("the dispatch packet", packet)),
+        "queue_pointer", memory.map(Region.absent("the queue")),
+        "dispatch_id", 0L,
+        "scratch_size", (long) scratchBytes);
   }
 
   /**
@@ -73,6 +103,11 @@ public final class Emulator extends Scheduler<Wave> {
    *
    * @param stepLimit the most instructions that the waves of one workgroup may run
    */
+  public static void run(Kernel kernel, GlobalMemory memory, Dispatch dispatch, long stepLimit) {
+    new Emulator(kernel, memory, dispatch, stepLimit).run();
+  }
+
+  /** The same, for whole workgroups. */
   public static void run(
       Kernel kernel,
       GlobalMemory memory,
@@ -80,7 +115,7 @@ public final class Emulator extends Scheduler<Wave> {
       Grid workgroups,
       Grid invocations,
       long stepLimit) {
-    new Emulator(kernel, memory, arguments, workgroups, invocations, stepLimit).run();
+    run(kernel, memory, Dispatch.of(workgroups, invocations, arguments), stepLimit);
   }
 
   /** Runs a Vulkan shader's kernel on a job's resources; the job's own shader is not looked at. */
@@ -97,7 +132,7 @@ public final class Emulator extends Scheduler<Wave> {
   }
 
   /** The registers that a field of the kernel descriptor counts, if the processor has it. */
-  private int allotted(String field, int otherwise) {
+  private int allotted(Kernel kernel, String field, int otherwise) {
     return isa.hardware().descriptor("kernel").has(field)
         ? (kernel.setting(field) + 1) * isa.hardware().entry(CodeObjectWriter.BLOCKS, field)
         : otherwise;
@@ -116,6 +151,11 @@ public final class Emulator extends Scheduler<Wave> {
   }
 
   @Override
+  protected Grid invocationsOf(long workgroup) {
+    return dispatch.invocationsOf(workgroup);
+  }
+
+  @Override
   protected Wave newWave() {
     return new Wave(isa.hardware(), vgprCount, scratchBytes);
   }
@@ -123,6 +163,7 @@ public final class Emulator extends Scheduler<Wave> {
   @Override
   protected void start(Wave wave) {
     wave.reset(junk);
+    wave.position = entryPosition;
     starter.start(wave);
   }
 
@@ -134,13 +175,13 @@ public final class Emulator extends Scheduler<Wave> {
       Step step = stepAt(wave.position);
       wave.waits.issue(step);
       hazards.issue(wave.hazards, step.issued);
-      flow = executor.perform(wave, step, entryAddress + (long) step.end * Integer.BYTES);
+      flow = executor.perform(wave, step, codeAddress + (long) step.end * Integer.BYTES);
       if (flow == Executor.Flow.END) {
         return false;
       } else if (flow == Executor.Flow.BARRIER) {
         wave.waits.checkBarrier();
       }
-      wave.position = positionOf(executor.target() - entryAddress);
+      wave.position = positionOf(executor.target() - codeAddress);
     } while (flow == Executor.Flow.GO_ON);
     return true;
   }
@@ -148,7 +189,8 @@ public final class Emulator extends Scheduler<Wave> {
   private int positionOf(long offset) {
     if (offset < 0 || offset / Integer.BYTES >= steps.length || offset % Integer.BYTES != 0) {
       throw new DeviceFault(
-          "it goes on to offset " + offset + ", which is outside the kernel's code");
+          "it goes on to offset %d, which is outside the kernel's code"
+.formatted(offset - (long) entryPosition * Integer.BYTES));
     }
     return (int) (offset / Integer.BYTES);
   }
@@ -157,9 +199,9 @@ public final class Emulator extends Scheduler<Wave> {
     Step step = steps[position];
     if (step == null) {
       try {
-        step = new Step(isa, isa.decoder().decode(kernel.code(), position), sgprCount, vgprCount);
+        step = new Step(isa, isa.decoder().decode(code, position), sgprCount, vgprCount);
       } catch (DecodeException e) {
-        InstructionText known = isa.text(kernel.code(), position);
+        InstructionText known = isa.text(code, position);
         throw new DeviceFault(
             known == null || known.problem() != null
                 ? String.valueOf(e.getMessage())
@@ -174,8 +216,9 @@ public final class Emulator extends Scheduler<Wave> {
 
   @Override
   protected String position(Wave wave) {
-    String offset = "at offset 0x" + Integer.toHexString(wave.position * Integer.BYTES);
-    InstructionText instruction = isa.text(kernel.code(), wave.position);
+    int distance = (wave.position - entryPosition) * Integer.BYTES;
+    String offset = "at offset %s0x%x".formatted(distance < 0 ? "-" : "", Math.abs(distance));
+    InstructionText instruction = isa.text(code, wave.position);
     return (instruction == null ? "the code " : "'" + instruction.text() + "' ") + offset;
   }
 }

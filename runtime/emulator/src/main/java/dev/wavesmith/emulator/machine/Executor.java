@@ -113,6 +113,24 @@ final class Executor extends MemoryLanes {
   }
 
   @Override
+  protected long loadGlobal(long address, int bytes) {
+    return ScratchBase.isInterleaved(address)
+        ? scratch[ScratchBase.laneAt(address, waveSize)].load(
+            ScratchBase.offsetAt(address, waveSize), bytes)
+        : super.loadGlobal(address, bytes);
+  }
+
+  @Override
+  protected void storeGlobal(long address, int bytes, long value) {
+    if (ScratchBase.isInterleaved(address)) {
+      scratch[ScratchBase.laneAt(address, waveSize)].store(
+          ScratchBase.offsetAt(address, waveSize), bytes, value);
+    } else {
+      super.storeGlobal(address, bytes, value);
+    }
+  }
+
+  @Override
   public void jump(long address) {
     target = address;
   }

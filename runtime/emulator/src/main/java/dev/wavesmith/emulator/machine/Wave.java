@@ -22,7 +22,7 @@ final class Wave extends Scheduler.Seat {
   final Waits waits;
   final Sequences hazards = new Sequences();
 
-  /** The instruction that runs, in dwords from the kernel's first. */
+  /** The instruction that runs, in dwords from the start of the object's code. */
   int position;
 
   Wave(Hardware hardware, int vgprCount, int scratchBytes) {
@@ -44,7 +44,6 @@ final class Wave extends Scheduler.Seat {
     }
     waits.reset();
     hazards.clear();
-    position = 0;
   }
 
   /** One scalar register, or two if the width is 64. */

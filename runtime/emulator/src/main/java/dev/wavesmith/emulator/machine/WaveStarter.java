@@ -10,13 +10,14 @@ import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.object.Kernel;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 
 /** Checks a kernel descriptor, and fills the registers that it asks for when a wave starts. */
 final class WaveStarter {
   private static final int UNUSED = -1;
-  private static final String ARGUMENT_POINTER = "argument_pointer";
 
   /** The meanings hold only where these fields have their defaults. */
   private static final List<String> ASSUMED =
@@ -28,37 +29,36 @@ final class WaveStarter {
           "half_overflow_clamps",
           "memory_ordered",
           "is_wave32",
-          "splits_workgroups",
-          "uses_dynamic_stack");
+          "splits_workgroups");
 
   private final Kernel kernel;
   private final Hardware hardware;
   private final Grid workgroups;
-  private final Grid invocations;
-  private final long argumentAddress;
-  private final int argumentRegister;
+  private final Dispatch dispatch;
+  private final Map<String, Long> userValues;
+  private final Map<Integer, Long> userSgprs = new HashMap<>();
   private final WorkgroupIds ids;
   private final int[] workgroupRegisters = new int[WorkgroupIds.NAMES.size()];
   private final int lastAxis;
 
-  WaveStarter(Kernel kernel, Grid workgroups, Grid invocations, long argumentAddress) {
+  /** {@code userValues} has what the descriptor's switches put in user SGPRs, by their names. */
+  WaveStarter(Kernel kernel, Dispatch dispatch, Map<String, Long> userValues) {
     this.kernel = kernel;
-    this.workgroups = workgroups;
-    this.invocations = invocations;
-    this.argumentAddress = argumentAddress;
+    this.dispatch = dispatch;
+    this.userValues = userValues;
+    workgroups = dispatch.workgroups;
     hardware = kernel.isa().hardware();
     checkModes();
     checkSgprCounts();
-    argumentRegister = register(ARGUMENT_POINTER);
+    userValues.forEach(this::assign);
     ids = new WorkgroupIds(hardware);
     Arrays.setAll(workgroupRegisters, this::workgroupRegister);
     lastAxis = Math.min(kernel.setting("last_local_id_axis"), WorkgroupIds.NAMES.size() - 1);
   }
 
   void start(Wave wave) {
-    if (argumentRegister != UNUSED) {
-      wave.setScalar(argumentRegister, Long.SIZE, argumentAddress);
-    }
+    userSgprs.forEach((register, dword) -> wave.setScalar(register, Integer.SIZE, dword));
+    Grid invocations = dispatch.invocationsOf(wave.workgroup());
     for (int axis = 0; axis < workgroupRegisters.length; axis++) {
       if (workgroupRegisters[axis] != UNUSED) {
         wave.sgprs[workgroupRegisters[axis]] &= ~(Bits.ones(ids.bits(axis)) << ids.low(axis));
@@ -99,10 +99,13 @@ final class WaveStarter {
         : ids.register(kernel.descriptor(), axis);
   }
 
-  private int register(String name) {
-    return kernel.setting(name) == 0
-        ? UNUSED
-        : EntryAbi.sgprOf(hardware, kernel.descriptor(), name);
+  private void assign(String name, long value) {
+    if (hardware.table(EntryAbi.USER_SGPRS).containsKey(name) && kernel.setting(name) != 0) {
+      int first = EntryAbi.sgprOf(hardware, kernel.descriptor(), name);
+      for (int i = 0; i < hardware.entry(EntryAbi.USER_SGPRS, name); i++) {
+        userSgprs.put(first + i, value >>> (i * Integer.SIZE));
+      }
+    }
   }
 
   private void checkModes() {
@@ -131,7 +134,7 @@ final class WaveStarter {
     int dwords = 0;
     for (String name : new TreeSet<>(hardware.table(table).keySet())) {
       if (kernel.setting(name) != 0) {
-        if (!name.equals(ARGUMENT_POINTER)
+        if (!userValues.containsKey(name)
             && !ScratchBase.SWITCHES.contains(name)
             && !WorkgroupIds.NAMES.contains(name)) {
           throw unsupported(name);

@@ -20,10 +20,19 @@ public abstract class MemoryLanes extends Lanes {
   /** What a lane reaches in any other {@link Space}. */
   protected abstract Region region(int space, int lane);
 
+  /** Reads global memory, into which a subclass may map more. */
+  protected long loadGlobal(long address, int bytes) {
+    return global.load(address, bytes);
+  }
+
+  protected void storeGlobal(long address, int bytes, long value) {
+    global.store(address, bytes, value);
+  }
+
   @Override
   public final long load(int lane, int space, long address, int bytes, int accessBytes) {
     return space == Space.GLOBAL_SPACE
-        ? global.load(address, bytes)
+        ? loadGlobal(address, bytes)
         : local(lane, space, address, accessBytes).load(address, bytes);
   }
 
@@ -31,7 +40,7 @@ public abstract class MemoryLanes extends Lanes {
   public final void store(
       int lane, int space, long address, int bytes, int accessBytes, long value) {
     if (space == Space.GLOBAL_SPACE) {
-      global.store(address, bytes, value);
+      storeGlobal(address, bytes, value);
     } else {
       local(lane, space, address, accessBytes).store(address, bytes, value);
     }

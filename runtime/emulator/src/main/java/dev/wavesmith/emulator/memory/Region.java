@@ -12,25 +12,36 @@ public final class Region {
 
   private final String name;
   private final byte[] bytes;
-  private final boolean isWritable;
+  private final int firstWritable;
+  private final long writableEnd;
 
   /** A last dword that is only partly there reads as zero beyond the end. */
   private final long limit;
 
-  private Region(String name, byte[] bytes, boolean isWritable) {
+  private Region(String name, byte[] bytes, int firstWritable, long writableEnd) {
     this.name = name;
     this.bytes = bytes;
-    this.isWritable = isWritable;
+    this.firstWritable = firstWritable;
+    this.writableEnd = writableEnd;
     limit = (bytes.length + 3L) & ~3;
   }
 
   /** Uses the array itself. */
   public static Region writable(String name, byte[] bytes) {
-    return new Region(name, bytes, true);
+    return new Region(name, bytes, 0, Long.MAX_VALUE);
   }
 
   public static Region readOnly(String name, byte[] bytes) {
-    return new Region(name, bytes, false);
+    return new Region(name, bytes, 0, 0);
+  }
+
+  public static Region partlyWritable(String name, byte[] bytes, int first, int count) {
+    return new Region(name, bytes, first, (long) first + count);
+  }
+
+  /** Stands for something that code may have the address of, but must not use. */
+  public static Region absent(String name) {
+    return readOnly(name + ", which the emulator does not provide", new byte[0]);
   }
 
   public byte[] bytes() {
@@ -51,7 +62,7 @@ public final class Region {
 
   public void store(long offset, int count, long value) {
     int present = present(offset, count);
-    if (!isWritable) {
+    if (offset < firstWritable || offset + count > writableEnd) {
       throw new DeviceFault("it writes to " + name + ", which is read-only");
     } else if (present == Integer.BYTES) {
       DWORD.set(bytes, (int) offset, (int) value);

@@ -22,7 +22,7 @@ public final class CodeObjectFile {
     ElfFile elf = new ElfFile(bytes);
     String processor = processor(elf);
     try {
-      byte[] image = elf.image();
+      Image image = new Image(elf);
       Map<String, Symbol> symbols = elf.symbols();
       ByteBuffer note =
           elf.note(Elf.METADATA_NOTE)
@@ -59,6 +59,18 @@ public final class CodeObjectFile {
     return kernels;
   }
 
+  /** Throws {@link DecodeException} if there is none of that name. */
+  public Kernel kernel(String name) {
+    return kernels.stream()
+        .filter(kernel -> kernel.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new DecodeException(
+                    "the code object has no kernel '%s', only %s"
+                        .formatted(name, kernels.stream().map(Kernel::name).toList())));
+  }
+
   private static String processor(ElfFile elf) {
     for (String processor : Targets.processors()) {
       Hardware hardware =
@@ -74,7 +86,7 @@ public final class CodeObjectFile {
   }
 
   private static Kernel kernel(
-      String processor, Metadata metadata, byte[] image, Map<String, Symbol> symbols) {
+      String processor, Metadata metadata, Image image, Map<String, Symbol> symbols) {
     if (!Targets.waveSizes(processor).contains(metadata.waveSize())) {
       throw new DecodeException(
           "the kernel '%s' has waves of %d lanes, which the definitions of %s lack"
@@ -84,15 +96,17 @@ public final class CodeObjectFile {
     Layout layout = isa.hardware().descriptor("kernel");
     int descriptorAddress = symbol(symbols, metadata.symbol()).address();
     byte[] descriptor = new byte[layout.bytes()];
-    ByteBuffer.wrap(image).get(descriptorAddress, descriptor);
+    ByteBuffer.wrap(image.bytes()).get(descriptorAddress, descriptor);
     Symbol function = symbol(symbols, metadata.name());
     if (descriptorAddress + layout.get(descriptor, "entry_offset") != function.address()
         || function.bytes() == 0
+        || function.address() < image.codeStart()
+        || function.address() >= image.codeStart() + image.code().length * Integer.BYTES
         || function.address() % isa.hardware().entry("code", "alignment") != 0) {
       throw new DecodeException(
           "the descriptor of the kernel '" + metadata.name() + "' has a wrong entry point");
     }
-    int[] code = dwords(ByteBuffer.wrap(image, function.address(), function.bytes()));
+    int[] code = dwords(ByteBuffer.wrap(image.bytes(), function.address(), function.bytes()));
     return new Kernel(isa, metadata, image, descriptor, function.address(), code);
   }
 

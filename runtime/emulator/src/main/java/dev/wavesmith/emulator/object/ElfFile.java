@@ -6,7 +6,9 @@ import dev.wavesmith.compiler.object.Elf;
 import dev.wavesmith.emulator.isa.DecodeException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,6 +16,9 @@ import java.util.Optional;
 final class ElfFile {
   private static final int MAX_IMAGE_BYTES = 1 << 28;
   private static final long IDENTITY_MASK = -1L >>> Byte.SIZE;
+
+  private static final int RELOCATION_SECTION = 4;
+  private static final int RELOCATION_BYTES = 24;
 
   // Offsets in the header.
   private static final int TYPE = 16;
@@ -27,7 +32,18 @@ final class ElfFile {
   /** Where a symbol lies in the loaded image. */
   record Symbol(int address, int bytes) {}
 
-  private record Segment(int type, int offset, int address, int fileBytes, int memoryBytes) {}
+  /** A range of the loaded image. */
+  record Extent(int address, int bytes) {}
+
+  /**
+   * A place in the image that holds the address of {@code target}, which counts from its start.
+   *
+   * @param undefinedSymbol empty unless the target lies in another file
+   */
+  record Relocation(int type, int address, long target, String undefinedSymbol) {}
+
+  private record Segment(
+      int type, int flags, int offset, int address, int fileBytes, int memoryBytes) {}
 
   private record Section(int type, int offset, int bytes, int link) {}
 
@@ -78,6 +94,54 @@ final class ElfFile {
     return image;
   }
 
+  Extent executableExtent() {
+    return extent(Elf.EXECUTE);
+  }
+
+  Extent writableExtent() {
+    return extent(Elf.WRITE);
+  }
+
+  /** From the first loaded segment with a flag to the last. */
+  private Extent extent(int flag) {
+    int start = Integer.MAX_VALUE;
+    int end = 0;
+    for (int i = 0; i < file.getChar(SEGMENT_COUNT); i++) {
+      Segment segment = segment(i);
+      if (segment.type() == Elf.LOAD_SEGMENT && (segment.flags() & flag) != 0) {
+        start = Math.min(start, segment.address());
+        end = Math.max(end, segment.address() + segment.memoryBytes());
+      }
+    }
+    return end == 0 ? new Extent(0, 0) : new Extent(start, end - start);
+  }
+
+  /** Those that are left to the loader. */
+  List<Relocation> relocations() {
+    List<Relocation> relocations = new ArrayList<>();
+    for (int i = 0; i < file.getChar(SECTION_COUNT); i++) {
+      Section section = section(i);
+      if (section.type() == RELOCATION_SECTION
+          && section(section.link()).type() == Elf.DYNAMIC_SYMBOL_SECTION) {
+        for (int at = 0; at < section.bytes(); at += RELOCATION_BYTES) {
+          relocations.add(relocation(section.offset() + at, section(section.link())));
+        }
+      }
+    }
+    return relocations;
+  }
+
+  private Relocation relocation(int at, Section symbols) {
+    int number = file.getInt(at + 12);
+    int symbol = symbols.offset() + size((long) number * Elf.SYMBOL_BYTES);
+    boolean isUndefined = number != 0 && file.getChar(symbol + 6) == 0;
+    return new Relocation(
+        file.getInt(at + 8),
+        sizeAt(at),
+        file.getLong(symbol + 8) + file.getLong(at + 16),
+        isUndefined ? string(section(symbols.link()).offset() + size(file.getInt(symbol))) : "");
+  }
+
   /** The contents of the first note of a type. */
   Optional<ByteBuffer> note(int type) {
     for (int i = 0; i < file.getChar(SEGMENT_COUNT); i++) {
@@ -121,7 +185,7 @@ final class ElfFile {
   private Segment segment(int index) {
     int at = sizeAt(SEGMENTS) + index * Elf.SEGMENT_BYTES;
     return new Segment(
-        file.getInt(at), sizeAt(at + 8), sizeAt(at + 16), sizeAt(at + 32), sizeAt(at + 40));
+        file.getInt(at), file.getInt(at + 4), sizeAt(at + 8), sizeAt(at + 16), sizeAt(at + 32), sizeAt(at + 40));
   }
 
   private Section section(int index) {

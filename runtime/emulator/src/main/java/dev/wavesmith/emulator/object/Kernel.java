@@ -3,12 +3,25 @@ package dev.wavesmith.emulator.object;
 import dev.wavesmith.compiler.object.Argument;
 import dev.wavesmith.emulator.isa.InstructionSet;
 import java.util.List;
+import java.util.Map;
 
 /** A kernel of a code object. Its arrays are not copied, and must not be changed. */
 public final class Kernel {
+  /**
+   * What the code counts on in a launch.
+   *
+   * @param pointeeAlignments of the pointers to shared memory, by their offset among the arguments
+   */
+  public record Limits(
+      int maxWorkgroupSize, boolean needsWholeWorkgroups, Map<Integer, Integer> pointeeAlignments) {
+    public int pointeeAlignment(Argument argument) {
+      return pointeeAlignments.getOrDefault(argument.offset(), 1);
+    }
+  }
+
   private final InstructionSet isa;
   private final Metadata metadata;
-  private final byte[] image;
+  private final Image image;
   private final byte[] descriptor;
   private final int entry;
   private final int[] code;
@@ -16,7 +29,7 @@ public final class Kernel {
   Kernel(
       InstructionSet isa,
       Metadata metadata,
-      byte[] image,
+      Image image,
       byte[] descriptor,
       int entry,
       int[] code) {
@@ -45,8 +58,12 @@ public final class Kernel {
     return metadata.workgroupSize();
   }
 
+  public Limits limits() {
+    return metadata.limits();
+  }
+
   /** The whole code object, as it is loaded. */
-  public byte[] image() {
+  public Image image() {
     return image;
   }
 

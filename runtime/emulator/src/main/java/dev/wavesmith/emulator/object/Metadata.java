@@ -6,7 +6,9 @@ import dev.wavesmith.emulator.isa.DecodeException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.msgpack.core.MessagePackException;
 import org.msgpack.core.MessageUnpacker;
 
@@ -20,7 +22,8 @@ record Metadata(
     String symbol,
     int waveSize,
     List<Integer> workgroupSize,
-    List<Argument> arguments) {
+    List<Argument> arguments,
+    Kernel.Limits limits) {
 
   /** Reads one item. */
   private interface Reader<T> {
@@ -50,35 +53,43 @@ record Metadata(
     int waveSize = 0;
     List<Integer> workgroupSize = List.of();
     List<Argument> arguments = List.of();
+    int maxWorkgroupSize = Integer.MAX_VALUE;
+    boolean needsWholeWorkgroups = false;
+    Map<Integer, Integer> alignments = new HashMap<>();
     for (int keys = in.unpackMapHeader(); keys > 0; keys--) {
       switch (in.unpackString()) {
         case ".name" -> name = in.unpackString();
         case ".symbol" -> symbol = in.unpackString();
         case ".wavefront_size" -> waveSize = in.unpackInt();
         case ".reqd_workgroup_size" -> workgroupSize = list(in, MessageUnpacker::unpackInt);
-        case ".args" -> arguments = list(in, Metadata::argument);
+        case ".args" -> arguments = list(in, item -> argument(item, alignments));
+        case ".max_flat_workgroup_size" -> maxWorkgroupSize = in.unpackInt();
+        case ".uniform_work_group_size" -> needsWholeWorkgroups = in.unpackInt() != 0;
         default -> in.skipValue();
       }
     }
-    return new Metadata(name, symbol, waveSize, workgroupSize, arguments);
+    return new Metadata(name, symbol, waveSize, workgroupSize, arguments, new Kernel.Limits(maxWorkgroupSize, needsWholeWorkgroups, alignments));
   }
 
-  private static Argument argument(MessageUnpacker in) throws IOException {
+  private static Argument argument(MessageUnpacker in, Map<Integer, Integer> alignments) throws IOException {
     String name = "";
     String typeName = "";
     String valueKind = "";
     int offset = 0;
     int bytes = 0;
+    int alignment = 1;
     for (int keys = in.unpackMapHeader(); keys > 0; keys--) {
       switch (in.unpackString()) {
         case ".name" -> name = in.unpackString();
         case ".type_name" -> typeName = in.unpackString();
         case ".value_kind" -> valueKind = in.unpackString();
         case ".offset" -> offset = in.unpackInt();
+        case ".pointee_align" -> alignment = in.unpackInt();
         case ".size" -> bytes = in.unpackInt();
         default -> in.skipValue();
       }
     }
+    alignments.put(offset, alignment);
     return new Argument(name, typeName, valueKind, offset, bytes);
   }
 

@@ -1,0 +1,140 @@
+package dev.wavesmith.emulator.launch;
+
+import dev.wavesmith.CompileException;
+import dev.wavesmith.UnsupportedFeatureException;
+import dev.wavesmith.compiler.object.Argument;
+import dev.wavesmith.emulator.memory.GlobalMemory;
+import dev.wavesmith.emulator.memory.Junk;
+import dev.wavesmith.emulator.memory.Region;
+import dev.wavesmith.emulator.object.Kernel;
+import java.util.List;
+
+/** Lays out a kernel's own and hidden arguments as its metadata says. The gaps hold junk. */
+final class ArgumentSegment {
+  private static final String HIDDEN = "hidden_";
+  private static final String BUFFER = "global_buffer";
+  private static final String LOCAL = "dynamic_shared_pointer";
+  private static final int MAX_BYTES = 1 << 20;
+
+  /** A runtime allocates whole lines, and compilers widen loads of the last arguments. */
+  private static final int LINE_BYTES = 64;
+
+  private final Kernel kernel;
+  private final Launch launch;
+  private final GlobalMemory memory;
+  private final Region segment;
+  private final long staticSharedBytes;
+  private long sharedBytes;
+
+  ArgumentSegment(Kernel kernel, Launch launch, List<KernelArgument> given, GlobalMemory memory) {
+    this.kernel = kernel;
+    this.launch = launch;
+    this.memory = memory;
+    int size = kernel.setting("argument_bytes");
+    if (size < 0 || size > MAX_BYTES) {
+      throw new CompileException("the kernel's arguments take more than " + MAX_BYTES + " bytes");
+    }
+    segment = Region.writable("the arguments", new byte[(size + LINE_BYTES - 1) & -LINE_BYTES]);
+    new Junk().fill(segment.bytes());
+    staticSharedBytes = Integer.toUnsignedLong(kernel.setting("shared_bytes"));
+    sharedBytes = staticSharedBytes;
+    for (Argument argument : kernel.arguments()) {
+      if (argument.offset() < 0
+          || argument.bytes() < 0
+          || argument.bytes() > segment.bytes().length - argument.offset()) {
+        throw new CompileException("the metadata has an argument outside the kernel's arguments");
+      }
+    }
+    List<Argument> own = kernel.arguments().stream().filter(ArgumentSegment::isOwn).toList();
+    if (own.size() != given.size()) {
+      throw new CompileException(
+          "the kernel takes %d arguments, not %d".formatted(own.size(), given.size()));
+    }
+    for (int i = 0; i < own.size(); i++) {
+      put(i, own.get(i), given.get(i));
+    }
+    for (Argument argument : kernel.arguments()) {
+      if (argument.valueKind().startsWith(HIDDEN)
+          && !argument.valueKind().equals(Argument.HIDDEN_PADDING)) {
+        put(argument, hidden(argument.valueKind().substring(HIDDEN.length())));
+      }
+    }
+  }
+
+  byte[] bytes() {
+    return segment.bytes();
+  }
+
+  /** What the local arguments add to the kernel's own shared memory. */
+  long addedSharedBytes() {
+    return sharedBytes - staticSharedBytes;
+  }
+
+  private static boolean isOwn(Argument argument) {
+    boolean isPadding = argument.name().equals(Argument.PADDING) && argument.typeName().isEmpty();
+    return !argument.valueKind().startsWith(HIDDEN) && !isPadding;
+  }
+
+  private void put(int index, Argument argument, KernelArgument given) {
+    String kind = argument.valueKind();
+    if (!List.of(Argument.BY_VALUE, BUFFER, LOCAL).contains(kind)) {
+      throw new UnsupportedFeatureException(
+          "argument %d is of the kind '%s', which the emulator cannot pass".formatted(index, kind));
+    } else if (given instanceof KernelArgument.Value value
+        && !kind.equals(LOCAL)
+        && value.bytes().size() == argument.bytes()) {
+      System.arraycopy(value.bytes().bytes(), 0, bytes(), argument.offset(), argument.bytes());
+    } else if (given instanceof KernelArgument.Buffer buffer && kind.equals(BUFFER)) {
+      put(argument, memory.addressOf(buffer.memory()));
+    } else if (given instanceof KernelArgument.Local local && kind.equals(LOCAL)) {
+      if (local.bytes() < 0) {
+        throw new CompileException("argument " + index + " has a negative size");
+      }
+      long alignment = Math.max(1, kernel.limits().pointeeAlignment(argument));
+      sharedBytes = (sharedBytes + alignment - 1) / alignment * alignment;
+      put(argument, sharedBytes);
+      sharedBytes += local.bytes();
+    } else {
+      throw new CompileException(
+          "argument %d must be %s"
+              .formatted(
+                  index,
+                  switch (kind) {
+                    case BUFFER -> "a buffer";
+                    case LOCAL -> "local memory";
+                    default -> "a value of " + argument.bytes() + " bytes";
+                  }));
+    }
+  }
+
+  private void put(Argument argument, long value) {
+    segment.store(argument.offset(), Math.min(argument.bytes(), Long.BYTES), value);
+  }
+
+  private long hidden(String kind) {
+    int axis = kind.matches(".*_[xyz]") ? kind.charAt(kind.length() - 1) - 'x' : -1;
+    return switch (axis < 0 ? kind : kind.substring(0, kind.length() - 2)) {
+      case "block_count" -> launch.global().size(axis) / launch.local().size(axis);
+      case "group_size" -> launch.local().size(axis);
+      case "remainder" -> launch.global().size(axis) % launch.local().size(axis);
+      case "global_offset" -> launch.offset().size(axis);
+      case "grid_dims" -> launch.dimensions();
+      case "dynamic_lds_size" -> addedSharedBytes();
+      case "private_base", "shared_base" ->
+          kernel.isa().hardware().table("register_values").getOrDefault("src_" + kind, 0L)
+              >>> Integer.SIZE;
+      // Compilers list these services of the runtime whether or not the code uses them.
+      case "printf_buffer",
+          "hostcall_buffer",
+          "heap_v1",
+          "default_queue",
+          "completion_action",
+          "multigrid_sync_arg",
+          "queue_ptr" ->
+          memory.map(Region.absent(HIDDEN + kind));
+      default ->
+          throw new UnsupportedFeatureException(
+              "the emulator does not know the argument '" + HIDDEN + kind + "'");
+    };
+  }
+}
