@@ -49,7 +49,7 @@ final class ReportText {
     worst.values().stream()
         .filter(f -> f.verdict() != Verdict.PROVED)
         .sorted(Comparator.comparing(Finding::verdict))
-        .forEach(f -> text.append(finding(f)));
+        .forEach(f -> text.append(f.verdict() == Verdict.REFUTED ? finding(f) : finding(f, "")));
     for (Finding.Kind kind : Finding.Kind.values()) {
       Collection<Verdict> verdicts = report.verdicts(kind).values();
       if (!verdicts.isEmpty()) {
@@ -69,8 +69,11 @@ final class ReportText {
   }
 
   static String finding(Finding f) {
-    return "%s: %s %s: %s [%s]\n"
-            .formatted(f.span(), f.verdict(), f.rule(), f.instance(), String.join(" ", f.targets()))
+    return finding(f, " [" + String.join(" ", f.targets()) + "]");
+  }
+
+  private static String finding(Finding f, String targets) {
+    return "%s: %s %s: %s%s\n".formatted(f.span(), f.verdict(), f.rule(), f.instance(), targets)
         + f.detail().indent(4);
   }
 

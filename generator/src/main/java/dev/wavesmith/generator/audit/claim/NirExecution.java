@@ -70,6 +70,11 @@ final class NirExecution extends Execution {
   }
 
   private void runWhere(Value condition, List<Step> steps, List<Code.Variable> assigned) {
+    if (condition.isUniform && condition.at(wave.own).is(1)) {
+      // No lane parts from the others, so what was uniform stays so.
+      run(steps);
+      return;
+    }
     Value outer = state.active;
     List<Value> before = assigned.stream().map(this::value).toList();
     state.active = new Value(1, false, lane -> f.and(outer.at(lane), condition.at(lane)));
