@@ -25,6 +25,8 @@ record OperandType(String element, int count, String extent, List<String> words)
           "no_constant",
           "no_literal",
           "whole",
+          "half",
+          "unaligned",
           "any",
           "splat",
           "or_off",
@@ -83,7 +85,7 @@ record OperandType(String element, int count, String extent, List<String> words)
 
   /** One of the few ways in which the assembler writes constants. */
   String constants() {
-    if (elementBits() == 16 && !is16Bits()) {
+    if (elementBits() == 16 && count > 1) {
       return is("splat") ? "f16_splat" : isFloat() ? element + "x2" : "b32";
     }
     return elementBits() == 16 || elementBits() == 64 ? element : "b32";

@@ -66,6 +66,9 @@ public final class TextFormat {
   /** The type words that the template gives some operands. */
   private final Map<String, List<String>> styles = new HashMap<>();
 
+  /** The tables by which the template writes some fields. */
+  private final Map<String, Map<String, Long>> valueNames = new HashMap<>();
+
   TextFormat(TextLanguage language, TextLanguage.Layout layout, Item.@Nullable Syntax syntax) {
     this.language = language;
     this.layout = layout;
@@ -147,6 +150,10 @@ public final class TextFormat {
           checkOperand(hole);
         } else {
           checkNumber(hole, depth);
+          Map<String, Long> names = language.tables.get(String.join(" ", hole.styles()));
+          if (field != null && hole.bits() == null && names != null) {
+            valueNames.put(field.name(), names);
+          }
         }
       }
     }
@@ -288,6 +295,12 @@ public final class TextFormat {
   /** Whether the template, and not a shape, gives the operand its type. */
   public boolean hasType(String operand) {
     return !styles.getOrDefault(operand, List.of()).stream().allMatch(OperandType::isQualifier);
+  }
+
+  /** False where a table writes the field, and has no name for the value. */
+  public boolean canWrite(Field field, long value) {
+    Map<String, Long> names = valueNames.get(field.name());
+    return names == null || names.containsValue(value);
   }
 
   public boolean showsLabel() {

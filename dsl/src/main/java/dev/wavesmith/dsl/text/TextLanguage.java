@@ -64,6 +64,7 @@ public final class TextLanguage {
     registers.putAll(table("registers"));
     registers.putAll(table("other_registers"));
     settings.putAll(parameters);
+    settings.put("vector_source", -1L);
     settings.putAll(table("assembly"));
     settings.put("sink", registers.getOrDefault("null", -1L));
   }

@@ -48,6 +48,9 @@ final class Candidate {
   /** An instance that assembles, with a register in each operand. */
   @Nullable Sample base;
 
+  /** How many places of a list LLVM lets it fill. */
+  int listPlaces = 1;
+
   boolean isOnlyWave32;
   boolean hasOneScalarSource;
   final List<Sample> samples = new ArrayList<>();
@@ -88,10 +91,23 @@ final class Candidate {
 
   /** {@code skew} moves the operand's registers to another bank. */
   BitSet withVgpr(BitSet bits, Field operand, int skew) {
+    return withVgprs(bits, operand, skew, listPlaces);
+  }
+
+  boolean hasList() {
+    return operands.stream().anyMatch(operand -> format.isList(operand.name()));
+  }
+
+  /** The most registers that the bits of an operand can name one by one. */
+  int places(Field operand) {
+    return format.isList(operand.name()) ? operand.bits().size() / LIST_BITS : 1;
+  }
+
+  BitSet withVgprs(BitSet bits, Field operand, int skew, int places) {
     int first = FIRST_REGISTER + VGPRS_EACH * operands.indexOf(operand) + skew;
     BitSet changed = present(bits, operand);
     int each = format.isList(operand.name()) ? LIST_BITS : operand.bits().size();
-    for (int at = 0; at < operand.bits().size(); at += each) {
+    for (int at = 0; at < Math.min(operand.bits().size(), each * places); at += each) {
       FieldBits.set(changed, operand.bits().subList(at, at + each), kind(operand).vgpr() + first++);
     }
     return changed;

@@ -127,7 +127,11 @@ final class Fitting {
   }
 
   private Shape shape(List<Candidate> encodings, List<String> variants) {
-    return Shapes.of(encodings, implied.getOrDefault(encodings.get(0), Set.of()), variants);
+    Candidate home = encodings.get(0);
+    return Shapes.of(
+        encodings.stream().filter(other -> other.equals(home) || !other.hasList()).toList(),
+        implied.getOrDefault(home, Set.of()),
+        variants);
   }
 
   private void fit(Candidate candidate, Set<Sample> samples) {
@@ -230,7 +234,8 @@ final class Fitting {
       trials.add(
           spelling,
           explains -> {
-            if (Arrays.equals(spelling.fixedMask(), fit.spelling().fixedMask())
+            // A modifier that gives a list a length of another format only seems to be fixed.
+            if ((fit.candidate().hasList() || Arrays.equals(spelling.fixedMask(), fit.spelling().fixedMask()))
                 && spelling.body().onlyWaveSize() == fit.spelling().body().onlyWaveSize()
                 && fit.explained().stream().allMatch(explains)
                 && ++agreeing[0] == fits.size()) {

@@ -26,7 +26,11 @@ public final class LlvmMc {
   private static final String ENCODING = "; encoding: [";
   private static final Pattern ERROR = Pattern.compile("(?m)^<stdin>:(\\d+):\\d+: error");
 
-  private record Output(List<String> lines, String errors) {}
+  private static final Pattern WARNING = Pattern.compile("(?m)^<stdin>:(\\d+):\\d+: warning");
+  private static final int CRASH_BATCH = 2_000;
+  private static final int INVALID = -1;
+
+  private record Output(boolean hasCrashed, List<String> lines, String errors) {}
 
   private final List<String> command;
 
@@ -69,7 +73,7 @@ public final class LlvmMc {
     return answers;
   }
 
-  /** A question on which LLVM crashes is found by splitting the batch, and has no answer. */
+  /** A question that spoils its batch is found by splitting the batch, and has no answer. */
   private static <Q, A> void answer(
       List<Q> questions, Function<List<Q>, @Nullable Map<Q, A>> ask, Map<Q, A> answers) {
     Map<Q, A> batch = ask.apply(questions);
@@ -89,8 +93,9 @@ public final class LlvmMc {
       append(input, List.of(marker));
     }
     Output output = run("-disassemble", input);
-    if (output == null) {
-      return null;
+    if (output.hasCrashed()) {
+      List<List<Integer>> harmless = withoutCrashes(codes);
+      return harmless.size() < codes.size() ? disassembleBatch(harmless) : null;
     }
     Map<List<Integer>, String> texts = new HashMap<>();
     int index = -1;
@@ -102,6 +107,35 @@ public final class LlvmMc {
       }
     }
     return index == codes.size() ? texts : null;
+  }
+
+  /**
+   * A crash loses the answers but not the warnings, so an invalid dword before each question tells
+   * how far LLVM came.
+   */
+  private List<List<Integer>> withoutCrashes(List<List<Integer>> codes) {
+    List<List<Integer>> harmless = new ArrayList<>();
+    for (int at = 0; at < codes.size(); ) {
+      List<List<Integer>> part = codes.subList(at, Math.min(codes.size(), at + CRASH_BATCH));
+      StringBuilder input = new StringBuilder();
+      for (List<Integer> code : part) {
+        append(input, List.of(INVALID));
+        append(input, code);
+      }
+      Output output = run("-disassemble", input);
+      int passed =
+          output.hasCrashed()
+              ? WARNING
+                  .matcher(output.errors())
+                  .results()
+                  .mapToInt(warning -> (Integer.parseInt(warning.group(1)) - 1) / 2)
+                  .max()
+                  .orElse(0)
+              : part.size();
+      harmless.addAll(part.subList(0, passed));
+      at += passed + (output.hasCrashed() ? 1 : 0);
+    }
+    return harmless;
   }
 
   private static void append(StringBuilder input, List<Integer> code) {
@@ -116,7 +150,7 @@ public final class LlvmMc {
 
   private @Nullable Map<String, List<Integer>> assembleBatch(List<String> texts) {
     Output output = run("-show-encoding", String.join("\n", texts) + "\n");
-    if (output == null) {
+    if (output.hasCrashed()) {
       return null;
     }
     Set<Integer> refused =
@@ -153,8 +187,7 @@ public final class LlvmMc {
     return words;
   }
 
-  /** Null if the program crashed. */
-  private @Nullable Output run(String mode, CharSequence input) {
+  private Output run(String mode, CharSequence input) {
     List<String> arguments = new ArrayList<>(command);
     arguments.add(mode);
     try {
@@ -172,9 +205,7 @@ public final class LlvmMc {
         if (messages.contains("is not a recognized processor")) {
           throw new IOException(messages.lines().findFirst().orElseThrow().split(" \\(", 2)[0]);
         }
-        return status > 1
-            ? null
-            : new Output(
+        return new Output(status > 1,
                 text.lines()
                     .map(String::strip)
                     .filter(l -> !l.isEmpty() && !l.startsWith("."))

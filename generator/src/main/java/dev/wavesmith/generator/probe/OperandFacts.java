@@ -24,7 +24,7 @@ final class OperandFacts {
   static final String MINUS_ONE_16 = "0xffff";
   static final String REAL = "1.5";
   static final List<String> CONSTANTS =
-      List.of(HALF_F16, HALF_BF16, HALF_F32, HALF_F64, HALF_TWICE, MINUS_ONE_16, REAL);
+      List.of(HALF_F16, HALF_BF16, HALF_F32, HALF_F64, MINUS_ONE_16, HALF_TWICE, REAL);
 
   final Set<Choice> taken = new HashSet<>();
 
@@ -40,6 +40,10 @@ final class OperandFacts {
   /** Whether it is a whole register in a field that could name a half. */
   boolean isWhole;
 
+  /** Whether LLVM refuses it without the name of a half, which it lets others leave out. */
+  boolean needsHalf;
+
+  boolean isUnaligned;
   boolean isAccumulator;
   boolean hasFloatModifiers;
 
@@ -54,6 +58,8 @@ final class OperandFacts {
       union.dwords = Math.max(union.dwords, facts.dwords);
       union.extent = union.extent.isEmpty() ? facts.extent : union.extent;
       union.isHalf |= facts.isHalf;
+      union.needsHalf |= facts.needsHalf;
+      union.isUnaligned |= facts.isUnaligned;
       union.isWhole |= facts.isWhole;
       union.isAccumulator |= facts.isAccumulator;
       union.hasFloatModifiers |= facts.hasFloatModifiers;
@@ -79,11 +85,17 @@ final class OperandFacts {
     if (inlineConstants.contains(HALF_TWICE)) {
       words.add("splat");
     }
+    if (isHalf && needsHalf) {
+      words.add("half");
+    }
+    if (isUnaligned) {
+      words.add("unaligned");
+    }
     if (isWhole && sized.endsWith("16")) {
       words.add("whole");
     }
     if (extent.isEmpty() || !sized.matches("b(32|64|96|\\d{3,})|b32x\\d+")) {
-      words.add(extent.isEmpty() ? sized : sized.replaceFirst("x\\d+", ""));
+      words.add(extent.isEmpty() ? sized : sized.replaceFirst("x\\d+", sized.contains("16x") ? "x2" : ""));
     }
     if (!extent.isEmpty()) {
       words.add(extent);

@@ -66,7 +66,7 @@ public record Probe(List<Mnemonic> rows, List<String> unexplained, List<String> 
           texts::add);
     }
     questions.ask();
-    Set<String> named = new HashSet<>();
+    Set<String> named = new HashSet<>(language.table("only_decoded").keySet());
     rows.stream()
         .flatMap(row -> language.spell(row).stream())
         .forEach(s -> named.addAll(List.of(s.name(), s.name() + s.body().format().suffix())));

@@ -50,7 +50,19 @@ final class Questions {
 
   /** Takes bits to text and back, which clears those that LLVM ignores. */
   void roundTrip(Candidate candidate, BitSet bits, Consumer<Sample> answer) {
-    decode(bits, candidate.format.dwords(), text -> encode(candidate, shortened(text), answer));
+    decode(
+        bits,
+        candidate.format.dwords(),
+        text -> encode(candidate, shortened(text), sample -> settle(candidate, bits, sample, answer)));
+  }
+
+  /** Where the assembler changed the bits, it may have ignored some of the text too. */
+  private void settle(Candidate candidate, BitSet asked, Sample sample, Consumer<Sample> answer) {
+    if (sample.bits().get(0, candidate.format.dwords() * Integer.SIZE).equals(asked)) {
+      answer.accept(sample);
+    } else {
+      decodings.add(new Decoding(sample.code(), text -> encode(candidate, text, answer)));
+    }
   }
 
   /** Only the low half of the filler suits an operand of any size. */

@@ -44,8 +44,8 @@ final class Sweep {
     for (Candidate candidate : all) {
       if (candidate.startText.isEmpty()) {
         // Some instructions exist only with a flag.
-        settings(candidate.format).stream()
-            .filter(flag -> flag.bits().size() == 1)
+        candidate.format.modifiers().stream()
+            .filter(flag -> flag.part().isEmpty() && flag.bits().size() == 1)
             .forEach(flag -> tryStart(candidate, flipped(candidate.start, flag)));
       }
     }
@@ -91,11 +91,11 @@ final class Sweep {
         .toList();
   }
 
-  /** All values of a narrow field, and some of a wide one. */
-  static long[] values(Field field) {
+  /** The values of a narrow field, and some of a wide one. LLVM may crash on one without a name. */
+  static long[] values(TextFormat format, Field field) {
     int width = field.bits().size();
     return width <= MAX_EXHAUSTED_BITS
-        ? LongStream.range(0, 1L << width).toArray()
+        ? LongStream.range(0, 1L << width).filter(value -> format.canWrite(field, value)).toArray()
         : new long[] {1, 3, 1L << (width - 1), (1L << width) - 1};
   }
 
@@ -116,6 +116,13 @@ final class Sweep {
       if (kind(operand).vgpr() >= 0) {
         tryRegister(
             candidate, operand, Choice.VGPR, candidate.withVgpr(candidate.start, operand, 0));
+        for (int places = 2; places <= candidate.places(operand); places++) {
+          int filled = places;
+          questions.decode(
+              candidate.withVgprs(candidate.start, operand, 0, places),
+              candidate.format.dwords(),
+              text -> candidate.listPlaces = filled);
+        }
       }
       if (kind(operand).sgpr() >= 0) {
         tryRegister(candidate, operand, Choice.SGPR, candidate.withSgpr(candidate.start, operand));
@@ -160,7 +167,7 @@ final class Sweep {
     }
     List<UnaryOperator<BitSet>> steps = new ArrayList<>();
     for (Field field : settings(candidate.format)) {
-      LongStream.of(values(field))
+      LongStream.of(values(candidate.format, field))
           .forEach(value -> steps.add(bits -> with(bits, field.bits(), value)));
     }
     // Only instructions whose operand sizes vary need two changes.

@@ -55,6 +55,7 @@ final class Variations {
       candidate.operands.forEach(operand -> varyOperand(candidate, operand));
       tryTwoScalars(candidate);
       tryWave64(candidate);
+      tryWithoutHalves(candidate);
     }
     questions.ask();
     if (inWave64 != null) {
@@ -81,13 +82,13 @@ final class Variations {
             .filter(field -> field.part().isEmpty() || candidate.facts.containsKey(field.owner()))
             .toList();
     fields.forEach(field -> candidate.varied.put(field.name(), new ArrayList<>()));
-    Set<BitSet> trials = singleChanges(base, fields, exhausted.add(candidate.format));
+    Set<BitSet> trials = singleChanges(candidate.format, base, fields, exhausted.add(candidate.format));
     if (candidate.format.decidesSizes()) {
       // A flag may change a size only at some values of another field.
       List<Field> flags = fields.stream().filter(field -> field.bits().size() == 1).toList();
       List<Field> others = fields.stream().filter(field -> field.bits().size() == 3).toList();
-      singleChanges(base, flags, false)
-          .forEach(bits -> trials.addAll(singleChanges(bits, others, false)));
+      singleChanges(candidate.format, base, flags, false)
+          .forEach(bits -> trials.addAll(singleChanges(candidate.format, bits, others, false)));
     }
     BitSet old = candidate.base().bits();
     Consumer<Sample> note =
@@ -107,13 +108,13 @@ final class Variations {
         note.andThen(candidate.samples::add));
   }
 
-  private static Set<BitSet> singleChanges(BitSet base, List<Field> fields, boolean isThorough) {
+  private static Set<BitSet> singleChanges(TextFormat format, BitSet base, List<Field> fields, boolean isThorough) {
     Set<BitSet> changes = new LinkedHashSet<>();
     for (Field field : fields) {
       LongStream values =
           isThorough && field.bits().size() <= MAX_EXHAUSTED_BITS
               ? LongStream.range(0, 1L << field.bits().size())
-              : LongStream.of(Sweep.values(field));
+              : LongStream.of(Sweep.values(format, field));
       values.forEach(value -> changes.add(with(base, field.bits(), value)));
     }
     changes.remove(base);
@@ -137,6 +138,12 @@ final class Variations {
           Choice.VGPR,
           hasOne ? base : candidate.withVgpr(base, operand, 0),
           s -> {});
+    }
+    if (kind.vgpr() >= 0 && language.setting("vgpr_alignment") > 1) {
+      tryBits(
+          candidate,
+          candidate.withVgpr(base, operand, 1),
+          sample -> facts.isUnaligned = candidate.seen(sample.text(), operand).dwords() > 1);
     }
     if (kind.sgpr() >= 0) {
       tryChoice(candidate, facts, Choice.SGPR, candidate.withSgpr(base, operand), sample -> {});
@@ -176,7 +183,14 @@ final class Variations {
           candidate,
           CONSTANT_TEXT.matcher(inline.text()).replaceFirst(constant),
           sample -> {
-            boolean isLiteral = FieldBits.get(sample.bits(), operand.bits()) == literal;
+            long code = FieldBits.get(sample.bits(), operand.bits());
+            if (code == language.table("constants").getOrDefault("zero_code", -1L)
+                || (constant.equals(OperandFacts.HALF_TWICE)
+                    && facts.inlineConstants.contains(OperandFacts.MINUS_ONE_16))) {
+              // LLVM cut the constant down to its low half.
+              return;
+            }
+            boolean isLiteral = code == literal;
             (isLiteral ? facts.literalConstants : facts.inlineConstants).add(constant);
             if (!isLiteral) {
               candidate.samples.add(sample);
@@ -201,6 +215,17 @@ final class Variations {
           candidate,
           candidate.withSgpr(first, sources.get(1)),
           sample -> candidate.hasOneScalarSource = false);
+    }
+  }
+
+  private void tryWithoutHalves(Candidate candidate) {
+    String base = candidate.base().text();
+    if (language.setting("names_low_halves") == 0 && base.contains(".l")) {
+      candidate.facts.values().forEach(facts -> facts.needsHalf = true);
+      questions.encode(
+          candidate,
+          base.replace(".l", ""),
+          sample -> candidate.facts.values().forEach(facts -> facts.needsHalf = false));
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Gives every form of a target seeded operands and modifiers, and compares the two toolchains. */
 final class EncodingComparison {
@@ -32,6 +33,7 @@ final class EncodingComparison {
   private final Random random = new Random(1);
   private final Set<TextForm> untested = new LinkedHashSet<>();
   private final List<String> differences = new ArrayList<>();
+  private final Map<String, Integer> unnamed = new HashMap<>();
   private int compared;
 
   EncodingComparison(Target target, String program) {
@@ -79,7 +81,7 @@ final class EncodingComparison {
       if (text != null && text.problem() == null && text.form().equals(form)) {
         state = next;
         isValid = true;
-      } else {
+      } else if (isWorthAsking(text)) {
         refused = next;
       }
       if (step % (STEPS / SAMPLES) == 0) {
@@ -87,6 +89,14 @@ final class EncodingComparison {
         codes.add(list(refused == null ? state : refused));
       }
     }
+  }
+
+  /** LLVM crashes on some values that have no name, which is slow; a few of each are enough. */
+  private boolean isWorthAsking(@Nullable InstructionText refused) {
+    String problem = refused == null ? null : refused.problem();
+    return problem == null
+        || !problem.contains("has no name")
+        || unnamed.merge(problem, 1, Integer::sum) <= STEPS;
   }
 
   private void compare(List<List<Integer>> codes) {
@@ -126,7 +136,7 @@ final class EncodingComparison {
     // LLVM may refuse an operand that we decode, but it must not read our text as other bits.
     for (List<Integer> code : codes) {
       InstructionText text = InstructionText.of(dialect, waveSize, array(code), 0);
-      if (text != null && text.problem() == null) {
+      if (text != null && text.problem() == null && !isLlvmsMistake(text.text())) {
         ourTexts.putIfAbsent(text.text(), code.subList(0, text.end()));
       }
     }
@@ -145,9 +155,11 @@ final class EncodingComparison {
         });
   }
 
-  /** No processor with dual instructions has this operand, and LLVM refuses it in all others. */
   private static boolean isLlvmsMistake(String text) {
-    return text.startsWith("v_dual") && text.contains("src_lds_direct");
+    // No processor with dual instructions has this operand, and LLVM refuses it in all others.
+    return (text.startsWith("v_dual") && text.contains("src_lds_direct"))
+        // It encodes sc1 here when the operands are not accumulators, and loses it when they are.
+        || (text.startsWith("flat_atomic") && text.matches("\\w+_f64 .*a\\[.* sc1"));
   }
 
   private static List<Integer> list(int[] code) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Holds the mnemonics of each processor that has any against llvm-mc. The property {@code
+ * Holds the mnemonics of each processor against llvm-mc. The property {@code
  * wavesmith.target} narrows the targets, and {@code wavesmith.slice} takes one of them in turn.
  */
 @Tag("conformance")
@@ -37,11 +37,13 @@ class MnemonicsAgainstLlvmTest {
     List<Named<Target>> targets =
         model.targets().stream()
             .filter(target -> target.processor().matches(wanted) || target.id().matches(wanted))
-            .filter(target -> !target.assembly().mnemonics().isEmpty())
             .map(target -> Named.of(target.id(), target))
             .toList();
     Integer slice = Integer.getInteger("wavesmith.slice");
-    return slice == null ? targets.stream() : Stream.of(targets.get(slice % targets.size()));
+    // Slices that name the same targets lie a power of two apart, so they differ in one bit.
+    return slice == null
+        ? targets.stream()
+        : Stream.of(targets.get(Integer.bitCount(slice) % targets.size()));
   }
 
   static Stream<String> processors() {

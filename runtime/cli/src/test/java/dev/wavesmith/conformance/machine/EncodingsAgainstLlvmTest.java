@@ -59,17 +59,17 @@ class EncodingsAgainstLlvmTest {
     assertThat(
             IntStream.range(0, samples.size())
                 .filter(
-                    i -> !withoutZeroOffset(theirs.get(i)).equals(withoutZeroOffset(ours.get(i))))
+                    i -> !plain(theirs.get(i)).equals(plain(ours.get(i))))
                 .mapToObj(i -> ours.get(i) + " <> " + theirs.get(i) + "\n")
                 .toList())
         .isEmpty();
   }
 
-  /** LLVM has several spellings of a scalar load at offset 0, all with the same bytes. */
-  private static String withoutZeroOffset(String text) {
+  /** LLVM has several spellings of a scalar load at offset 0, and of a register's low half. */
+  private static String plain(String text) {
     return text.startsWith("s_")
         ? text.replace(" offset:0x0", "").replace(", 0x0", ", null")
-        : text;
+        : text.replace(".l", "");
   }
 
   private static String text(InstructionSet isa, Sample sample) {

@@ -47,6 +47,11 @@ enum ConstantType {
     return isBrainFloat() ? Floats.nearest(32, value) >>> 16 : bits(value);
   }
 
+  /** The float to write for an inline one, which must not round to other bits. */
+  double inlineValue(double value) {
+    return isBrainFloat() ? Floats.value(32, inlineBits(value) << 16) : value;
+  }
+
   /** Whether a float is too large or too small for such an operand. */
   boolean cannotHold(double value) {
     int checked = isBrainFloat() ? 32 : floatWidth;

@@ -67,7 +67,7 @@ final class Constants {
   int code(ConstantType type, double value) {
     long bits = type.bits(value);
     for (int i = 0; i < floats.length; i++) {
-      if (type.bits(floats[i]) == bits) {
+      if (type.bits(floats[i]) == bits || type.inlineBits(floats[i]) == bits) {
         return floatCodes[i];
       }
     }
@@ -75,7 +75,7 @@ final class Constants {
   }
 
   /** The constant that a code names, if any. */
-  @Nullable String text(int code) {
+  @Nullable String text(ConstantType type, int code) {
     if (code >= zero && code <= zero + largest) {
       return Integer.toString(code - zero);
     } else if (code >= minusOne && code < minusOne - least) {
@@ -83,7 +83,7 @@ final class Constants {
     }
     for (int i = 0; i < floats.length; i++) {
       if (floatCodes[i] == code) {
-        return Double.toString(floats[i]);
+        return Double.toString(type.inlineValue(floats[i]));
       }
     }
     return null;

@@ -49,7 +49,7 @@ public final class InstructionText {
     words.values[Words.WAVE64] = waveSize / 64;
     namesHalves = dialect.setting("names_low_halves") != 0;
     for (Piece piece : form.pieces) {
-      namesHalves |= piece.style == Piece.Style.OPERAND && isHighHalf(piece.operand());
+      namesHalves |= piece.style == Piece.Style.OPERAND && needsHalves(piece.operand());
     }
     text.append(dialect.mnemonic(form)).append(' ');
     boolean isWritten = sequence(form.pieces);
@@ -175,6 +175,24 @@ public final class InstructionText {
     return (value < 0 ? "-0x" : "0x") + Long.toHexString(Math.abs(value));
   }
 
+  private boolean needsHalves(OperandShape shape) {
+    return shape.needsHalf || isHighHalf(shape) || (shape.namesHalf && choosesAnyHalf(shape.high));
+  }
+
+  /** Whether the modifier that has an operand's bit for the high half is not at its default. */
+  private boolean choosesAnyHalf(int[] high) {
+    for (Piece piece : form.pieces) {
+      if (piece.style == Piece.Style.OPTIONAL && high.length > 0 && !hasItsValue(piece)) {
+        for (int bit : piece.bits) {
+          if (bit == high[0]) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
   private boolean isHighHalf(OperandShape shape) {
     OperandKind kind = shape.kind;
     long number = words.get(shape.bits) - kind.vgpr();
@@ -228,7 +246,7 @@ public final class InstructionText {
           shape.kind.inline() && constants.code(shape.constants, value) != Constants.NONE;
       return looksInline ? "lit(" + hex(value) + ")" : hex(value);
     }
-    return shape.kind.inline() ? constants.text(code) : null;
+    return shape.kind.inline() ? constants.text(shape.constants, code) : null;
   }
 
   private @Nullable String register(OperandShape shape, int code, int dwords) {

@@ -122,7 +122,8 @@ final class OperandReader {
     char only = letters == before + 1 ? line.charAt(before) : 0;
     line.at = letters;
     if (isNumbered && (only == 'v' || only == 'a')) {
-      if (!run(dialect.setting("vgpr_count"), dialect.setting("vgpr_alignment"))) {
+      int alignment = shape.isUnaligned ? 1 : dialect.setting("vgpr_alignment");
+      if (!run(dialect.setting("vgpr_count"), alignment)) {
         return Found.INVALID;
       }
       char suffix = line.charAt(line.at) == '.' ? line.charAt(line.at + 1) : 0;
@@ -205,7 +206,9 @@ final class OperandReader {
     if (first >> kind.shift() << kind.shift() != first || code >>> shape.bits.length != 0) {
       return refuse("this operand cannot be that register");
     }
-    if (shape.isSource && first != dialect.setting("sink")) {
+    if (shape.isSource
+        && first != dialect.setting("sink")
+        && first != dialect.setting("vector_source")) {
       reading.readsScalar(first << Byte.SIZE | dwords);
     }
     return (dwords == RegisterNames.ANY_SIZE || size(dwords))
@@ -292,6 +295,9 @@ final class OperandReader {
     int code = mayBeInline ? dialect.constants.code(type, value) : Constants.NONE;
     if (code != Constants.NONE) {
       return store(code);
+    }
+    if (type == ConstantType.F16 || type == ConstantType.BF16) {
+      return literal((int) (value & Bits.ones(type.width)));
     }
     return Constants.fits(value, 32) ? literal((int) value) : refuse("a literal has 32 bits");
   }

@@ -36,6 +36,9 @@ final class OperandShape {
   final boolean namesHalf;
   final boolean isAlwaysAccumulator;
 
+  /** Whether its half is written even where a text may leave out the low ones. */
+  final boolean needsHalf;
+
   /** Whether a scalar register here counts towards the form's limit. */
   final boolean isSource;
 
@@ -46,6 +49,9 @@ final class OperandShape {
 
   /** Whether the bits do not tell its size, so that a text may give it another. */
   final boolean takesAnySize;
+
+  /** Whether a run of vector registers may start anywhere. */
+  final boolean isUnaligned;
 
   private final Piece size;
 
@@ -73,8 +79,10 @@ final class OperandShape {
     present = all.getOrDefault("present", NONE).bits;
     accumulator = all.getOrDefault("acc", NONE).bits;
     takesAnySize = all.containsKey("any");
+    isUnaligned = all.containsKey("unaligned");
     isFloat = all.containsKey("float");
     namesHalf = all.containsKey("names_half");
+    needsHalf = all.containsKey("needs_half");
     isAlwaysAccumulator = all.containsKey("agpr");
     isSource = all.containsKey("source");
     listEndsInRun = all.containsKey("list_and_run");

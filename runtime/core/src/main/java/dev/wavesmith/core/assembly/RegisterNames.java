@@ -18,7 +18,7 @@ final class RegisterNames {
     }
   }
 
-  /** Where two names mean the same, the first is printed. */
+  /** Where two names mean the same, the last is printed. */
   private final Map<String, Named> byName = new LinkedHashMap<>();
 
   private final Map<Named, String> names = new HashMap<>();
@@ -38,7 +38,7 @@ final class RegisterNames {
 
   private void add(String name, int code, int dwords) {
     byName.put(name, new Named(code, dwords));
-    names.putIfAbsent(new Named(code, dwords), name);
+    names.put(new Named(code, dwords), name);
   }
 
   @Nullable Named find(String name) {
