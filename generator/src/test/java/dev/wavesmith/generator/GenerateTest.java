@@ -63,9 +63,8 @@ final class GenerateTest {
   @Test
   void anEditChangesOnlyTheCodeThatItIsAbout() throws IOException {
     Map<String, String> sources = new TreeMap<>(Definitions.read(DEFINITIONS));
-    for (String rows : List.of("amd/gfx11/opcodes.isa", "amd/gfx11/mnemonics.isa")) {
-      sources.compute(rows, (file, text) -> text.replace("s_mul_i32 = 44", "s_mul_i32 = 63"));
-    }
+    sources.compute(
+        "amd/gfx11/mnemonics.isa", (file, text) -> text.replace("s_mul_i32 = 44", "s_mul_i32 = 63"));
     sources.compute(
         "rules/algebra/arithmetic.isa",
         (file, text) -> text.replace("isub(x, x) => 0", "isub(x, x) => 77"));

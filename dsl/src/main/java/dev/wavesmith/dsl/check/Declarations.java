@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /** The items that hold at the top level or in one generation, by name. */
 final class Declarations {
@@ -56,8 +57,11 @@ final class Declarations {
     for (Item item : items) {
       if (item instanceof Item.Change change) {
         diagnostics.attempt(() -> next.change(change));
-      } else if (item instanceof Item.DroppedMnemonics dropped) {
-        diagnostics.attempt(() -> next.mnemonics.drop(dropped));
+      }
+    }
+    for (Item item : items) {
+      if (item instanceof Item.DroppedMnemonics dropped) {
+        diagnostics.attempt(() -> next.drop(dropped));
       }
     }
     for (Item item : items) {
@@ -80,11 +84,21 @@ final class Declarations {
         && codeItems(read).equals(other.codeItems(read));
   }
 
-  private List<Item.MnemonicRow> numbersLeftToMnemonics() {
+  /** A row that takes its number from a mnemonic goes when that is dropped by name. */
+  private void drop(Item.DroppedMnemonics dropped) {
+    mnemonics.drop(dropped);
+    Set<String> names = dropped.names().stream().map(Name::text).collect(Collectors.toSet());
+    for (Map<String, Item.OpcodeRow> rows : opcodes.values()) {
+      rows.values().removeIf(row -> !row.hasNumber() && names.contains(row.spelling().text()));
+    }
+  }
+
+  private List<List<Integer>> numbersLeftToMnemonics() {
     return opcodes.values().stream()
         .flatMap(rows -> rows.values().stream())
         .filter(row -> !row.hasNumber())
-        .flatMap(row -> mnemonics.rows(row.spelling().text()).stream())
+        .map(row -> mnemonics.rows(row.spelling().text()))
+        .map(rows -> rows.stream().map(Item.MnemonicRow::opcode).distinct().toList())
         .toList();
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Joins a format with its parents, and checks that each of its bits has exactly one use. */
 final class FormatChecker {
@@ -30,6 +31,19 @@ final class FormatChecker {
 
     String root() {
       return lineage.get(lineage.size() - 1);
+    }
+
+    /** Whether the two have one first ancestor, or start with the same fixed bits. */
+    boolean sharesOpcodesWith(Layout other) {
+      return root().equals(other.root())
+          || (!leadingBits().isEmpty() && leadingBits().equals(other.leadingBits()));
+    }
+
+    private List<Long> leadingBits() {
+      return rows(Item.Fixed.class).stream()
+          .filter(fixed -> fixed.bits().high() == Integer.SIZE - 1)
+          .flatMap(fixed -> Stream.of((long) fixed.bits().low(), fixed.value()))
+          .toList();
     }
 
     <T extends Item.FormatRow> List<T> rows(Class<T> kind) {

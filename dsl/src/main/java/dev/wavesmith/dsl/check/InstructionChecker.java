@@ -33,6 +33,7 @@ final class InstructionChecker {
   private final Diagnostics diagnostics;
   private final Set<String> registers;
   private final OperandKinds kinds;
+  private final List<Item.Variant> variants;
   private final Map<String, Layout> layouts = new LinkedHashMap<>();
   private final Map<String, String> suffixes = new HashMap<>();
   private final Map<String, List<Encoding>> encodings = new HashMap<>();
@@ -50,6 +51,7 @@ final class InstructionChecker {
     this.registers = registers;
     this.diagnostics = diagnostics;
     declarations = scope.declarations;
+    variants = declarations.all(Item.Variant.class);
   }
 
   InstructionSet check() {
@@ -121,19 +123,19 @@ final class InstructionChecker {
     return List.copyOf(declarations.opcodes.getOrDefault(format, Map.of()).values());
   }
 
-  /**
-   * A row without a number takes that of its mnemonic, in a format with the same first ancestor.
-   */
+  /** A row without a number takes that of its mnemonic, or of a variant, in a related format. */
   private Item.OpcodeRow numbered(Item.OpcodeRow row, Layout layout) {
     if (row.hasNumber()) {
       return row;
     }
     Name spelling = row.spelling();
     for (Item.MnemonicRow mnemonic : declarations.mnemonics.rows(spelling.text())) {
-      Layout own = layouts.get(mnemonic.head().format().text());
-      if (own != null && own.root().equals(layout.root())) {
-        Expr number = new Expr.Int(spelling.span(), mnemonic.opcode());
-        return new Item.OpcodeRow(row.instruction(), spelling, number, row.fixed());
+      for (Item.Includes place : places(mnemonic.head())) {
+        Layout own = layouts.get(place.format().text());
+        if (own != null && own.sharesOpcodesWith(layout)) {
+          Expr number = new Expr.Int(spelling.span(), mnemonic.opcode() + place.offset());
+          return new Item.OpcodeRow(row.instruction(), spelling, number, row.fixed());
+        }
       }
     }
     throw new Absence(
@@ -141,6 +143,18 @@ final class InstructionChecker {
         spelling.text(),
         "no 'mnemonics' row gives '" + spelling.text() + "' a number in " + layout.root(),
         "write '= number', or drop the instruction that this generation lacks");
+  }
+
+  /** The formats that some mnemonics are in, each with what it adds to their numbers. */
+  private List<Item.Includes> places(Item.MnemonicHead head) {
+    List<Item.Includes> places = new ArrayList<>(List.of(new Item.Includes(head.format(), 0)));
+    for (Item.Variant variant : variants) {
+      if (variant.of().text().equals(head.format().text())
+          && head.options().stream().anyMatch(o -> o.name().text().equals(variant.name().text()))) {
+        places.addAll(variant.formats());
+      }
+    }
+    return places;
   }
 
   private void include(Layout layout, Item.Includes included) {

@@ -38,6 +38,7 @@ public final class ModelChecker {
   private final RuleOrder order;
   private final List<Item.Rule> allRules = new ArrayList<>();
   private final Map<String, Item.Rule> brokenRules = new HashMap<>();
+  private final Map<String, Declarations> levels = new HashMap<>();
   private final List<Scope> targetScopes = new ArrayList<>();
 
   /** Whether no error has taken away a processor or an instruction on which a rule would fire. */
@@ -364,6 +365,10 @@ public final class ModelChecker {
   }
 
   private Declarations inherit(Item.Generation generation, Set<String> seen) {
+    Declarations known = levels.get(generation.name().text());
+    if (known != null) {
+      return known;
+    }
     Name parent = generation.parent();
     if (parent != null && (!seen.add(generation.name().text()) || seen.size() > Limits.NESTING)) {
       throw new CheckFailure(
@@ -371,8 +376,11 @@ public final class ModelChecker {
     }
     Declarations inherited =
         parent == null ? top : inherit(top.find(Item.Generation.class, parent, "generation"), seen);
-    return inherited.with(
-        generation.items().stream().filter(item -> !isShared(item)).toList(), diagnostics);
+    Declarations own =
+        inherited.with(
+            generation.items().stream().filter(item -> !isShared(item)).toList(), diagnostics);
+    levels.put(generation.name().text(), own);
+    return own;
   }
 
   private void reportUnreachableRules() {
