@@ -64,7 +64,8 @@ final class GenerateTest {
   void anEditChangesOnlyTheCodeThatItIsAbout() throws IOException {
     Map<String, String> sources = new TreeMap<>(Definitions.read(DEFINITIONS));
     sources.compute(
-        "amd/gfx11/mnemonics.isa", (file, text) -> text.replace("s_mul_i32 = 44", "s_mul_i32 = 63"));
+        "amd/gfx11/mnemonics.isa",
+        (file, text) -> text.replace("s_mul_i32 = 44", "s_mul_i32 = 63"));
     sources.compute(
         "rules/algebra/arithmetic.isa",
         (file, text) -> text.replace("isub(x, x) => 0", "isub(x, x) => 77"));

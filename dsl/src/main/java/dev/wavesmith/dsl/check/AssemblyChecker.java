@@ -20,7 +20,14 @@ final class AssemblyChecker {
   private static final List<String> PARAMETERS =
       List.of("vgpr_count", "vgpr_alignment", "sgpr_alignment", "scalar_sources");
   private static final Set<String> TABLES =
-      Set.of("assembly", "constants", "registers", "other_registers", "register_dwords", "symbols", "only_decoded");
+      Set.of(
+          "assembly",
+          "constants",
+          "registers",
+          "other_registers",
+          "register_dwords",
+          "symbols",
+          "only_decoded");
 
   private AssemblyChecker() {}
 

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The items that hold at the top level or in one generation, by name. */
 final class Declarations {
@@ -29,6 +29,8 @@ final class Declarations {
 
   /** All other named items, by their kind and name. */
   private final Map<String, Item> others = new LinkedHashMap<>();
+
+  private final Map<Class<?>, List<Item>> byKind = new HashMap<>();
 
   /** By format, then by instruction. */
   final Map<String, Map<String, Item.OpcodeRow>> opcodes = new LinkedHashMap<>();
@@ -69,6 +71,7 @@ final class Declarations {
         next.rejected.add(item);
       }
     }
+    next.byKind.clear();
     return next;
   }
 
@@ -116,9 +119,16 @@ final class Declarations {
 
   /** The items of one kind, in the order of their definition. */
   <T extends Item> List<T> all(Class<T> kind) {
-    List<Item> items = new ArrayList<>(values.values());
-    items.addAll(others.values());
-    return items.stream().filter(kind::isInstance).map(kind::cast).toList();
+    @SuppressWarnings("unchecked") // The key is the class of the items.
+    List<T> items =
+        (List<T>)
+            byKind.computeIfAbsent(
+                kind,
+                unused ->
+                    Stream.concat(values.values().stream(), others.values().stream())
+                        .filter(kind::isInstance)
+                        .toList());
+    return items;
   }
 
   List<String> declared(String kind) {

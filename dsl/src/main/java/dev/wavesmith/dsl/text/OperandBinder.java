@@ -67,7 +67,8 @@ final class OperandBinder {
       }
     }
     flag("float", type.isFloat());
-    List.of("agpr", "any", "unaligned", "list", "list_and_run").forEach(word -> flag(word, type.is(word)));
+    List.of("agpr", "any", "unaligned", "list", "list_and_run")
+        .forEach(word -> flag(word, type.is(word)));
     flag("needs_half", type.is("half"));
     return new Piece(Piece.Style.OPERAND, field.name(), field.bits(), 0, properties);
   }

@@ -235,7 +235,8 @@ final class Fitting {
           spelling,
           explains -> {
             // A modifier that gives a list a length of another format only seems to be fixed.
-            if ((fit.candidate().hasList() || Arrays.equals(spelling.fixedMask(), fit.spelling().fixedMask()))
+            if ((fit.candidate().hasList()
+                    || Arrays.equals(spelling.fixedMask(), fit.spelling().fixedMask()))
                 && spelling.body().onlyWaveSize() == fit.spelling().body().onlyWaveSize()
                 && fit.explained().stream().allMatch(explains)
                 && ++agreeing[0] == fits.size()) {

@@ -205,12 +205,13 @@ public final class LlvmMc {
         if (messages.contains("is not a recognized processor")) {
           throw new IOException(messages.lines().findFirst().orElseThrow().split(" \\(", 2)[0]);
         }
-        return new Output(status > 1,
-                text.lines()
-                    .map(String::strip)
-                    .filter(l -> !l.isEmpty() && !l.startsWith("."))
-                    .toList(),
-                messages);
+        return new Output(
+            status > 1,
+            text.lines()
+                .map(String::strip)
+                .filter(l -> !l.isEmpty() && !l.startsWith("."))
+                .toList(),
+            messages);
       } finally {
         Files.delete(in);
         Files.delete(errors);

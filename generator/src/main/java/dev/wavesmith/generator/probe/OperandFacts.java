@@ -95,7 +95,10 @@ final class OperandFacts {
       words.add("whole");
     }
     if (extent.isEmpty() || !sized.matches("b(32|64|96|\\d{3,})|b32x\\d+")) {
-      words.add(extent.isEmpty() ? sized : sized.replaceFirst("x\\d+", sized.contains("16x") ? "x2" : ""));
+      words.add(
+          extent.isEmpty()
+              ? sized
+              : sized.replaceFirst("x\\d+", sized.contains("16x") ? "x2" : ""));
     }
     if (!extent.isEmpty()) {
       words.add(extent);

@@ -53,7 +53,8 @@ final class Questions {
     decode(
         bits,
         candidate.format.dwords(),
-        text -> encode(candidate, shortened(text), sample -> settle(candidate, bits, sample, answer)));
+        text ->
+            encode(candidate, shortened(text), sample -> settle(candidate, bits, sample, answer)));
   }
 
   /** Where the assembler changed the bits, it may have ignored some of the text too. */

@@ -82,7 +82,8 @@ final class Variations {
             .filter(field -> field.part().isEmpty() || candidate.facts.containsKey(field.owner()))
             .toList();
     fields.forEach(field -> candidate.varied.put(field.name(), new ArrayList<>()));
-    Set<BitSet> trials = singleChanges(candidate.format, base, fields, exhausted.add(candidate.format));
+    Set<BitSet> trials =
+        singleChanges(candidate.format, base, fields, exhausted.add(candidate.format));
     if (candidate.format.decidesSizes()) {
       // A flag may change a size only at some values of another field.
       List<Field> flags = fields.stream().filter(field -> field.bits().size() == 1).toList();
@@ -108,7 +109,8 @@ final class Variations {
         note.andThen(candidate.samples::add));
   }
 
-  private static Set<BitSet> singleChanges(TextFormat format, BitSet base, List<Field> fields, boolean isThorough) {
+  private static Set<BitSet> singleChanges(
+      TextFormat format, BitSet base, List<Field> fields, boolean isThorough) {
     Set<BitSet> changes = new LinkedHashSet<>();
     for (Field field : fields) {
       LongStream values =

@@ -158,6 +158,8 @@ final class EncodingComparison {
   private static boolean isLlvmsMistake(String text) {
     // No processor with dual instructions has this operand, and LLVM refuses it in all others.
     return (text.startsWith("v_dual") && text.contains("src_lds_direct"))
+        // It does not count vcc as a double, where the instruction also reads it as a mask.
+        || text.matches("v_div_fmas_f64 .*\\bvcc\\b.*")
         // It encodes sc1 here when the operands are not accumulators, and loses it when they are.
         || (text.startsWith("flat_atomic") && text.matches("\\w+_f64 .*a\\[.* sc1"));
   }

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Holds the mnemonics of each processor against llvm-mc. The property {@code
- * wavesmith.target} narrows the targets, and {@code wavesmith.slice} takes one of them in turn.
+ * Holds the mnemonics of each processor against llvm-mc. The property {@code wavesmith.target}
+ * narrows the targets, and {@code wavesmith.slice} takes one of them in turn.
  */
 @Tag("conformance")
 class MnemonicsAgainstLlvmTest {

@@ -23,7 +23,8 @@ record ArgumentSpec(
 
   private static final int MAX_BYTES = 1 << 28;
   private static final Pattern NUMBER_TYPE = Pattern.compile("[iu]8|[iuf](16|32|64)");
-  private static final Pattern FLOAT = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
+  private static final Pattern FLOAT =
+      Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
 
   /** Throws {@link IllegalArgumentException} with the reason. */
   static ArgumentSpec parse(String spec) {

@@ -58,8 +58,7 @@ class EncodingsAgainstLlvmTest {
     assertThat(theirs).hasSize(samples.size());
     assertThat(
             IntStream.range(0, samples.size())
-                .filter(
-                    i -> !plain(theirs.get(i)).equals(plain(ours.get(i))))
+                .filter(i -> !plain(theirs.get(i)).equals(plain(ours.get(i))))
                 .mapToObj(i -> ours.get(i) + " <> " + theirs.get(i) + "\n")
                 .toList())
         .isEmpty();

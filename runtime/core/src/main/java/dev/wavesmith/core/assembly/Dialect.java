@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.zip.InflaterInputStream;
 
 /** The assembly language of a processor, at all its wave sizes. It is safe for many threads. */
@@ -22,6 +22,12 @@ public final class Dialect {
 
   final RegisterNames registers;
   final Constants constants;
+  final int vgprCount;
+  final int vgprAlignment;
+  final int sgprAlignment;
+  final boolean namesLowHalves;
+  private final int sink;
+  private final int vectorSource;
   private final Map<String, Long> settings;
   private final Map<String, Long> symbols;
   private final List<TextForm> forms = new ArrayList<>();
@@ -29,7 +35,8 @@ public final class Dialect {
   /** By mnemonic, with and without the suffix; the one to try first comes first. */
   private final Map<String, List<TextForm>> byMnemonic = new HashMap<>();
 
-  private final Map<Integer, List<TextForm>> groups = new ConcurrentHashMap<>();
+  private final AtomicReferenceArray<List<TextForm>> groups =
+      new AtomicReferenceArray<>(1 << GROUP_BITS);
 
   /** Reads what the generator packed. */
   public static Dialect unpack(String packed) {
@@ -46,6 +53,12 @@ public final class Dialect {
 
   private Dialect(DataInputStream in) throws IOException {
     settings = readTable(in);
+    vgprCount = setting("vgpr_count");
+    vgprAlignment = setting("vgpr_alignment");
+    sgprAlignment = setting("sgpr_alignment");
+    namesLowHalves = setting("names_low_halves") != 0;
+    sink = setting("sink");
+    vectorSource = setting("vector_source");
     symbols = Map.copyOf(readTable(in));
     registers = new RegisterNames(readTable(in), readTable(in));
     constants = new Constants(readTable(in), readTable(in));
@@ -114,6 +127,11 @@ public final class Dialect {
     return symbols;
   }
 
+  /** Whether a named register counts towards a form's limit. */
+  boolean isScalarSource(int code) {
+    return code != sink && code != vectorSource;
+  }
+
   List<TextForm> named(String mnemonic) {
     return byMnemonic.getOrDefault(mnemonic, List.of());
   }
@@ -130,14 +148,17 @@ public final class Dialect {
 
   /** The forms that may start with a dword, the one with the most fixed bits first. */
   List<TextForm> candidates(int dword) {
-    int leading = -1 << (Integer.SIZE - GROUP_BITS);
-    return groups.computeIfAbsent(
-        dword & leading,
-        bits ->
-            forms.stream()
-                .filter(
-                    form -> ((form.start.values[0] ^ bits) & form.start.settled[0] & leading) == 0)
-                .sorted(Comparator.comparingInt(TextForm::fixedBitCount).reversed())
-                .toList());
+    int shift = Integer.SIZE - GROUP_BITS;
+    List<TextForm> group = groups.get(dword >>> shift);
+    if (group == null) {
+      group =
+          forms.stream()
+              .filter(
+                  form -> ((form.start.values[0] ^ dword) & form.start.settled[0]) >>> shift == 0)
+              .sorted(Comparator.comparingInt(TextForm::fixedBitCount).reversed())
+              .toList();
+      groups.set(dword >>> shift, group);
+    }
+    return group;
   }
 }

@@ -1,7 +1,9 @@
 package dev.wavesmith.core.assembly;
 
 import dev.wavesmith.core.meaning.Bits;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,6 +44,7 @@ public final class InstructionReader {
   private final Dialect dialect;
   private final int waveSize;
   private final Reading reading = new Reading();
+  private final Deque<Reading> spare = new ArrayDeque<>();
   private Line line = new Line("", Map.of());
   private Words fixed = new Words();
 
@@ -151,22 +154,30 @@ public final class InstructionReader {
     if (!line.take(',')) {
       line.take('&');
     }
-    String word = piece.style == Piece.Style.FLAG ? piece.text : piece.parts.get(0).text;
-    // Most tries end at the first letter, before anything needs to be undone.
-    boolean isHopeless =
-        word.length() > 1 && word.charAt(0) == ' ' && word.charAt(1) != line.peek();
-    if (!isHopeless) {
+    if (mayFollow(piece)) {
       int first = line.position();
-      Reading before = new Reading().copyFrom(reading);
-      if (piece.style == Piece.Style.OPTIONAL
-          ? list(piece.parts)
-          : text(word) && !line.splitsWord() && store(piece, piece.value, first)) {
+      Reading before = borrow().copyFrom(reading);
+      boolean isThere =
+          piece.style == Piece.Style.OPTIONAL
+              ? list(piece.parts)
+              : text(piece.text) && !line.splitsWord() && store(piece, piece.value, first);
+      spare.push(before);
+      if (isThere) {
         return true;
       }
       reading.copyFrom(before);
     }
     line.at = start;
     return false;
+  }
+
+  /** Most tries end at the first letter, before anything needs to be undone. */
+  private boolean mayFollow(Piece piece) {
+    return piece.lead == 0 || piece.lead == line.peek();
+  }
+
+  private Reading borrow() {
+    return spare.isEmpty() ? new Reading() : spare.pop();
   }
 
   /** As in LLVM, a list of bits may end early, and the others are then 0. */
@@ -232,10 +243,13 @@ public final class InstructionReader {
   /** Takes the case that reads the most. */
   private boolean choice(Piece piece) {
     int start = line.position();
-    Reading before = new Reading().copyFrom(reading);
-    Reading best = new Reading();
+    Reading before = borrow().copyFrom(reading);
+    Reading best = borrow();
     int end = -1;
     for (Piece option : piece.parts) {
+      if (!mayFollow(option)) {
+        continue;
+      }
       if (sequence(option.parts) && line.position() > end && store(option, option.value, start)) {
         end = line.at;
         best.copyFrom(reading);
@@ -243,6 +257,8 @@ public final class InstructionReader {
       line.at = start;
       reading.copyFrom(before);
     }
+    spare.push(before);
+    spare.push(best);
     if (end < 0) {
       return line.overrule("expected a value for '%s'", piece.text);
     }

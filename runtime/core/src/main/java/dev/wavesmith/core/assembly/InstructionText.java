@@ -47,7 +47,7 @@ public final class InstructionText {
     System.arraycopy(code, start, words.values, 0, Math.min(form.dwords, code.length - start));
     words.values[Words.LITERAL] = start + form.dwords < code.length ? code[start + form.dwords] : 0;
     words.values[Words.WAVE64] = waveSize / 64;
-    namesHalves = dialect.setting("names_low_halves") != 0;
+    namesHalves = dialect.namesLowHalves;
     for (Piece piece : form.pieces) {
       namesHalves |= piece.style == Piece.Style.OPERAND && needsHalves(piece.operand());
     }
@@ -218,7 +218,10 @@ public final class InstructionText {
       return refuse("its operand '" + shape.name + "' names a register that does not exist");
     }
     boolean isAbsolute = words.get(shape.abs) != 0;
-    value = isAbsolute ? "|" + value + "|" : value;
+    if (isAbsolute) {
+      // Between bars, LLVM forgets that a literal was asked for.
+      value = value.startsWith("lit(") ? "abs(" + value + ")" : "|" + value + "|";
+    }
     if (words.get(shape.neg) != 0) {
       // A minus sign would make another constant.
       value = constant != null && !isAbsolute ? "neg(" + value + ")" : "-" + value;

@@ -11,6 +11,7 @@ public final class Line {
   private static final int TIGHTEST = 3;
 
   private final String text;
+  private final char[] chars;
   private final Map<String, Long> symbols;
   int at;
   private int nesting;
@@ -23,19 +24,20 @@ public final class Line {
   /** {@code text} has no comments; {@code symbols} are the numbers that have a name. */
   public Line(String text, Map<String, Long> symbols) {
     this.text = text;
+    chars = text.toCharArray();
     this.symbols = symbols;
   }
 
   /** The next character that is no space, or 0 at the end. */
   public char peek() {
-    while (at < text.length() && text.charAt(at) <= ' ') {
+    while (at < chars.length && chars[at] <= ' ') {
       at++;
     }
     return charAt(at);
   }
 
   char charAt(int index) {
-    return index < text.length() ? text.charAt(index) : 0;
+    return index < chars.length ? chars[index] : 0;
   }
 
   /** The index of the next character that is no space. */
@@ -65,7 +67,7 @@ public final class Line {
   /** Takes the start of a call such as {@code abs(}. */
   boolean takeCall(String function) {
     int start = position();
-    if (text.startsWith(function, start)) {
+    if (charAt(start) == function.charAt(0) && text.startsWith(function, start)) {
       at += function.length();
       if (take('(')) {
         return true;

@@ -122,8 +122,8 @@ final class OperandReader {
     char only = letters == before + 1 ? line.charAt(before) : 0;
     line.at = letters;
     if (isNumbered && (only == 'v' || only == 'a')) {
-      int alignment = shape.isUnaligned ? 1 : dialect.setting("vgpr_alignment");
-      if (!run(dialect.setting("vgpr_count"), alignment)) {
+      int alignment = shape.isUnaligned ? 1 : dialect.vgprAlignment;
+      if (!run(dialect.vgprCount, alignment)) {
         return Found.INVALID;
       }
       char suffix = line.charAt(line.at) == '.' ? line.charAt(line.at + 1) : 0;
@@ -134,7 +134,7 @@ final class OperandReader {
     RegisterNames.Named named =
         isNumbered ? dialect.registers.find(line.slice(before, letters)) : null;
     if (named != null && named.isFile()) {
-      boolean isValid = run(named.dwords(), dialect.setting("sgpr_alignment"));
+      boolean isValid = run(named.dwords(), dialect.sgprAlignment);
       first += named.code();
       return isValid ? Found.SCALAR : Found.INVALID;
     }
@@ -206,9 +206,7 @@ final class OperandReader {
     if (first >> kind.shift() << kind.shift() != first || code >>> shape.bits.length != 0) {
       return refuse("this operand cannot be that register");
     }
-    if (shape.isSource
-        && first != dialect.setting("sink")
-        && first != dialect.setting("vector_source")) {
+    if (shape.isSource && dialect.isScalarSource(first)) {
       reading.readsScalar(first << Byte.SIZE | dwords);
     }
     return (dwords == RegisterNames.ANY_SIZE || size(dwords))

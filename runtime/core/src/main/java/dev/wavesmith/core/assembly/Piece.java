@@ -31,6 +31,10 @@ final class Piece {
 
   final long value;
   final List<Piece> parts;
+
+  /** The first character of every text that it takes, or 0 if that varies. */
+  final char lead;
+
   private final @Nullable OperandShape operand;
 
   Piece(Style style, String text, int[] bits, long value, List<Piece> parts) {
@@ -39,7 +43,17 @@ final class Piece {
     this.bits = bits;
     this.value = value;
     this.parts = parts;
+    lead = lead();
     operand = style == Style.OPERAND ? new OperandShape(text, bits, parts) : null;
+  }
+
+  private char lead() {
+    String words = text.strip();
+    return switch (style) {
+      case TEXT, FLAG -> words.isEmpty() || words.charAt(0) == ',' ? 0 : words.charAt(0);
+      case CASE, OPTIONAL -> parts.isEmpty() || parts.get(0).mayBeLeftOut() ? 0 : parts.get(0).lead;
+      default -> 0;
+    };
   }
 
   OperandShape operand() {

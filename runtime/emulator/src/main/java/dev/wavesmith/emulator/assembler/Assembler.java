@@ -284,8 +284,10 @@ public final class Assembler {
     if (code.size() + size * count > MAX_BYTES) {
       throw new LimitException("the code is larger than the limit of " + MAX_BYTES + " bytes");
     }
-    for (long i = 0; i < size * count; i++) {
-      code.write((int) (value >>> (i % size * Byte.SIZE)));
+    byte[] bytes =
+        ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array();
+    for (long i = 0; i < count; i++) {
+      code.write(bytes, 0, size);
     }
   }
 }

@@ -20,6 +20,25 @@ import org.jspecify.annotations.Nullable;
  * decode are a {@link DecodeException}.
  */
 public final class Disassembler {
+  /** What the listing needs of an instruction; only a branch keeps its whole decoding. */
+  private record Listed(int start, int end, String text, @Nullable InstructionText branch) {
+    static Listed of(InstructionText decoded) {
+      return new Listed(
+          decoded.start(),
+          decoded.end(),
+          decoded.text(),
+          decoded.branchTarget().isPresent() ? decoded : null);
+    }
+
+    int target() {
+      return branch == null ? -1 : branch.branchTarget().orElseThrow();
+    }
+
+    String text(@Nullable String label) {
+      return branch == null || label == null ? text : branch.text(label);
+    }
+  }
+
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
   private static final int COMMENT_COLUMN = 60;
@@ -70,12 +89,12 @@ public final class Disassembler {
   }
 
   private void append(InstructionSet isa, int[] code) {
-    List<InstructionText> instructions = new ArrayList<>();
+    List<Listed> instructions = new ArrayList<>();
     BitSet targets = new BitSet();
     for (int at = 0; at < code.length; ) {
-      InstructionText instruction = decode(isa, code, at);
+      Listed instruction = Listed.of(decode(isa, code, at));
       instructions.add(instruction);
-      int target = instruction.branchTarget().orElse(-1);
+      int target = instruction.target();
       if (target >= 0) {
         targets.set(target);
       }
@@ -83,13 +102,13 @@ public final class Disassembler {
     }
     // A target outside the code, or inside an instruction, gets no label.
     Map<Integer, String> labels = new HashMap<>();
-    for (InstructionText instruction : instructions) {
+    for (Listed instruction : instructions) {
       if (targets.get(instruction.start())) {
         labels.put(instruction.start(), ".L" + labelCount++);
       }
     }
     for (int first = 0, end; first < instructions.size(); first = end) {
-      InstructionText instruction = instructions.get(first);
+      Listed instruction = instructions.get(first);
       if (targets.get(instruction.start())) {
         text.append(labels.get(instruction.start())).append(":\n");
       }
@@ -100,8 +119,8 @@ public final class Disassembler {
           && !targets.get(instructions.get(end).start())) {
         end++;
       }
-      String label = labels.get(instruction.branchTarget().orElse(-1));
-      String written = label == null ? instruction.text() : instruction.text(label);
+      String label = labels.get(instruction.target());
+      String written = instruction.text(label);
       String line = withComment("  " + written, comment(instruction)) + "\n";
       text.append(end - first == 1 ? line : "  .rept " + (end - first) + "\n" + line + "  .endr\n");
     }
@@ -117,7 +136,7 @@ public final class Disassembler {
     return instruction;
   }
 
-  private String comment(InstructionText instruction) {
+  private String comment(Listed instruction) {
     return explanation == null
         ? ""
         : explanation.at(instruction.start() * Integer.BYTES).toString();
@@ -134,7 +153,7 @@ public final class Disassembler {
   }
 
   /** The padding after a kernel is a long run of one instruction without operands. */
-  private static boolean repeats(InstructionText first, InstructionText next) {
+  private static boolean repeats(Listed first, Listed next) {
     return first.text().indexOf(' ') < 0 && first.text().equals(next.text());
   }
 }

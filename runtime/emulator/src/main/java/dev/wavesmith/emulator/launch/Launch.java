@@ -26,7 +26,8 @@ public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
   public Launch {
     for (int axis = 0; axis < AXES; axis++) {
       if (global.size(axis) < 1 || local.size(axis) < 1) {
-        throw new CompileException("a grid and a workgroup have at least 1 work-item along an axis");
+        throw new CompileException(
+            "a grid and a workgroup have at least 1 work-item along an axis");
       }
     }
     if (dimensions < 1 || dimensions > AXES) {
@@ -36,7 +37,8 @@ public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
 
   /** Without an offset, and with the axes up to the last that has several work-items. */
   public static Launch of(Grid global, Grid local) {
-    return new Launch(global, local, new Grid(0, 0, 0), global.z() > 1 ? 3 : global.y() > 1 ? 2 : 1);
+    return new Launch(
+        global, local, new Grid(0, 0, 0), global.z() > 1 ? 3 : global.y() > 1 ? 2 : 1);
   }
 
   /**

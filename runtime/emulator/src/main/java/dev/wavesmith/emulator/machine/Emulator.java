@@ -43,11 +43,7 @@ public final class Emulator extends Scheduler<Wave> {
   /** By position in the code, once it has run. */
   private final @Nullable Step[] steps;
 
-  private Emulator(
-      Kernel kernel,
-      GlobalMemory memory,
-      Dispatch dispatch,
-      long stepLimit) {
+  private Emulator(Kernel kernel, GlobalMemory memory, Dispatch dispatch, long stepLimit) {
     super(dispatch.workgroups, dispatch.invocations, kernel.isa().hardware().waveSize(), stepLimit);
     this.dispatch = dispatch;
     isa = kernel.isa();
@@ -91,11 +87,16 @@ public final class Emulator extends Scheduler<Wave> {
     layout.set(packet, "kernel", descriptorAddress);
     layout.set(packet, "arguments", arguments);
     return Map.of(
-        "argument_pointer", arguments,
-        "dispatch_pointer", memory.map(Region.readOnly("the dispatch packet", packet)),
-        "queue_pointer", memory.map(Region.absent("the queue")),
-        "dispatch_id", 0L,
-        "scratch_size", (long) scratchBytes);
+        "argument_pointer",
+        arguments,
+        "dispatch_pointer",
+        memory.map(Region.readOnly("the dispatch packet", packet)),
+        "queue_pointer",
+        memory.map(Region.absent("the queue")),
+        "dispatch_id",
+        0L,
+        "scratch_size",
+        (long) scratchBytes);
   }
 
   /**
@@ -190,7 +191,7 @@ public final class Emulator extends Scheduler<Wave> {
     if (offset < 0 || offset / Integer.BYTES >= steps.length || offset % Integer.BYTES != 0) {
       throw new DeviceFault(
           "it goes on to offset %d, which is outside the kernel's code"
-.formatted(offset - (long) entryPosition * Integer.BYTES));
+              .formatted(offset - (long) entryPosition * Integer.BYTES));
     }
     return (int) (offset / Integer.BYTES);
   }

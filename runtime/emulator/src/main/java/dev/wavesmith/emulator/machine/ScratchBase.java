@@ -13,7 +13,8 @@ final class ScratchBase {
   private static final String DESCRIPTOR = "scratch_descriptor";
 
   /** The switches of the kernel descriptor whose registers this fills. */
-  static final List<String> SWITCHES = List.of(EntryAbi.SCRATCH_BASE, EntryAbi.USES_SCRATCH, DESCRIPTOR);
+  static final List<String> SWITCHES =
+      List.of(EntryAbi.SCRATCH_BASE, EntryAbi.USES_SCRATCH, DESCRIPTOR);
 
   // Their sum carries into the high dword, so code that adds only the low ones is caught.
   private static final long QUEUE_BASE = 0x7f31_ffff_0000L;
@@ -41,7 +42,9 @@ final class ScratchBase {
     }
   }
 
-  /** Whether a global address is in the wave's scratch memory, where the lanes' dwords alternate. */
+  /**
+   * Whether a global address is in the wave's scratch memory, where the lanes' dwords alternate.
+   */
   static boolean isInterleaved(long address) {
     return (address - QUEUE_BASE - WAVE_OFFSET) >>> Integer.SIZE == 0;
   }

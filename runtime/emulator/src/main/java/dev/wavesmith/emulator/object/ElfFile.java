@@ -185,7 +185,12 @@ final class ElfFile {
   private Segment segment(int index) {
     int at = sizeAt(SEGMENTS) + index * Elf.SEGMENT_BYTES;
     return new Segment(
-        file.getInt(at), file.getInt(at + 4), sizeAt(at + 8), sizeAt(at + 16), sizeAt(at + 32), sizeAt(at + 40));
+        file.getInt(at),
+        file.getInt(at + 4),
+        sizeAt(at + 8),
+        sizeAt(at + 16),
+        sizeAt(at + 32),
+        sizeAt(at + 40));
   }
 
   private Section section(int index) {

@@ -68,10 +68,17 @@ record Metadata(
         default -> in.skipValue();
       }
     }
-    return new Metadata(name, symbol, waveSize, workgroupSize, arguments, new Kernel.Limits(maxWorkgroupSize, needsWholeWorkgroups, alignments));
+    return new Metadata(
+        name,
+        symbol,
+        waveSize,
+        workgroupSize,
+        arguments,
+        new Kernel.Limits(maxWorkgroupSize, needsWholeWorkgroups, alignments));
   }
 
-  private static Argument argument(MessageUnpacker in, Map<Integer, Integer> alignments) throws IOException {
+  private static Argument argument(MessageUnpacker in, Map<Integer, Integer> alignments)
+      throws IOException {
     String name = "";
     String typeName = "";
     String valueKind = "";

@@ -51,6 +51,35 @@ class AssemblerTest {
             "850080be048103d5010500200400a1bffcffa0bf000080bf000080bf000080bf0000b0bf0000b0bf01000000ffffffffcdabcdab");
   }
 
+  /** The bytes are those of llvm-mc-22. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          gfx900; v_add_f32_sdwa v0, -s1, v2 dst_sel:WORD_1 src1_sel:BYTE_2; f904000201159602
+          gfx900; v_add_f16 v0, -100, v1; ff02003e9cff0000
+          gfx900; v_mov_b32 v0, v1 wave_shr:1 bound_ctrl:0; fa02007e013809ff
+          gfx900; exp mrt0 v0, v0, v1, v1 compr vm; 0f1400c400010000
+          gfx942; v_mfma_f32_4x4x1_16b_f32 a[0:3], v0, a5, a[0:3] cbsz:1 blgp:2; 0081c2d3000b0254
+          gfx942; global_load_dword a1, v[2:3], off sc1; 008050de0200ff01
+          gfx942; v_mov_b64 v[0:1], v[2:3] row_newbcast:3; fa70007e025301ff
+          gfx950; v_bitop3_b32 v1, v2, v3, v4 bitop3:0x96; 010234d2020712d4
+          gfx950; ds_read_b96_tr_b6 v[5:7], v1; 0000c2d901000005
+          gfx1030; image_load v0, [v4, v2], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_2D; 0a0100f00400000002000000
+          gfx1030; v_cmpx_lt_u32_sdwa v1, v2 src0_sel:BYTE_1; f904a27d01000106
+          gfx1030; scratch_load_dword v1, off, off offset:8; 084030dc00007f01
+          gfx1200; global_atomic_add_u32 v0, v[2:3], v1, off th:TH_ATOMIC_RETURN scope:SCOPE_SYS; 7c400dee00009c0002000000
+          gfx1200; v_minimum3_f32 v0, abs(lit(0.5)), v1, v2; 00012dd6ff020a040000003f
+          """)
+  void speaksTheLanguageOfEachGeneration(String processor, String text, String bytes) {
+    byte[] code = Assembler.assemble(text, processor, 64);
+
+    assertThat(HexFormat.of().formatHex(code)).isEqualTo(bytes);
+    assertThat(Assembler.assemble(Disassembler.disassemble(code, processor, 64), processor, 64))
+        .isEqualTo(code);
+  }
+
   @Test
   void lineEndsAndTabsChangeNothing() {
     assertThat(hex(PROGRAM.replace("\n", "\r\n").replace(' ', '\t').strip()))
