@@ -32,6 +32,12 @@ import org.lwjgl.system.MemoryUtil;
 public final class ShadercTranslator implements ShaderTranslator {
   private static final int VERSION_OFFSET = 4;
 
+  /**
+   * Where shaderc's options hold the Vulkan version for the assembler. No call sets that field, and
+   * left at 0 it rules out every instruction that is newer than SPIR-V 1.0.
+   */
+  private static final int ASSEMBLER_VERSION_OFFSET = 4;
+
   /** One for the process, which threads may share: making it builds glslang's symbol tables. */
   private static final class Library {
     static final long COMPILER = shaderc_compiler_initialize();
@@ -72,6 +78,7 @@ public final class ShadercTranslator implements ShaderTranslator {
       if (source.language() != Language.SPIRV_ASSEMBLY) {
         return compile(source, text, environment, options);
       }
+      MemoryUtil.memPutInt(options + ASSEMBLER_VERSION_OFFSET, environment.vulkanVersion());
       // The assembler knows Vulkan versions only, and writes the newest SPIR-V of each.
       Memory module = new Memory(take(shaderc_assemble_into_spv(Library.COMPILER, text, options)));
       module.view().putInt(VERSION_OFFSET, environment.spirvVersion());
