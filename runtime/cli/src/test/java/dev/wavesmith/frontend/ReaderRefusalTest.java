@@ -98,13 +98,6 @@ class ReaderRefusalTest {
         Reading.glsl(
             "layout(binding = 0, r32f) uniform image1D i; void main() { imageStore(i, 0, vec4(1)); }"),
         "OpImageWrite");
-    assertUnsupported(
-        Reading.glsl(
-            """
-            #extension GL_EXT_nonuniform_qualifier : require
-            layout(binding = 0) buffer A { uint x; } a[2];
-            void main() { a[nonuniformEXT(gl_LocalInvocationIndex)].x = 1; }"""),
-        "NonUniform");
   }
 
   @ParameterizedTest

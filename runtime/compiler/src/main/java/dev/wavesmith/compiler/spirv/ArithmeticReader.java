@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.generated.spirv.FPRoundingMode;
 import dev.wavesmith.generated.spirv.Op;
 
 /** The core instructions that compute a value from others. */
@@ -21,6 +22,11 @@ final class ArithmeticReader extends ReaderPart {
 
   /** Reads the current instruction if it is one of these. */
   boolean read() {
+    int rounding = decorations.roundingMode();
+    if (rounding != Decorations.NONE && rounding != FPRoundingMode.RTE) {
+      convertRounding(rounding);
+      return true;
+    }
     switch (in.opcode()) {
       case Op.OpBitcast -> packing.bitcast();
       case Op.OpIAddCarry, Op.OpISubBorrow, Op.OpUMulExtended, Op.OpSMulExtended ->
@@ -55,6 +61,17 @@ final class ArithmeticReader extends ReaderPart {
         componentwise.push(Componentwise.CORE, opcode, type, firstScalarOperand(opcode)));
     values.defineResult(type);
     return true;
+  }
+
+  private void convertRounding(int mode) {
+    if (in.opcode() != Op.OpFConvert || FPRoundingMode.signature(mode) == null) {
+      throw in.unsupported(
+          "outside OpFConvert, the rounding mode", FPRoundingMode.name(mode), mode);
+    }
+    floatControls.apply(true);
+    in.expectOperands(
+        componentwise.push(Componentwise.ROUNDING, mode, types.result(), Componentwise.NO_SCALARS));
+    values.defineResult(types.result());
   }
 
   private static int firstScalarOperand(int opcode) {

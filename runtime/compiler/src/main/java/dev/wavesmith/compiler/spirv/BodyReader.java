@@ -11,6 +11,7 @@ final class BodyReader extends ReaderPart {
   private final Storage storage;
   private final Synchronization synchronization;
   private final MemoryReader memory;
+  private final VariablePointers pointers;
   private final AtomicReader atomics;
   private final CompositeReader composites;
   private final ArithmeticReader arithmetic;
@@ -31,17 +32,19 @@ final class BodyReader extends ReaderPart {
     this.preamble = preamble;
     this.functions = functions;
     this.variables = variables;
-    FloatControls floatControls = new FloatControls(context, preamble.preservesSpecialFloats());
+    FloatControls floatControls = new FloatControls(context, preamble.forbiddenAssumptions());
     storage = new Storage(context, variables, tables, invocation);
     synchronization =
         new Synchronization(context, invocation, variables, preamble.hasVulkanMemoryModel());
     memory = new MemoryReader(context, storage);
+    pointers = new VariablePointers(context, storage, variables.hasSharedBlocks());
+    values.encodePointersWith(pointers);
     atomics = new AtomicReader(context, storage, synchronization);
     composites = new CompositeReader(context);
     arithmetic = new ArithmeticReader(context, floatControls);
     glsl = new GlslReader(context, floatControls, storage);
     subgroups = new SubgroupReader(context, invocation, floatControls);
-    images = new ImageReader(context);
+    images = new ImageReader(context, storage);
   }
 
   void readEntryPoint() {
@@ -76,6 +79,8 @@ final class BodyReader extends ReaderPart {
       case Op.OpArrayLength -> memory.arrayLength();
       case Op.OpConvertUToPtr -> memory.integerToPointer();
       case Op.OpConvertPtrToU -> memory.pointerToInteger();
+      case Op.OpPtrEqual, Op.OpPtrNotEqual -> pointers.compare();
+      case Op.OpPtrDiff -> pointers.subtract();
       case Op.OpVariable -> variables.declareLocal(storage);
       case Op.OpFunctionCall -> call(caller);
       case Op.OpControlBarrier -> synchronization.controlBarrier();
@@ -88,6 +93,7 @@ final class BodyReader extends ReaderPart {
         }
       }
     }
+    context.waterfall.close();
   }
 
   private void readRarer() {

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.nir.NirBuilder;
+import dev.wavesmith.generated.spirv.FPRoundingMode;
 import dev.wavesmith.generated.spirv.Glsl;
 import dev.wavesmith.generated.spirv.GlslSecondMember;
 import dev.wavesmith.generated.spirv.Op;
@@ -15,6 +16,8 @@ final class Componentwise extends ReaderPart {
   static final Table CORE_SECOND = new Table(OpSecondMember::signature, OpSecondMember::build);
   static final Table GLSL = new Table(Glsl::signature, Glsl::build);
   static final Table GLSL_SECOND = new Table(GlslSecondMember::signature, GlslSecondMember::build);
+
+  static final Table ROUNDING = new Table(FPRoundingMode::signature, FPRoundingMode::build);
 
   /** No operand is a scalar that goes with every component. */
   static final int NO_SCALARS = Integer.MAX_VALUE;

@@ -18,6 +18,7 @@ final class CompositeReader extends ReaderPart {
     switch (in.opcode()) {
       case Op.OpCompositeExtract -> extract();
       case Op.OpCompositeConstruct -> construct();
+      case Op.OpCompositeConstructReplicateEXT -> replicate();
       case Op.OpCompositeInsert -> insert();
       case Op.OpVectorShuffle -> shuffle();
       case Op.OpVectorExtractDynamic -> extractDynamic();
@@ -70,6 +71,22 @@ final class CompositeReader extends ReaderPart {
     values.defineResult(type);
   }
 
+  /** Defines a composite whose parts are all one value. */
+  void replicate() {
+    Type type = types.result();
+    values.requireData(type);
+    requireTypes(type.hasElements() || type.kind == Type.Kind.STRUCT);
+    in.expectOperands(1);
+    Type part = operandType(0);
+    int first = operand(0, part);
+    in.spend(type.length);
+    for (int i = 0; i < type.length; i++) {
+      requireTypes(part.isSame(type.hasElements() ? type.element : type.members.get(i).type()));
+      values.pushCopies(first, part.scalars);
+    }
+    values.defineResult(type);
+  }
+
   private static boolean isVectorOf(Type vector, Type component) {
     return vector.kind == Type.Kind.VECTOR && vector.element.isSame(component);
   }
@@ -103,8 +120,9 @@ final class CompositeReader extends ReaderPart {
     int whole = operand(1, type);
     Type part = descend(type, 2);
     int after = partOffset + part.scalars;
+    int inserted = operand(0, part);
     values.pushCopies(whole, partOffset);
-    values.pushCopies(operand(0, part), part.scalars);
+    values.pushCopies(inserted, part.scalars);
     values.pushCopies(whole + after, type.scalars - after);
     values.defineResult(type);
   }

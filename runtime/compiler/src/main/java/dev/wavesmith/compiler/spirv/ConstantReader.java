@@ -16,7 +16,7 @@ final class ConstantReader extends ReaderPart {
     super(context);
     this.specialization = specialization;
     composites = new CompositeReader(context);
-    arithmetic = new ArithmeticReader(context, new FloatControls(context, false));
+    arithmetic = new ArithmeticReader(context, new FloatControls(context, 0));
   }
 
   /** The id of the constant that is decorated WorkgroupSize; 0 if there is none. */
@@ -31,6 +31,8 @@ final class ConstantReader extends ReaderPart {
       case Op.OpConstantFalse, Op.OpSpecConstantFalse -> truth(0);
       case Op.OpConstant, Op.OpSpecConstant -> number();
       case Op.OpConstantComposite, Op.OpSpecConstantComposite -> composites.construct();
+      case Op.OpConstantCompositeReplicateEXT, Op.OpSpecConstantCompositeReplicateEXT ->
+          composites.replicate();
       case Op.OpConstantNull -> composites.fill(false);
       case Op.OpUndef -> composites.fill(true);
       case Op.OpSpecConstantOp -> operation();

@@ -11,6 +11,7 @@ final class Context {
   final Values values;
   final Types types;
   final Layout layout;
+  final Waterfall waterfall;
 
   /** Null unless lines are wanted. */
   @Nullable DebugLines lines;
@@ -20,6 +21,7 @@ final class Context {
     values = new Values(in, b);
     types = new Types(in, decorations, values);
     layout = new Layout(in, values);
+    waterfall = new Waterfall(b);
   }
 
   void open(byte[] module) {
@@ -27,5 +29,6 @@ final class Context {
     decorations.reset();
     values.reset();
     types.reset();
+    waterfall.reset();
   }
 }

@@ -2,7 +2,6 @@ package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.generated.spirv.Decoration;
-import dev.wavesmith.generated.spirv.FPRoundingMode;
 import dev.wavesmith.generated.spirv.Op;
 
 /** The decorations of each id, as linked lists in flat arrays. */
@@ -17,6 +16,8 @@ final class Decorations {
   private final IntList kinds = new IntList();
   private final IntList arguments = new IntList();
   private boolean hasNonUniform;
+  private boolean hasRoundingModes;
+  private int allQualifiers;
 
   Decorations(Instruction in) {
     this.in = in;
@@ -29,6 +30,8 @@ final class Decorations {
     kinds.clear();
     arguments.clear();
     hasNonUniform = false;
+    hasRoundingModes = false;
+    allQualifiers = 0;
   }
 
   /** Reads the current instruction if it is an annotation. */
@@ -66,9 +69,8 @@ final class Decorations {
     }
     int argument = isNumbered(kind) ? in.word(index + 1) : 0;
     in.require(argument >= 0, "the decoration's number is out of range");
-    if (kind == Decoration.FPRoundingMode && argument != FPRoundingMode.RTE) {
-      throw in.unsupported("the rounding mode", FPRoundingMode.name(argument), argument);
-    }
+    allQualifiers |= Qualifiers.ofDecoration(kind);
+    hasRoundingModes |= kind == Decoration.FPRoundingMode;
     hasNonUniform |= kind == Decoration.NonUniform;
     add(in.id(1), member, kind, argument);
   }
@@ -82,6 +84,7 @@ final class Decorations {
           Decoration.Binding,
           Decoration.DescriptorSet,
           Decoration.Offset,
+          Decoration.FPFastMathMode,
           Decoration.FPRoundingMode ->
           true;
       default -> false;
@@ -108,6 +111,20 @@ final class Decorations {
   /** Whether anything in the module is NonUniform. */
   boolean hasNonUniform() {
     return hasNonUniform;
+  }
+
+  /** The {@link Qualifiers} that anything in the module has. */
+  int allQualifiers() {
+    return allQualifiers;
+  }
+
+  /** The rounding mode of the current instruction's result, or NONE. */
+  int roundingMode() {
+    // An instruction without a result has another id there, or a number.
+    int id = hasRoundingModes ? in.wordOrZero(2) : 0;
+    return id > 0 && id < in.bound() && in.definitionOf(id) == 0
+        ? find(id, Decoration.FPRoundingMode)
+        : NONE;
   }
 
   boolean has(int id, int kind) {

@@ -17,8 +17,11 @@ final class ImageReader extends ReaderPart {
   static final int HANDLE_SCALARS = 2;
   private static final int DESCRIPTOR_BITS = 256;
 
-  ImageReader(Context context) {
+  private final Storage storage;
+
+  ImageReader(Context context, Storage storage) {
     super(context);
+    this.storage = storage;
   }
 
   /** Reads the current instruction if it is one of these. */
@@ -89,8 +92,8 @@ final class ImageReader extends ReaderPart {
     // Refuses texel buffers, whose descriptors are of another kind.
     shape();
     int handle = values.first(in.operand(0));
-    return b.resource(
-        DESCRIPTOR_BITS, (int) b.nir().bits(values.at(handle)), values.at(handle + 1), 0);
+    return storage.descriptor(
+        DESCRIPTOR_BITS, (int) b.nir().bits(values.at(handle)), values.at(handle + 1));
   }
 
   private void size(int level) {

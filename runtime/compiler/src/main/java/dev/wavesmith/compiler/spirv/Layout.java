@@ -68,9 +68,12 @@ final class Layout {
         add(type.element, explicit, matrices, offset + i * stride, qualified);
       }
     } else {
-      offsets.add(offset);
-      widths.add(type.width);
-      qualifiers.add(qualified);
+      // Only a variable pointer has more than one.
+      for (int i = 0; i < type.scalars; i++) {
+        offsets.add(offset + i * type.alignment);
+        widths.add(type.width);
+        qualifiers.add(qualified);
+      }
     }
   }
 

@@ -61,7 +61,7 @@ final class MemoryReader extends ReaderPart {
     path.copy(values.pointer(in.operand(0)));
     int next = 1;
     if (in.opcode() == Op.OpPtrAccessChain) {
-      stepOverNeighbours(base, values.integer(in.operand(next++)));
+      advance(values.integer(in.operand(next++)), storage.neighbourStride(path, base));
     }
     for (; next < in.operandCount(); next++) {
       descend(in.operand(next));
@@ -74,19 +74,6 @@ final class MemoryReader extends ReaderPart {
       values.push(storage.offset(path, 0));
     }
     values.definePointer(type).copy(path);
-  }
-
-  private void stepOverNeighbours(Type pointerType, int index) {
-    Memory memory = path.variable.memory;
-    if (memory != Memory.DEVICE
-        && memory != Memory.SHARED
-        && (memory != Memory.BUFFER || path.type.block || path.selectsDescriptor())) {
-      throw in.unsupported("pointer arithmetic in this memory");
-    }
-    boolean explicit = path.variable.hasExplicitLayout();
-    in.require(
-        !explicit || pointerType.arrayStride != 0, "the type of its base needs an ArrayStride");
-    advance(index, explicit ? pointerType.arrayStride : path.type.naturalBytes);
   }
 
   private void descend(int indexId) {
@@ -105,10 +92,6 @@ final class MemoryReader extends ReaderPart {
     in.require(outer.hasElements(), "it has more indices than its base has levels");
     int index = values.integer(indexId);
     if (path.selectsDescriptor()) {
-      // Producers differ in which id they decorate, so a decoration anywhere counts.
-      if (decorations.hasNonUniform() && !b.nir().isConstant(index)) {
-        throw in.unsupported("a NonUniform index into an array of descriptors");
-      }
       path.descriptorIndex = b.zeroResized(32, index);
     } else {
       advance(index, layout.stride(outer, explicit, path.matrices));

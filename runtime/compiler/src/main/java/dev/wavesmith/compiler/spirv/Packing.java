@@ -10,7 +10,7 @@ final class Packing extends ReaderPart {
   void bitcast() {
     Type type = types.result();
     Type source = operandType(0);
-    if (type.kind == Type.Kind.POINTER && !type.isData) {
+    if (type.kind == Type.Kind.POINTER && !type.isAddress()) {
       throw in.unsupported("a cast of a logical pointer");
     }
     requireTypes(

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.core.nir.Nir;
+import org.jspecify.annotations.Nullable;
 
 /** A place in a variable that is known while reading. These objects are reused. */
 final class Pointer {
@@ -11,6 +12,11 @@ final class Pointer {
 
   /** The NIR index into an array of descriptors, or NONE. */
   int descriptorIndex;
+
+  /**
+   * For a variable pointer into a buffer: the dwords of its descriptor, in which lanes may differ.
+   */
+  int @Nullable [] descriptor;
 
   /** The NIR part of the byte offset, or NONE; for a device address it includes the base. */
   int dynamicOffset;
@@ -23,6 +29,7 @@ final class Pointer {
     variable = whole;
     type = whole.type;
     descriptorIndex = Nir.NONE;
+    descriptor = null;
     dynamicOffset = Nir.NONE;
     constantOffset = 0;
     matrices = Type.MatrixLayout.NONE;
@@ -39,6 +46,7 @@ final class Pointer {
     variable = other.variable;
     type = other.type;
     descriptorIndex = other.descriptorIndex;
+    descriptor = other.descriptor;
     dynamicOffset = other.dynamicOffset;
     constantOffset = other.constantOffset;
     matrices = other.matrices;

@@ -30,7 +30,6 @@ final class Preamble extends ReaderPart {
   private int glslImport;
   private int memoryModel = -1;
   private int sizeMode;
-  private boolean preservesSpecialFloats;
 
   Preamble(Context context, @Nullable String wanted) {
     super(context);
@@ -133,7 +132,6 @@ final class Preamble extends ReaderPart {
         if (in.word(2) == ExecutionMode.LocalSize || in.word(2) == ExecutionMode.LocalSizeId) {
           sizeMode = in.offset();
         }
-        preservesSpecialFloats |= in.word(2) == ExecutionMode.SignedZeroInfNanPreserve;
       }
     }
   }
@@ -155,8 +153,19 @@ final class Preamble extends ReaderPart {
     return memoryModel == MemoryModel.Vulkan;
   }
 
-  boolean preservesSpecialFloats() {
-    return preservesSpecialFloats;
+  /** What rules may not assume, for any float width. Call it once the constants are read. */
+  int forbiddenAssumptions() {
+    int forbidden = 0;
+    for (int i = 0; i < modes.size(); i++) {
+      in.moveTo(modes.get(i));
+      int mode = in.id(1) == chosen.function() ? in.word(2) : -1;
+      if (mode == ExecutionMode.SignedZeroInfNanPreserve) {
+        forbidden |= FloatControls.SPECIAL_VALUES;
+      } else if (mode == ExecutionMode.FPFastMathDefault) {
+        forbidden |= FloatControls.forbiddenBy((int) values.constant(in.id(4)));
+      }
+    }
+    return forbidden;
   }
 
   /** Whether the current OpExtInst means something; refuses the sets that we lack. */

@@ -3,20 +3,23 @@ package dev.wavesmith.compiler.spirv;
 import dev.wavesmith.compiler.spirv.Variable.Memory;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.spirv.StorageClass;
+import java.util.Arrays;
 
 /** Loads and stores through a {@link Pointer}, a scalar at a time. */
 final class Storage extends ReaderPart {
-  private static final int BUFFER_DESCRIPTOR_BITS = 128;
+  static final int BUFFER_DESCRIPTOR_DWORDS = 4;
 
   private final Variables variables;
   private final ConstantTables tables;
   private final Invocation invocation;
+  private final Waterfall waterfall;
 
   Storage(Context context, Variables variables, ConstantTables tables, Invocation invocation) {
     super(context);
     this.variables = variables;
     this.tables = tables;
     this.invocation = invocation;
+    waterfall = context.waterfall;
   }
 
   /** Pushes the scalars that a pointer points to. */
@@ -67,8 +70,53 @@ final class Storage extends ReaderPart {
     };
   }
 
+  /** A buffer's descriptor. It is uniform, which may open a {@link Waterfall}. */
   int descriptor(Pointer pointer) {
-    return b.resource(BUFFER_DESCRIPTOR_BITS, pointer.variable.number, descriptorIndex(pointer), 0);
+    if (pointer.descriptor == null) {
+      return descriptor(
+          BUFFER_DESCRIPTOR_DWORDS * Integer.SIZE,
+          pointer.variable.number,
+          descriptorIndex(pointer));
+    }
+    int[] dwords = pointer.descriptor.clone();
+    waterfall.open(dwords);
+    return b.pack128(dwords[0], dwords[1], dwords[2], dwords[3]);
+  }
+
+  /** The same for an element of any resource. */
+  int descriptor(int bits, int resource, int index) {
+    // Producers differ in which id they decorate, so a decoration anywhere counts.
+    if (!decorations.hasNonUniform() || b.nir().isConstant(index)) {
+      return b.resource(bits, resource, index, 0);
+    }
+    int[] shared = {index};
+    waterfall.open(shared);
+    return b.resource(bits, resource, shared[0], 0);
+  }
+
+  /** Each lane's own descriptor of a buffer. */
+  int[] descriptorDwords(Pointer pointer) {
+    if (pointer.descriptor != null) {
+      return pointer.descriptor;
+    }
+    int descriptor = descriptor(pointer);
+    int[] dwords = new int[BUFFER_DESCRIPTOR_DWORDS];
+    Arrays.setAll(dwords, i -> b.dword(descriptor, i));
+    waterfall.close();
+    return dwords;
+  }
+
+  /** The bytes from what a pointer of some type points at to the next such element. */
+  int neighbourStride(Pointer pointer, Type pointerType) {
+    Memory memory = pointer.variable.memory;
+    if (memory != Memory.DEVICE
+        && memory != Memory.SHARED
+        && (memory != Memory.BUFFER || pointer.type.block || pointer.selectsDescriptor())) {
+      throw in.unsupported("pointer arithmetic in this memory");
+    }
+    boolean explicit = pointer.variable.hasExplicitLayout();
+    in.require(!explicit || pointerType.arrayStride != 0, "its pointer type needs an ArrayStride");
+    return explicit ? pointerType.arrayStride : pointer.type.naturalBytes;
   }
 
   int descriptorIndex(Pointer pointer) {

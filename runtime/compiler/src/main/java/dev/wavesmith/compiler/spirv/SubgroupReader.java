@@ -33,7 +33,9 @@ final class SubgroupReader extends ReaderPart {
               Op.OpSubgroupAllKHR,
               Op.OpSubgroupAnyKHR,
               Op.OpSubgroupAllEqualKHR,
-              Op.OpSubgroupReadInvocationKHR ->
+              Op.OpSubgroupReadInvocationKHR,
+              Op.OpGroupNonUniformQuadAllKHR,
+              Op.OpGroupNonUniformQuadAnyKHR ->
               true;
           default -> false;
         };
@@ -56,6 +58,8 @@ final class SubgroupReader extends ReaderPart {
           defineTruth(inNoLane(b.inot(condition())));
       case Op.OpGroupNonUniformAny, Op.OpSubgroupAnyKHR ->
           defineTruth(b.inot(inNoLane(condition())));
+      case Op.OpGroupNonUniformQuadAllKHR -> defineTruth(b.inot(inQuad(b.inot(condition()))));
+      case Op.OpGroupNonUniformQuadAnyKHR -> defineTruth(inQuad(condition()));
       case Op.OpGroupNonUniformAllEqual, Op.OpSubgroupAllEqualKHR ->
           defineTruth(inNoLane(differsFromFirstLane()));
       case Op.OpGroupNonUniformBallot, Op.OpSubgroupBallotKHR -> defineMask(ballot(condition()));
@@ -109,6 +113,11 @@ final class SubgroupReader extends ReaderPart {
 
   private int inNoLane(int condition) {
     return b.ieq(ballot(condition), b.constant(waveSize, 0));
+  }
+
+  private int inQuad(int condition) {
+    int fromQuadOn = b.ushr(ballot(condition), b.iand(b.subgroupLane(), b.int32(-4)));
+    return b.ine(b.iand(b.zeroResized(32, fromQuadOn), b.int32(0b1111)), b.int32(0));
   }
 
   private int differsFromFirstLane() {

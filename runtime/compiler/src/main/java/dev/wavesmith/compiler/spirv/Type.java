@@ -121,7 +121,7 @@ final class Type {
   }
 
   boolean isAddress() {
-    return kind == Kind.POINTER && isData;
+    return kind == Kind.POINTER && width == 64;
   }
 
   boolean isHandle() {

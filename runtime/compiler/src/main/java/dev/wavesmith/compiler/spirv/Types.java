@@ -238,6 +238,10 @@ final class Types {
     type.storageClass = in.word(2);
     if (type.storageClass == StorageClass.PhysicalStorageBuffer) {
       holdBits(type, 64);
+    } else if (VariablePointers.dwords(type.storageClass) > 0) {
+      holdBits(type, 32);
+      type.scalars = VariablePointers.dwords(type.storageClass);
+      type.naturalBytes *= type.scalars;
     }
     return type;
   }

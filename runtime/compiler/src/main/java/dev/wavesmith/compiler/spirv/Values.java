@@ -16,6 +16,9 @@ final class Values {
   /** Stands for the scalars of a constant that is too large to be spelled out. */
   static final int TOO_LARGE = -1;
 
+  /** Stands for the scalars of a logical pointer, which are only made where it is used as data. */
+  private static final int NOT_ENCODED = -2;
+
   private final Instruction in;
   private final NirBuilder b;
   private final IntList scalars = new IntList();
@@ -32,6 +35,9 @@ final class Values {
   private int here;
   private int dominatedUntil;
 
+  /** Null until the functions are read. */
+  private @Nullable VariablePointers variablePointers;
+
   Values(Instruction in, NirBuilder b) {
     this.in = in;
     this.b = b;
@@ -42,6 +48,7 @@ final class Values {
       types[defined.removeLast()] = null;
     }
     scalars.clear();
+    variablePointers = null;
     if (types.length < in.bound()) {
       int capacity = in.bound() + in.bound() / 4;
       types = new Type[capacity];
@@ -51,6 +58,10 @@ final class Values {
       visibleUntil = new int[capacity];
     }
     enterBlock(0, Integer.MAX_VALUE);
+  }
+
+  void encodePointersWith(VariablePointers encoding) {
+    variablePointers = encoding;
   }
 
   /** Takes the block's numbers from {@link Dominators}, made distinct across the module. */
@@ -97,15 +108,29 @@ final class Values {
     return type;
   }
 
-  /** Where the scalars of a value start, after checking its type. */
+  /** Where the scalars of a value start, after checking its type. A pointer's may be pushed now. */
   int first(int id, Type expected) {
     if (!typeOf(id).isSame(expected)) {
       throw wrongType(id, "of type %" + expected.id);
     }
+    return firsts[id] >= 0 ? firsts[id] : spellOut(id);
+  }
+
+  private int spellOut(int id) {
     if (firsts[id] == TOO_LARGE) {
       throw tooLarge();
     }
-    return firsts[id];
+    requireData(typeOf(id));
+    int first = top();
+    encoding().encode(pointerSlot(id));
+    return first;
+  }
+
+  private VariablePointers encoding() {
+    if (variablePointers == null) {
+      throw in.unsupported("a logical pointer in a constant");
+    }
+    return variablePointers;
   }
 
   int first(int id) {
@@ -151,6 +176,10 @@ final class Values {
     if (typeOf(id).kind != Type.Kind.POINTER) {
       throw wrongType(id, "a pointer");
     }
+    Type type = typeOf(id);
+    if (firsts[id] != NOT_ENCODED && !type.isAddress()) {
+      encoding().decode(type, firsts[id], pointerSlot(id));
+    }
     return pointerSlot(id);
   }
 
@@ -165,7 +194,7 @@ final class Values {
   /** Checks that values of a type can be spelled out as scalars. */
   void requireData(Type type) {
     if (type.kind == Type.Kind.POINTER && !type.isData) {
-      throw in.unsupported("a variable pointer");
+      throw in.unsupported("a variable pointer outside storage buffers and shared memory");
     }
     in.require(type.isData, "the type must have a size and be made of numbers");
     if (type.scalars > Limits.COMPOSITE_SCALARS) {
@@ -200,7 +229,7 @@ final class Values {
     if (type.isAddress()) {
       pointerSlot(id).pointAt(type.element, at(first));
     } else if (type.kind == Type.Kind.POINTER) {
-      throw in.unsupported("a variable pointer");
+      requireData(type);
     }
   }
 
@@ -213,7 +242,7 @@ final class Values {
    * Defines the result as a pointer, for the caller to fill in. An address must be pushed first.
    */
   Pointer definePointer(Type type) {
-    define(in.resultId(), type, top() - type.scalars);
+    define(in.resultId(), type, type.isAddress() ? top() - 1 : NOT_ENCODED);
     return pointerSlot(in.resultId());
   }
 

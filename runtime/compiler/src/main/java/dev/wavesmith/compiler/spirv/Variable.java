@@ -5,7 +5,7 @@ final class Variable {
   static final int UNPLACED = -1;
 
   /** Stands for everything that device addresses reach. */
-  static final Variable DEVICE_MEMORY = new Variable(Memory.DEVICE, new Type(Type.Kind.VOID, 0));
+  static final Variable DEVICE_MEMORY = allOf(Memory.DEVICE, false);
 
   enum Memory {
     LOCAL,
@@ -42,6 +42,14 @@ final class Variable {
   Variable(Memory memory, Type type) {
     this.memory = memory;
     this.type = type;
+  }
+
+  /** Stands for a whole memory, from its offset 0. */
+  static Variable allOf(Memory memory, boolean isBlock) {
+    Variable all = new Variable(memory, new Type(Type.Kind.VOID, 0));
+    all.type.block = isBlock;
+    all.number = 0;
+    return all;
   }
 
   boolean hasExplicitLayout() {

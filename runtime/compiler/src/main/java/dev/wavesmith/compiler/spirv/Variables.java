@@ -23,6 +23,7 @@ final class Variables extends ReaderPart {
   private int localBytes;
   private int sharedBytes;
   private int pushConstantBytes;
+  private boolean hasSharedBlocks;
 
   Variables(Context context, ConstantArrays constantArrays) {
     super(context);
@@ -85,10 +86,16 @@ final class Variables extends ReaderPart {
     variable.qualifiers = decorations.qualifiers(in.resultId());
     // Blocks all start at 0, and alias each other.
     if (type.block) {
+      hasSharedBlocks = true;
       variable.number = 0;
       sharedBytes = Math.max(sharedBytes, withinLimit(type.explicitBytes, "shared variables"));
     }
     return variable;
+  }
+
+  /** If one shared variable is a block, all are. */
+  boolean hasSharedBlocks() {
+    return hasSharedBlocks;
   }
 
   private Variable builtInOrUnsupported(int storageClass, Type type) {
