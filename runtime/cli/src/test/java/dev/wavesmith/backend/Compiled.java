@@ -52,7 +52,11 @@ final class Compiled {
   }
 
   String assembly() {
-    return Disassembler.disassemble(COMPILER.compile(spirv).elf());
+    return assembly(COMPILER);
+  }
+
+  String assembly(ShaderCompiler compiler) {
+    return Disassembler.disassemble(compiler.compile(spirv).elf());
   }
 
   /** The mnemonics in order, without the suffix of their encoding. */

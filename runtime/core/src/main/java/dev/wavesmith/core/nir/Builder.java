@@ -32,6 +32,7 @@ public abstract class Builder {
   protected final OpTable table;
   protected Nir nir;
   final ValueNumbers numbers = new ValueNumbers();
+  final RewriteChain chain = new RewriteChain();
   Mode mode = Mode.FOLD;
   boolean reachable = true;
   private final ValueNumbers leaves = new ValueNumbers();
@@ -225,12 +226,10 @@ public abstract class Builder {
         return earlier;
       }
     }
-    depth++;
-    int replacement = depth > rewriteDepth ? NO_MATCH : simplify(value);
+    int replacement = rewrite(value);
     if (replacement == NO_MATCH && lowering != null) {
       replacement = lowering.rewrite(value);
     }
-    depth--;
     if (replacement != NO_MATCH) {
       return replacement;
     }
@@ -246,6 +245,35 @@ public abstract class Builder {
       numbers.add(value, hash);
     }
     return value;
+  }
+
+  private int rewrite(int value) {
+    if (depth == 0) {
+      chain.clear();
+    } else if (depth < rewriteDepth && !chain.isFull()) {
+      return rewriteInChain(value);
+    }
+    return depth > 0 || rewriteDepth == 0 ? NO_MATCH : simplifyDeeper(value);
+  }
+
+  /** A rule that builds its own pattern twice would take exponential time without the record. */
+  private int rewriteInChain(int value) {
+    int known = chain.replacementOf(nir, value);
+    if (known != NO_MATCH) {
+      retract();
+      return known;
+    }
+    int entry = chain.add(nir, value);
+    int replacement = simplifyDeeper(value);
+    chain.setReplacement(entry, replacement);
+    return replacement;
+  }
+
+  private int simplifyDeeper(int value) {
+    depth++;
+    int replacement = simplify(value);
+    depth--;
+    return replacement;
   }
 
   private boolean hasOnlyConstants(int value) {

@@ -223,6 +223,7 @@ public abstract class FlowBuilder extends Builder {
     nir.bounds[marker] = link;
     nir.flags[marker] = (byte) (reachable ? 1 : 0);
     closingExit = Nir.NONE;
+    chain.forgetReplacements();
     return marker;
   }
 
