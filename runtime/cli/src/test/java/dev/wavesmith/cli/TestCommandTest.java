@@ -3,6 +3,7 @@ package dev.wavesmith.cli;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.wavesmith.ShaderCompiler;
+import dev.wavesmith.conformance.Cases;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
 import dev.wavesmith.generated.machine.Targets;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,9 +18,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class TestCommandTest {
-  private static final Set<String> UNSUPPORTED =
-      Set.of("image-sign-extend.amber", "opencl-textures.amber");
-  private static final Set<String> WITH_IMAGES = Set.of("image-samples.amber");
   private static final Path CASE = Environment.root().resolve("tests/cases/phi-swap.amber");
 
   @TempDir Path folder;
@@ -49,7 +46,7 @@ class TestCommandTest {
     String name = script.getFileName().toString();
     boolean hasImages =
         Targets.load(target.target(), target.waveSize()).hardware().features().contains("images");
-    if (UNSUPPORTED.contains(name) || (!hasImages && WITH_IMAGES.contains(name))) {
+    if (Cases.UNSUPPORTED.contains(name) || (!hasImages && Cases.WITH_IMAGES.contains(name))) {
       assertThat(run.out()).startsWith("UNSUPPORTED " + script + ": ");
       assertThat(run.status()).isEqualTo(1);
     } else {

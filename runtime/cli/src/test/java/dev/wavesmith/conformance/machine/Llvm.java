@@ -2,6 +2,7 @@ package dev.wavesmith.conformance.machine;
 
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.wavesmith.conformance.Programs;
 import dev.wavesmith.core.machine.Hardware;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,20 +39,10 @@ record Llvm(Path folder, Hardware hardware) {
 
   /** The output of a program, which must succeed without a warning. */
   String run(String... command) throws IOException {
-    Path output = folder.resolve("stdout");
-    Path errors = folder.resolve("stderr");
-    int status =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectOutput(output.toFile())
-            .redirectError(errors.toFile())
-            .start()
-            .onExit()
-            .join()
-            .exitValue();
-    assertWithMessage("the messages of %s", command[0]).that(Files.readString(errors)).isEmpty();
-    assertWithMessage("the exit status of %s", command[0]).that(status).isEqualTo(0);
-    return Files.readString(output);
+    Programs.Result result = Programs.run(folder, List.of(command));
+    assertWithMessage("the messages of %s", command[0]).that(result.errors()).isEmpty();
+    assertWithMessage("the exit status of %s", command[0]).that(result.status()).isEqualTo(0);
+    return result.out();
   }
 
   /** An instruction's mnemonic, without the suffix that names its encoding. */
