@@ -3,6 +3,7 @@ package dev.wavesmith.generator;
 import dev.wavesmith.dsl.DefinitionException;
 import dev.wavesmith.dsl.Definitions;
 import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.dsl.model.Repertoire;
 import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.dsl.text.Spelling;
@@ -85,11 +86,15 @@ public final class Main {
     for (Target target : model.targets()) {
       Target.Selection selection = target.selection();
       out.printf(
-          "%s wave%d: %d mnemonics in %d encodings, %d instructions (%d with a meaning), %d lowerings, %d selection rules%n",
+          "%s wave%d: %d mnemonics in %d encodings, %d mnemonics with a meaning, %d instructions (%d with a meaning), %d lowerings, %d selection rules%n",
           target.processor(),
           target.waveSize(),
           target.assembly().spellings().stream().map(Spelling::name).distinct().count(),
           target.assembly().spellings().size(),
+          target.repertoire().entries().stream()
+              .map(Repertoire.Entry::mnemonic)
+              .distinct()
+              .count(),
           target.instructions().size(),
           target.instructions().stream()
               .filter(instruction -> instruction.meaning() != null)

@@ -20,6 +20,7 @@ item
   | 'descriptor' name INT '{' descriptorRow* '}'                                  # descriptorItem
   | 'format' name (INT | 'extends' name) traits? '{' formatRow* '}'               # formatItem
   | 'opcodes' name '{' opcodeRow* '}'                                             # opcodesItem
+  | 'meanings' name '{' opcodeRow* '}'                                            # meaningsItem
   | 'syntax' names STRING (template traits?)?                                     # syntaxItem
   | 'notation' name '{' notationRow* '}'                                          # notationItem
   | 'extent' name '=' expr                                                        # extentItem
@@ -127,7 +128,7 @@ argument : (name ':')? expr ;
 name
   : NAME | 'op' | 'const' | 'uniform' | 'sgpr' | 'vgpr' | 'word' | 'reads' | 'writes' | 'table'
   | 'descriptor' | 'format' | 'counter' | 'operand' | 'at' | 'group' | 'and' | 'not' | 'pair' | 'uses' | 'plus'
-  | 'of' | 'extent' | 'variant' | 'notation'
+  | 'of' | 'extent' | 'variant' | 'notation' | 'meanings'
   ;
 
 FLOAT : [0-9]+ '.' [0-9]+ ([eE] [+-]? [0-9]+)? ;

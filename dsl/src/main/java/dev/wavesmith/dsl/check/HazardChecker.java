@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Checks the hazards of a target, and keeps those that its instructions can meet. */
 final class HazardChecker {
@@ -39,10 +40,15 @@ final class HazardChecker {
   private List<String> variableNames = List.of();
   private List<Hazard.Registers> variables = List.of();
 
-  HazardChecker(Scope scope, InstructionSet instructionSet, Map<String, Map<String, Long>> tables) {
+  /** The opcodes of the {@code further} instructions follow those of the set. */
+  HazardChecker(
+      Scope scope,
+      InstructionSet instructionSet,
+      List<Instruction> further,
+      Map<String, Map<String, Long>> tables) {
     this.scope = scope;
     hasAllInstructions = instructionSet.isComplete();
-    instructions = List.copyOf(instructionSet.byName().values());
+    instructions = Stream.concat(instructionSet.byName().values().stream(), further.stream()).toList();
     events = new EventChecker(scope.declarations, instructions);
     namedRegisters = tables.getOrDefault("registers", Map.of());
     namedDwords = tables.getOrDefault("register_dwords", Map.of());

@@ -4,10 +4,12 @@ import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Instruction;
+import dev.wavesmith.dsl.model.Repertoire;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.dsl.syntax.Expr;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
+import dev.wavesmith.dsl.text.Assembly;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -79,6 +81,9 @@ final class TargetChecker {
     }
     instructionSet = code.instructionSet;
     instructions = instructionSet.byName();
+    Assembly assembly =
+        AssemblyChecker.check(
+            declarations, instructionSet, tables, inlineFloats, numbers, kinds, diagnostics);
     return new Target(
         processor.text(),
         scope.waveSize(processor),
@@ -89,10 +94,10 @@ final class TargetChecker {
         inlineFloats,
         each(declarations.all(Item.Descriptor.class), this::descriptor),
         code.instructionList,
-        AssemblyChecker.check(
-            declarations, instructionSet, tables, inlineFloats, numbers, kinds, diagnostics),
+        assembly,
+        repertoire(code, assembly),
         each(declarations.tables("counter"), this::counter),
-        new HazardChecker(scope, instructionSet, tables).check(diagnostics),
+        new HazardChecker(scope, instructionSet, List.of(), tables).check(diagnostics),
         code.intrinsics,
         code.pseudos,
         code.contracts,
@@ -100,6 +105,18 @@ final class TargetChecker {
         code.roles,
         code.lowerings,
         code.selection);
+  }
+
+  private Repertoire repertoire(TargetCode code, Assembly assembly) {
+    for (RepertoireChecker known : code.repertoires) {
+      if (known.appliesTo(declarations, assembly)) {
+        return known.repertoire;
+      }
+    }
+    RepertoireChecker checker =
+        new RepertoireChecker(scope, assembly, instructionSet, tables, diagnostics);
+    code.repertoires.add(checker);
+    return checker.repertoire;
   }
 
   /** Whether no error has taken instructions away. */

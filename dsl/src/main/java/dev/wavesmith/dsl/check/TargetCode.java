@@ -33,6 +33,7 @@ final class TargetCode {
   Map<Signature, Meaning> pseudos = Map.of();
   Map<Signature, Contract> contracts = Map.of();
   final List<Model.Routine> functions = new ArrayList<>();
+  final List<RepertoireChecker> repertoires = new ArrayList<>();
   List<Model.Routine> roles = List.of();
   List<Rule> lowerings = List.of();
   Target.Selection selection =

@@ -28,6 +28,7 @@ public record Target(
     List<Descriptor> descriptors,
     List<Instruction> instructions,
     Assembly assembly,
+    Repertoire repertoire,
     List<Counter> counters,
     List<Hazard> hazards,
     Map<Signature, Meaning> intrinsics,

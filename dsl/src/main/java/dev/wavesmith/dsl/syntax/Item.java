@@ -113,6 +113,9 @@ public sealed interface Item {
   /** Opcode numbers in the format {@code name}. */
   record Opcodes(Name name, List<OpcodeRow> rows) implements Item {}
 
+  /** Instructions whose meanings the emulator takes for some mnemonics, or for their modifiers. */
+  record Meanings(Name name, List<OpcodeRow> rows) implements Item {}
+
   /** An opcode number, and fields that are fixed for it. */
   record OpcodeRow(Name instruction, Name spelling, Expr number, List<Row> fixed) {
     /** A row that leaves its number to the mnemonic has the spelling in its place. */

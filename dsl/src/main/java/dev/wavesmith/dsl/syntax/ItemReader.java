@@ -256,6 +256,11 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
     return List.of(new Item.Opcodes(in.name(node.name()), opcodeRows(node.opcodeRow(), in)));
   }
 
+  @Override
+  public List<Item> visitMeaningsItem(DefinitionsParser.MeaningsItemContext node) {
+    return List.of(new Item.Meanings(in.name(node.name()), opcodeRows(node.opcodeRow(), in)));
+  }
+
   private static List<Item.OpcodeRow> opcodeRows(
       List<DefinitionsParser.OpcodeRowContext> nodes, ExprReader in) {
     List<Item.OpcodeRow> rows = new ArrayList<>();

@@ -5,7 +5,6 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Hazard;
-import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import java.util.ArrayList;
@@ -15,19 +14,19 @@ import java.util.function.Function;
 import javax.lang.model.element.Modifier;
 
 /** Writes the hazards of a target as data, a method each. */
-final class HazardWriter {
+public final class HazardWriter {
   private static final ClassName HAZARD = Names.core("hazard", "Hazard");
 
-  private final Target target;
+  private final List<Hazard> hazards;
 
-  HazardWriter(Target target) {
-    this.target = target;
+  public HazardWriter(List<Hazard> hazards) {
+    this.hazards = hazards;
   }
 
   /** Adds the method {@code hazards}. */
-  void addTo(TypeSpec.Builder type) {
+  public void addTo(TypeSpec.Builder type) {
     List<CodeBlock> calls = new ArrayList<>();
-    for (Hazard hazard : target.hazards()) {
+    for (Hazard hazard : hazards) {
       String name = "hazard" + calls.size();
       type.addMethod(
           MethodSpec.methodBuilder(name)

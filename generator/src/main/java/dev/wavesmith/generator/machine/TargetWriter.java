@@ -195,7 +195,7 @@ public final class TargetWriter {
             .addMethod(ENCODER.making(tables.className(EncoderWriter.CLASS)))
             .addMethod(CATALOG.returning(Catalog.rows(target, tables.className(CATALOG_CLASS))))
             .addMethod(HARDWARE.returning(CodeBlock.of("hardware")));
-    new HazardWriter(target).addTo(type);
+    new HazardWriter(target.hazards()).addTo(type);
     output.add(name, type);
   }
 

@@ -3,6 +3,7 @@ package dev.wavesmith.generator.tools;
 import dev.wavesmith.dsl.text.Assembly;
 import dev.wavesmith.dsl.text.Piece;
 import dev.wavesmith.dsl.text.Spelling;
+import dev.wavesmith.dsl.text.TextFormat;
 import dev.wavesmith.dsl.text.TextLanguage;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -70,6 +71,7 @@ public final class DialectPacker {
 
   private void write(List<Spelling> spellings, DataOutputStream out) throws IOException {
     spellings.forEach(spelling -> number(spelling.body()));
+    spellings.forEach(spelling -> number(spelling.body().format()));
     out.writeInt(rows.size());
     for (Row row : rows.keySet()) {
       out.writeUTF(row.style().name());
@@ -97,6 +99,7 @@ public final class DialectPacker {
         out.writeInt(defaults[i]);
       }
       out.writeByte(spelling.body().onlyWaveSize());
+      out.writeInt(number(spelling.body().format()));
     }
   }
 
@@ -107,6 +110,20 @@ public final class DialectPacker {
       known =
           number(new Piece(Piece.Style.CASE, body.format().suffix(), List.of(), 0, body.pieces()));
       numbers.put(body, known);
+    }
+    return known;
+  }
+
+  /** The fields of a format are the properties of one piece. */
+  private int number(TextFormat format) {
+    Integer known = numbers.get(format);
+    if (known == null) {
+      List<Piece> fields =
+          format.fields().values().stream()
+              .map(own -> new Piece(Piece.Style.PROPERTY, own.name(), own.bits(), 0, List.of()))
+              .toList();
+      known = number(new Piece(Piece.Style.PROPERTY, "", List.of(), 0, fields));
+      numbers.put(format, known);
     }
     return known;
   }

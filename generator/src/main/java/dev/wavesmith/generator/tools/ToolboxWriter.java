@@ -8,6 +8,7 @@ import com.palantir.javapoet.TypeSpec;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.dsl.model.Repertoire;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.generator.java.MethodPool;
@@ -15,6 +16,8 @@ import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
 import dev.wavesmith.generator.nir.Opcodes;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import javax.lang.model.element.Modifier;
@@ -47,6 +50,16 @@ public final class ToolboxWriter {
       cases.put(opcode, CodeBlock.of("$T.$L(w)", MEANINGS, method));
     }
 
+    ClassName writeAll(List<Instruction> instructions) {
+      for (int opcode = 0; opcode < instructions.size(); opcode++) {
+        Meaning meaning = instructions.get(opcode).meaning();
+        if (meaning != null) {
+          add(opcode, instructions.get(opcode).signature(), meaning);
+        }
+      }
+      return write(output, CodeBlock.of("false"));
+    }
+
     ClassName write(Output output, CodeBlock otherwise) {
       Methods.addSwitch(
           type,
@@ -74,6 +87,7 @@ public final class ToolboxWriter {
   public void write() {
     writeOperations();
     model.targets().stream().filter(Target::ownsCode).forEach(this::writeToolbox);
+    MethodSpec repertoires = writeRepertoires();
     output.add(MEANINGS, meanings.type());
     MethodSpec.Builder load =
         MethodSpec.methodBuilder("load")
@@ -94,7 +108,48 @@ public final class ToolboxWriter {
         TOOLBOXES,
         Methods.utility(TOOLBOXES, "The tools of each target.")
             .addMethod(load.build())
+            .addMethod(repertoires)
             .addMethod(new DialectWriter(PACKAGE, output).write(model)));
+  }
+
+  /** Returns a method that gives each target's. */
+  private MethodSpec writeRepertoires() {
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder("mnemonicMeanings")
+            .addJavadoc("Loads those of a target that exists.\n")
+            .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+            .returns(RepertoireWriter.MEANINGS)
+            .addParameter(String.class, "processor")
+            .addParameter(int.class, "waveSize");
+    IdentityHashMap<Repertoire, ClassName> written = new IdentityHashMap<>();
+    for (Target target : model.targets()) {
+      method
+          .beginControlFlow(
+              "if (processor.equals($S) && waveSize == $L)", target.processor(), target.waveSize())
+          .addStatement(
+              "return $T.create()",
+              written.computeIfAbsent(target.repertoire(), unused -> writeRepertoire(target)))
+          .endControlFlow();
+    }
+    return method.addStatement("throw new IllegalArgumentException(processor)").build();
+  }
+
+  private ClassName writeRepertoire(Target target) {
+    Bodies bodies =
+        new Bodies(
+            className(target, "MnemonicBodies"), "The meanings of mnemonics.", target.waveSize());
+    ClassName name = className(target, "Repertoire");
+    output.add(
+        name,
+        RepertoireWriter.write(name, target.repertoire(), model.classes())
+            .addMethod(
+                MethodSpec.methodBuilder("create")
+                    .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+                    .returns(RepertoireWriter.MEANINGS)
+                    .addStatement("return new $T()", name)
+                    .build())
+            .addMethod(running("run", bodies.writeAll(target.repertoire().meanings()))));
+    return name;
   }
 
   private void writeOperations() {
@@ -129,15 +184,7 @@ public final class ToolboxWriter {
   private ClassName writeInstructions(Target target) {
     Bodies bodies =
         new Bodies(className(target, "InstructionBodies"), "The instructions.", target.waveSize());
-    int opcode = 0;
-    for (Instruction instruction : target.instructions()) {
-      Meaning meaning = instruction.meaning();
-      if (meaning != null) {
-        bodies.add(opcode, instruction.signature(), meaning);
-      }
-      opcode++;
-    }
-    return bodies.write(output, CodeBlock.of("false"));
+    return bodies.writeAll(target.instructions());
   }
 
   private ClassName writeIntrinsics(Target target) {
@@ -179,7 +226,7 @@ public final class ToolboxWriter {
     return ClassName.get(PACKAGE + "." + target.id(), name);
   }
 
-  private static MethodSpec.Builder overriding(String name, TypeName result) {
+  static MethodSpec.Builder overriding(String name, TypeName result) {
     return MethodSpec.methodBuilder(name)
         .addAnnotation(Override.class)
         .addModifiers(Modifier.PUBLIC)

@@ -4,6 +4,7 @@ import dev.wavesmith.core.meaning.Bits;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Which constants LLVM's assembler writes as an operand code, and which as a literal. */
@@ -72,6 +73,18 @@ final class Constants {
       }
     }
     return bits >= 0 && bits <= largest ? zero + (int) bits : NONE;
+  }
+
+  /** The bits that a code gives an operand, if it names a constant. An integer has 64. */
+  @SuppressWarnings("EnumOrdinal")
+  OptionalLong bits(ConstantType type, int code) {
+    for (int i = 0; i < floatCodes.length; i++) {
+      if (floatCodes[i] == code) {
+        return OptionalLong.of(floatBits[type.ordinal()][i]);
+      }
+    }
+    String integer = text(type, code);
+    return integer == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(integer));
   }
 
   /** The constant that a code names, if any. */

@@ -110,6 +110,7 @@ public final class Dialect {
     }
     int onlyWaveSize = in.readByte();
     form.start.set(Words.WAVE64, onlyWaveSize == 0 ? 0 : 1, onlyWaveSize / 64);
+    form.fields = pieces.get(in.readInt()).parts;
     return form;
   }
 

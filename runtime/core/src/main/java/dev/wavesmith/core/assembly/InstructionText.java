@@ -2,6 +2,7 @@ package dev.wavesmith.core.assembly;
 
 import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.core.meaning.Bits;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ public final class InstructionText {
   private final TextForm form;
   private final Words words = new Words();
   private final StringBuilder text = new StringBuilder();
+  private final List<Piece> shown = new ArrayList<>();
   private final int start;
   private boolean hasLiteral;
   private boolean namesHalves;
@@ -71,6 +73,11 @@ public final class InstructionText {
     return form;
   }
 
+  /** Its operands and fields by their names; it must have no {@link #problem}. */
+  public InstructionParts parts() {
+    return new InstructionParts(dialect, form, words, shown);
+  }
+
   public @Nullable String problem() {
     return problem;
   }
@@ -120,6 +127,7 @@ public final class InstructionText {
   }
 
   private boolean piece(Piece piece) {
+    shown.add(piece);
     return switch (piece.style) {
       case TEXT -> append(piece.text);
       case OPERAND -> operand(piece.operand());
@@ -143,11 +151,14 @@ public final class InstructionText {
 
   private boolean choice(Piece piece) {
     int length = text.length();
+    int count = shown.size();
     for (Piece option : piece.parts) {
+      shown.add(option);
       if (hasItsValue(option) && sequence(option.parts)) {
         return true;
       }
       text.setLength(length);
+      shown.subList(count, shown.size()).clear();
     }
     return refuse("'" + piece.text + "' has no name for " + words.get(piece.bits));
   }

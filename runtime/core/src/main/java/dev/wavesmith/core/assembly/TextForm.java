@@ -14,6 +14,9 @@ public final class TextForm {
 
   final List<Piece> pieces;
 
+  /** All those of its format, each with its name and bits. */
+  List<Piece> fields = List.of();
+
   /** The fixed bits are settled; the others have their defaults. */
   final Words start = new Words();
 
@@ -28,6 +31,10 @@ public final class TextForm {
   /** The mnemonic without a suffix. */
   public String name() {
     return name;
+  }
+
+  public String suffix() {
+    return suffix;
   }
 
   /** The instruction with every field at its default. */

@@ -19,6 +19,8 @@ public record InstructionSet(Target target, Toolbox toolbox, Decoder decoder) {
 
   private static final Map<Key, Dialect> DIALECTS = new ConcurrentHashMap<>();
 
+  private static final Map<Key, Repertoire> REPERTOIRES = new ConcurrentHashMap<>();
+
   /** Throws {@link IllegalArgumentException} if there is no such target. */
   public static InstructionSet of(String processor, int waveSize) {
     return LOADED.computeIfAbsent(new Key(processor, waveSize), InstructionSet::load);
@@ -42,6 +44,15 @@ public record InstructionSet(Target target, Toolbox toolbox, Decoder decoder) {
     return DIALECTS.computeIfAbsent(
         new Key(hardware().processor(), hardware().waveSize()),
         key -> Dialect.unpack(Toolboxes.dialect(key.processor(), key.waveSize())));
+  }
+
+  /** The meanings by mnemonic, which are loaded when they are first needed. */
+  public Repertoire repertoire() {
+    return REPERTOIRES.computeIfAbsent(
+        new Key(hardware().processor(), hardware().waveSize()),
+        key ->
+            new Repertoire(
+                hardware(), Toolboxes.mnemonicMeanings(key.processor(), key.waveSize())));
   }
 
   /** The text of the instruction at a dword of some code; null if no mnemonic has its bits. */

@@ -10,6 +10,9 @@ public final class Dispatch {
   final byte[] arguments;
   final long addedSharedBytes;
 
+  /** ROCm sets its queues up so, and LLVM counts on it. Wavesmith's shaders must do without. */
+  boolean allowsUnalignedShared = true;
+
   /** All work-items along each axis; the last workgroup has those that are left. */
   private final long[] items;
 
@@ -29,12 +32,13 @@ public final class Dispatch {
     this.addedSharedBytes = addedSharedBytes;
   }
 
-  /** Of whole workgroups, in three dimensions. */
+  /** Of a shader: whole workgroups, in three dimensions. */
   static Dispatch of(Grid workgroups, Grid invocations, byte[] arguments) {
     Dispatch dispatch = new Dispatch(workgroups, invocations, invocations, 3, arguments, 0);
     for (int axis = 0; axis < dispatch.items.length; axis++) {
       dispatch.items[axis] *= workgroups.size(axis);
     }
+    dispatch.allowsUnalignedShared = false;
     return dispatch;
   }
 

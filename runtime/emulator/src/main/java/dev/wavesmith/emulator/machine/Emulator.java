@@ -1,12 +1,9 @@
 package dev.wavesmith.emulator.machine;
 
-import dev.wavesmith.compiler.object.CodeObjectWriter;
 import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Layout;
-import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.dispatch.Scheduler;
-import dev.wavesmith.emulator.isa.DecodeException;
 import dev.wavesmith.emulator.isa.InstructionSet;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.DeviceFault;
@@ -16,7 +13,6 @@ import dev.wavesmith.emulator.memory.Region;
 import dev.wavesmith.emulator.object.Kernel;
 import dev.wavesmith.generated.machine.Parameters;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one dispatch of a kernel, strictly: whatever hardware might get wrong, or only happen to get
@@ -31,7 +27,6 @@ public final class Emulator extends Scheduler<Wave> {
   private final int[] code;
   private final long codeAddress;
   private final int entryPosition;
-  private final int sgprCount;
   private final int vgprCount;
   private final int scratchBytes;
   private final Region shared;
@@ -39,9 +34,7 @@ public final class Emulator extends Scheduler<Wave> {
   private final Executor executor;
   private final Hazards hazards;
   private final Junk junk = new Junk();
-
-  /** By position in the code, once it has run. */
-  private final @Nullable Step[] steps;
+  private final Steps steps;
 
   private Emulator(Kernel kernel, GlobalMemory memory, Dispatch dispatch, long stepLimit) {
     super(dispatch.workgroups, dispatch.invocations, kernel.isa().hardware().waveSize(), stepLimit);
@@ -49,11 +42,9 @@ public final class Emulator extends Scheduler<Wave> {
     isa = kernel.isa();
     Parameters limits = isa.target().parameters();
     requireAtMost(invocations.count(), limits.maxWorkgroupSize(), "invocations in a workgroup");
-    sgprCount = allotted(kernel, "sgpr_blocks", Operand.FIRST_VGPR);
-    int allVgprs =
-        (kernel.setting("vgpr_blocks") + 1) * isa.hardware().entry("entry", "vgpr_block");
-    vgprCount = Math.min(allVgprs, allotted(kernel, "accumulator_offset", allVgprs));
-    requireAtMost(vgprCount, limits.vgprCount(), "vector registers");
+    Allotment allotment = Allotment.of(kernel);
+    requireAtMost(allotment.vgprs(), limits.vgprCount(), "vector registers");
+    vgprCount = allotment.vgprs() + allotment.accumulators();
     int fixedScratch = kernel.setting("uses_scratch") == 0 ? 0 : kernel.setting("scratch_bytes");
     requireAtMost(
         Integer.toUnsignedLong(fixedScratch), limits.maxScratchBytes(), "bytes of scratch memory");
@@ -68,13 +59,16 @@ public final class Emulator extends Scheduler<Wave> {
     entryPosition = (kernel.entry() - kernel.image().codeStart()) / Integer.BYTES;
     long descriptorAddress = imageAddress + kernel.entry() - kernel.setting("entry_offset");
     starter = new WaveStarter(kernel, dispatch, userValues(memory, descriptorAddress));
-    hazards = new Hazards(isa.hardware());
-    executor = new Executor(isa, memory, shared);
-    steps = new Step[code.length];
+    hazards = new Hazards(isa.repertoire().hardware());
+    executor = new Executor(isa, memory, shared, dispatch.allowsUnalignedShared);
+    steps = new Steps(kernel, allotment);
   }
 
   private Map<String, Long> userValues(GlobalMemory memory, long descriptorAddress) {
     long arguments = memory.map(Region.readOnly("the kernel's arguments", dispatch.arguments));
+    if (!isa.hardware().descriptors().containsKey("dispatch_packet")) {
+      return Map.of("argument_pointer", arguments);
+    }
     Layout layout = isa.hardware().descriptor("dispatch_packet");
     byte[] packet = layout.create();
     for (int axis = 0; axis < 3; axis++) {
@@ -132,13 +126,6 @@ public final class Emulator extends Scheduler<Wave> {
         stepLimit);
   }
 
-  /** The registers that a field of the kernel descriptor counts, if the processor has it. */
-  private int allotted(Kernel kernel, String field, int otherwise) {
-    return isa.hardware().descriptor("kernel").has(field)
-        ? (kernel.setting(field) + 1) * isa.hardware().entry(CodeObjectWriter.BLOCKS, field)
-        : otherwise;
-  }
-
   private static void requireAtMost(long count, int limit, String what) {
     if (count > limit) {
       throw new DeviceFault(
@@ -173,7 +160,7 @@ public final class Emulator extends Scheduler<Wave> {
     Executor.Flow flow;
     do {
       countStep();
-      Step step = stepAt(wave.position);
+      Step step = steps.next(wave);
       wave.waits.issue(step);
       hazards.issue(wave.hazards, step.issued);
       flow = executor.perform(wave, step, codeAddress + (long) step.end * Integer.BYTES);
@@ -188,31 +175,12 @@ public final class Emulator extends Scheduler<Wave> {
   }
 
   private int positionOf(long offset) {
-    if (offset < 0 || offset / Integer.BYTES >= steps.length || offset % Integer.BYTES != 0) {
+    if (offset < 0 || offset / Integer.BYTES >= code.length || offset % Integer.BYTES != 0) {
       throw new DeviceFault(
           "it goes on to offset %d, which is outside the kernel's code"
               .formatted(offset - (long) entryPosition * Integer.BYTES));
     }
     return (int) (offset / Integer.BYTES);
-  }
-
-  private Step stepAt(int position) {
-    Step step = steps[position];
-    if (step == null) {
-      try {
-        step = new Step(isa, isa.decoder().decode(code, position), sgprCount, vgprCount);
-      } catch (DecodeException e) {
-        InstructionText known = isa.text(code, position);
-        throw new DeviceFault(
-            known == null || known.problem() != null
-                ? String.valueOf(e.getMessage())
-                : "the definitions give %s no meaning with these operands and modifiers"
-                    .formatted(known.form().name()),
-            e);
-      }
-      steps[position] = step;
-    }
-    return step;
   }
 
   @Override

@@ -1,15 +1,15 @@
 package dev.wavesmith.emulator.machine;
 
 import dev.wavesmith.core.machine.Hardware;
-import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.tools.Toolbox;
+import dev.wavesmith.emulator.isa.Bound;
 import dev.wavesmith.emulator.isa.InstructionSet;
+import dev.wavesmith.emulator.isa.Repertoire;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.memory.GlobalMemory;
 import dev.wavesmith.emulator.memory.MemoryLanes;
 import dev.wavesmith.emulator.memory.Region;
-import dev.wavesmith.generated.machine.InstructionClass;
 import dev.wavesmith.generated.nir.Space;
 import java.util.Arrays;
 
@@ -22,25 +22,26 @@ final class Executor extends MemoryLanes {
     END
   }
 
-  /** In the order in which they apply. */
-  private static final int[] MODIFIERS = {Operand.HIGH, Operand.ABS, Operand.NEG};
-
   private final Toolbox toolbox;
+  private final Repertoire repertoire;
   private final int waveSize;
   private final int execRegister;
   private final long[][] spareRows;
+  private final long[][] heldRows;
   private Region[] scratch = {};
   private ScratchBase scratchBase = new ScratchBase();
   private Flow flow = Flow.GO_ON;
   private long target;
 
-  Executor(InstructionSet isa, GlobalMemory global, Region shared) {
-    super(global, shared, isa.hardware().entry("access_alignment", "shared"));
+  Executor(InstructionSet isa, GlobalMemory global, Region shared, boolean allowsUnaligned) {
+    super(global, shared, allowsUnaligned ? 1 : isa.hardware().entry("access_alignment", "shared"));
     Hardware hardware = isa.hardware();
     toolbox = isa.toolbox();
+    repertoire = isa.repertoire();
     waveSize = hardware.waveSize();
     execRegister = hardware.register("exec");
     spareRows = new long[MAX_ROWS][waveSize];
+    heldRows = new long[MAX_ROWS][waveSize];
     Arrays.setAll(out, row -> new long[waveSize]);
   }
 
@@ -52,17 +53,19 @@ final class Executor extends MemoryLanes {
     nextPc = next;
     target = next;
     flow = Flow.GO_ON;
-    readInputs(wave, step);
-    boolean ignoresExec = step.info.isIn(InstructionClass.IGNORES_EXEC);
-    running = !step.isVector ? 1 : ignoresExec ? Bits.ones(waveSize) : exec;
-    if (!toolbox.runInstruction(step.opcode, this)) {
-      throw new DeviceFault("the definitions give it no meaning");
-    }
-    int row = 0;
-    for (Port result : step.results) {
-      for (int i = 0; i < result.rows; i++) {
-        result.write(wave, i, out[row++], running);
+    Action[] actions = step.actions;
+    long ran = run(wave, actions[0]);
+    if (actions.length == 1) {
+      write(wave, actions[0], out, ran);
+    } else {
+      // Both halves of a dual instruction read their sources before either writes.
+      for (int row = 0; row < MAX_ROWS; row++) {
+        long[] made = out[row];
+        out[row] = heldRows[row];
+        heldRows[row] = made;
       }
+      write(wave, actions[1], out, run(wave, actions[1]));
+      write(wave, actions[0], heldRows, ran);
     }
     return flow;
   }
@@ -72,33 +75,34 @@ final class Executor extends MemoryLanes {
     return target;
   }
 
-  private void readInputs(Wave wave, Step step) {
-    int lanes = step.isVector ? waveSize : 1;
+  /** Leaves the results in {@code out}, and gives the lanes that ran. */
+  private long run(Wave wave, Action action) {
+    int lanes = action.isVector ? waveSize : 1;
     int row = 0;
-    for (Port input : step.inputs) {
+    for (Port input : action.inputs) {
       for (int i = 0; i < input.rows; i++, row++) {
-        long[] values = input.read(wave, i, spareRows[row], lanes);
-        in[row] = input.modifiers == 0 ? values : modified(input, values, spareRows[row]);
+        in[row] = input.read(wave, i, spareRows[row], lanes, exec);
       }
     }
+    running = !action.isVector ? 1 : action.ignoresExec ? Bits.ones(waveSize) : exec;
+    for (Stage filter : action.laneFilters) {
+      running &= filter.lanes(exec);
+    }
+    if (!(action.body == Bound.COMPILED
+        ? toolbox.runInstruction(action.opcode, this)
+        : repertoire.run(action.body, this))) {
+      throw new DeviceFault("the definitions give it no meaning");
+    }
+    return running;
   }
 
-  /** Borrows the first rows to run the operations that the modifiers name. */
-  private long[] modified(Port input, long[] values, long[] result) {
-    long[] firstInput = in[0];
-    long[] firstOutput = out[0];
-    running = Bits.ones(waveSize);
-    in[0] = values;
-    out[0] = result;
-    for (int modifier : MODIFIERS) {
-      if ((input.modifiers & modifier) != 0) {
-        toolbox.runOperation(toolbox.modifierOperation(modifier, input.width), this);
-        in[0] = result;
+  private static void write(Wave wave, Action action, long[][] rows, long ran) {
+    int row = 0;
+    for (Port result : action.results) {
+      for (int i = 0; i < result.rows; i++) {
+        result.write(wave, i, rows[row++], ran);
       }
     }
-    in[0] = firstInput;
-    out[0] = firstOutput;
-    return result;
   }
 
   @Override

@@ -5,9 +5,12 @@ import dev.wavesmith.core.hazard.HazardMatcher;
 import dev.wavesmith.core.hazard.Issued;
 import dev.wavesmith.core.hazard.Sequences;
 import dev.wavesmith.core.machine.Hardware;
-import dev.wavesmith.emulator.isa.Decoded;
+import dev.wavesmith.core.machine.InstructionInfo;
+import dev.wavesmith.emulator.isa.Bound;
 import dev.wavesmith.emulator.isa.Registers;
 import dev.wavesmith.emulator.job.DeviceFault;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Holds waves to the {@code hazard} rows. */
 final class Hazards {
@@ -19,10 +22,28 @@ final class Hazards {
     matcher = new HazardMatcher(hardware);
   }
 
-  static Issued issued(Decoded instruction) {
-    Issued issued = new Issued(instruction.form().opcode(), instruction.info());
-    for (int i = 0; i < instruction.info().operandCount(); i++) {
-      issued.setOperand(i, instruction.operand(i), instruction.value(i));
+  /** The halves of a dual instruction issue as one, which has the operands of both. */
+  static Issued issued(List<Bound> halves) {
+    List<InstructionInfo.Slot> slots = new ArrayList<>();
+    List<Integer> operands = new ArrayList<>();
+    List<Long> values = new ArrayList<>();
+    int results = 0;
+    for (Bound half : halves) {
+      InstructionInfo info = half.info();
+      for (int i = 0; i < info.operandCount(); i++) {
+        int at = i < info.resultCount() ? results++ : slots.size();
+        int traits = info.has(i, InstructionInfo.MASK) ? InstructionInfo.MASK : 0;
+        slots.add(at, new InstructionInfo.Slot(info.operandName(i), info.width(i), traits));
+        operands.add(at, half.operand(i));
+        values.add(at, half.value(i));
+      }
+    }
+    Bound first = halves.get(0);
+    Issued issued =
+        new Issued(
+            first.opcode(), new InstructionInfo(first.info().name(), 0, false, results, slots));
+    for (int i = 0; i < slots.size(); i++) {
+      issued.setOperand(i, operands.get(i), values.get(i));
     }
     return issued;
   }

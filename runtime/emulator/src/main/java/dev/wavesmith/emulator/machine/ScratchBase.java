@@ -31,7 +31,7 @@ final class ScratchBase {
       fill(kernel, wave, EntryAbi.SCRATCH_BASE, Long.SIZE, QUEUE_BASE);
       fill(kernel, wave, EntryAbi.USES_SCRATCH, Integer.SIZE, WAVE_OFFSET);
     }
-    if (hardware.descriptor("kernel").has(DESCRIPTOR) && kernel.setting(DESCRIPTOR) != 0) {
+    if (hasDescriptor(kernel)) {
       Layout layout = hardware.descriptor("interleaved_buffer");
       Region descriptor = Region.readOnly(DESCRIPTOR, layout.create());
       layout.set(descriptor.bytes(), "base", QUEUE_BASE);
@@ -42,9 +42,13 @@ final class ScratchBase {
     }
   }
 
-  /**
-   * Whether a global address is in the wave's scratch memory, where the lanes' dwords alternate.
-   */
+  /** Whether a kernel gets a buffer descriptor for its scratch memory. */
+  static boolean hasDescriptor(Kernel kernel) {
+    return kernel.isa().hardware().descriptor("kernel").has(DESCRIPTOR)
+        && kernel.setting(DESCRIPTOR) != 0;
+  }
+
+  /** Whether a global address is in the wave's scratch memory, where the lanes' dwords alternate. */
   static boolean isInterleaved(long address) {
     return (address - QUEUE_BASE - WAVE_OFFSET) >>> Integer.SIZE == 0;
   }

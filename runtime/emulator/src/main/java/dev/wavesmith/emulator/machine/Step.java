@@ -5,29 +5,34 @@ import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.meaning.Bits;
-import dev.wavesmith.emulator.isa.Decoded;
+import dev.wavesmith.emulator.isa.Bound;
 import dev.wavesmith.emulator.isa.InstructionSet;
+import dev.wavesmith.emulator.isa.MeaningBinder;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.generated.machine.InstructionClass;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** An instruction made ready to run. What is wrong with it in any state is a fault here. */
 final class Step {
   static final int NO_WAIT = -1;
 
-  final int opcode;
+  /** Of a dual instruction, that of its first half. */
   final InstructionInfo info;
+
   final Issued issued;
 
   /** The position of the next instruction. */
   final int end;
 
-  /** Whether it runs for each lane, rather than once. */
-  final boolean isVector;
+  final Action[] actions;
 
-  final Port[] results;
-  final Port[] inputs;
+  /** Whether m0 says which registers it uses, so that it holds for one value of that. */
+  final boolean isIndexed;
+
+  /** Whether a wave's float mode or its register indexing can change what it does. */
+  final boolean heedsModes;
 
   // Single registers, numbered as in Operand.
   final int[] reads;
@@ -36,59 +41,54 @@ final class Step {
   /** By counter, how many instructions it lets stay in flight, or NO_WAIT. */
   final int[] waitCounts;
 
-  private final Decoded instruction;
   private final int sink;
 
-  /** The counts are what the kernel descriptor allots. */
-  Step(InstructionSet isa, Decoded instruction, int sgprCount, int vgprCount) {
-    Hardware hardware = isa.hardware();
-    this.instruction = instruction;
-    opcode = instruction.form().opcode();
-    info = instruction.info();
-    issued = Hazards.issued(instruction);
-    end = instruction.end();
-    sink = hardware.table("registers").getOrDefault("null", -1L).intValue();
-    isVector = operands().anyMatch(i -> info.has(i, InstructionInfo.VGPR));
-    boolean clears = hardware.features().contains("clears_high_half");
-    results =
-        resultOperands().mapToObj(i -> new Port(instruction, i, sink, clears)).toArray(Port[]::new);
-    inputs =
-        inputOperands().mapToObj(i -> new Port(instruction, i, sink, clears)).toArray(Port[]::new);
-    writes = registers(resultOperands());
-    reads = registers(inputOperands());
-    waitCounts = hardware.counters().stream().mapToInt(this::waitCount).toArray();
-    checkVgprs(vgprCount);
-    checkSgprs(isa, sgprCount);
-    checkScalarSources(isa);
-    inputOperands().forEach(i -> checkConstant(isa, i));
+  Step(InstructionSet isa, List<Bound> halves, int end, Allotment allotment) {
+    Bound first = halves.get(0);
+    this.end = end;
+    info = first.info();
+    issued = Hazards.issued(halves);
+    sink = sinkOf(isa);
+    actions = halves.stream().map(half -> new Action(isa, half, sink)).toArray(Action[]::new);
+    isIndexed = inputs(first).anyMatch(i -> info.operandName(i).equals(MeaningBinder.INDEXED));
+    heedsModes =
+        info.isIn(InstructionClass.VECTOR_ALU)
+            || IntStream.range(0, info.operandCount())
+                .anyMatch(i -> info.has(i, InstructionInfo.FLOAT));
+    writes = halves.stream().flatMapToInt(half -> registers(half, results(half))).toArray();
+    reads = halves.stream().flatMapToInt(half -> registers(half, inputs(half))).toArray();
+    waitCounts =
+        isa.hardware().counters().stream().mapToInt(counter -> waitCount(first, counter)).toArray();
+    halves.forEach(half -> checkVgprs(half, allotment));
+    checkSgprs(isa, allotment.sgprs());
   }
 
-  private IntStream operands() {
-    return IntStream.range(0, info.operandCount());
+  /** The register that reads as zero and drops what is written to it, or -1. */
+  static int sinkOf(InstructionSet isa) {
+    return isa.hardware().table("registers").getOrDefault("null", -1L).intValue();
   }
 
-  private IntStream resultOperands() {
-    return IntStream.range(0, info.resultCount());
+  private static IntStream results(Bound half) {
+    return IntStream.range(0, half.info().resultCount());
   }
 
-  private IntStream inputOperands() {
-    return IntStream.range(info.resultCount(), info.operandCount());
+  private static IntStream inputs(Bound half) {
+    return IntStream.range(half.info().resultCount(), half.info().operandCount());
   }
 
-  private int[] registers(IntStream operands) {
+  private IntStream registers(Bound half, IntStream operands) {
     return operands
-        .map(instruction::operand)
+        .map(half::operand)
         .filter(operand -> Operand.isRegister(operand) && Operand.index(operand) != sink)
         .flatMap(
             operand ->
                 IntStream.range(
-                    Operand.index(operand), Operand.index(operand) + Operand.dwords(operand)))
-        .toArray();
+                    Operand.index(operand), Operand.index(operand) + Operand.dwords(operand)));
   }
 
   /** The largest count that a field can hold means that there is no wait. */
-  private int waitCount(Hardware.Counter counter) {
-    return inputOperands()
+  private int waitCount(Bound instruction, Hardware.Counter counter) {
+    return inputs(instruction)
         .filter(i -> info.operandName(i).equals(counter.name()))
         .filter(i -> instruction.value(i) != Bits.ones(info.width(i)))
         .map(i -> (int) instruction.value(i))
@@ -96,12 +96,20 @@ final class Step {
         .orElse(NO_WAIT);
   }
 
-  private void checkVgprs(int vgprCount) {
-    int last = IntStream.concat(Arrays.stream(reads), Arrays.stream(writes)).max().orElse(0);
-    if (last >= Operand.FIRST_VGPR + vgprCount) {
-      throw new DeviceFault(
-          "it uses v%d, but the kernel descriptor allots %d vector registers"
-              .formatted(last - Operand.FIRST_VGPR, vgprCount));
+  private static void checkVgprs(Bound half, Allotment allotment) {
+    for (int i = 0; i < half.info().operandCount(); i++) {
+      int operand = half.operand(i);
+      boolean isAccumulator = half.isAccumulator(i);
+      int first = Operand.FIRST_VGPR + (isAccumulator ? allotment.vgprs() : 0);
+      int last = Operand.index(operand) + Operand.dwords(operand) - 1 - first;
+      int count = isAccumulator ? allotment.accumulators() : allotment.vgprs();
+      if (Operand.isRegister(operand) && last >= count) {
+        throw new DeviceFault(
+            (isAccumulator
+                    ? "it uses a%d, but the kernel descriptor allots %d accumulators"
+                    : "it uses v%d, but the kernel descriptor allots %d vector registers")
+                .formatted(last, count));
+      }
     }
   }
 
@@ -115,49 +123,6 @@ final class Step {
       throw new DeviceFault(
           "it uses s%d, but the kernel descriptor allots %d scalar registers"
               .formatted(last, sgprCount));
-    }
-  }
-
-  private void checkScalarSources(InstructionSet isa) {
-    int literal = isa.decoder().constants().literalCode();
-    long sources =
-        inputOperands()
-            .map(i -> Operand.plain(instruction.operand(i)))
-            .filter(
-                operand ->
-                    Operand.isRegister(operand)
-                        ? Operand.index(operand) < Operand.FIRST_VGPR
-                            && Operand.index(operand) != sink
-                        : Operand.index(operand) == literal)
-            .distinct()
-            .count();
-    int limit =
-        info.isIn(InstructionClass.ONE_SCALAR_SOURCE)
-            ? 1
-            : isa.target().parameters().scalarSources();
-    if (info.isIn(InstructionClass.VECTOR_ALU) && sources > limit) {
-      throw new DeviceFault(
-          "it reads %d scalar registers and literals, but may read %d".formatted(sources, limit));
-    }
-  }
-
-  /** Processors differ in what some constants give, and the definitions do not say. */
-  private void checkConstant(InstructionSet isa, int index) {
-    int operand = instruction.operand(index);
-    if (!Operand.isConstant(operand) || info.has(index, InstructionInfo.IMMEDIATE)) {
-      return;
-    }
-    int code = Operand.index(operand);
-    boolean isDefined =
-        code == isa.decoder().constants().literalCode()
-            ? info.width(index) <= Integer.SIZE
-            : info.has(index, InstructionInfo.INLINE)
-                && (operand & Operand.HIGH) == 0
-                && isa.decoder().constants().code(info, index, instruction.value(index)) == code;
-    if (!isDefined) {
-      throw new DeviceFault(
-          "the definitions give this constant no value in the operand '%s'"
-              .formatted(info.operandName(index)));
     }
   }
 }

@@ -11,12 +11,15 @@ import dev.wavesmith.generated.machine.InstructionClass;
  * but counts as finished only when a wait proves that it is.
  */
 final class Waits {
+  /** The accumulators follow the vector registers, and may be as many. */
+  private static final int REGISTERS = 2 * Operand.FIRST_VIRTUAL - Operand.FIRST_VGPR;
+
   /** Its instructions are numbered from 1 in the order of their issue. */
   private static final class Queue {
     final Hardware.Queue row;
     final String name;
     final boolean writesInOrder;
-    final long[] lastWriter = new long[Operand.FIRST_VIRTUAL];
+    final long[] lastWriter = new long[REGISTERS];
     long lastSharedStore;
     long issued;
     long finished;
@@ -87,7 +90,7 @@ final class Waits {
       if (queue.lastWriter[register] > queue.finished) {
         throw new DeviceFault(
             "it %s %s, whose load has not been waited for with %s"
-                .formatted(use, registers.name(register, 1).orElseThrow(), queue.name));
+                .formatted(use, registers.name(register, 1).orElse("an accumulator"), queue.name));
       }
     }
   }

@@ -4,11 +4,16 @@ import dev.wavesmith.core.hazard.Sequences;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.emulator.dispatch.Scheduler;
+import dev.wavesmith.emulator.isa.MeaningBinder;
 import dev.wavesmith.emulator.memory.Junk;
 import dev.wavesmith.emulator.memory.Region;
 
 /** The state of one wave. Each register is a zero-extended dword. */
 final class Wave extends Scheduler.Seat {
+  // The rows of the table that says where the modes are kept.
+  static final String FLUSHES = "flushes";
+  static final String INDEXING = "indexing";
+
   /** By operand code, so the named registers are among them. */
   final long[] sgprs = new long[Operand.FIRST_VGPR];
 
@@ -32,6 +37,14 @@ final class Wave extends Scheduler.Seat {
       scratch[lane] = Region.writable("scratch memory", new byte[scratchBytes]);
     }
     waits = new Waits(hardware);
+  }
+
+  /** A mode that the definitions lack is kept under the code of the constant 0, and stays 0. */
+  static int stateRegister(Hardware hardware, String mode) {
+    return hardware
+        .table(MeaningBinder.WAVE_STATE)
+        .getOrDefault(mode, (long) hardware.entry("constants", "zero_code"))
+        .intValue();
   }
 
   void reset(Junk junk) {

@@ -7,6 +7,7 @@ import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.emulator.dispatch.Grid;
+import dev.wavesmith.emulator.isa.MeaningBinder;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.object.Kernel;
 import java.util.Arrays;
@@ -18,13 +19,14 @@ import java.util.TreeSet;
 /** Checks a kernel descriptor, and fills the registers that it asks for when a wave starts. */
 final class WaveStarter {
   private static final int UNUSED = -1;
+  private static final String DENORMAL_MODE = "denormal_mode_32";
 
   /** The meanings hold only where these fields have their defaults. */
   private static final List<String> ASSUMED =
       List.of(
           "round_mode_32",
           "round_mode_16_64",
-          "denormal_mode_32",
+          "clamp_nan_to_zero",
           "denormal_mode_16_64",
           "half_overflow_clamps",
           "memory_ordered",
@@ -40,6 +42,7 @@ final class WaveStarter {
   private final WorkgroupIds ids;
   private final int[] workgroupRegisters = new int[WorkgroupIds.NAMES.size()];
   private final int lastAxis;
+  private final long flushes;
 
   /** {@code userValues} has what the descriptor's switches put in user SGPRs, by their names. */
   WaveStarter(Kernel kernel, Dispatch dispatch, Map<String, Long> userValues) {
@@ -48,6 +51,11 @@ final class WaveStarter {
     this.userValues = userValues;
     workgroups = dispatch.workgroups;
     hardware = kernel.isa().hardware();
+    Layout layout = hardware.descriptor("kernel");
+    flushes =
+        layout.has(DENORMAL_MODE)
+            ? kernel.setting(DENORMAL_MODE) ^ Bits.ones(layout.field(DENORMAL_MODE).width())
+            : 0;
     checkModes();
     checkSgprCounts();
     userValues.forEach(this::assign);
@@ -67,6 +75,8 @@ final class WaveStarter {
       }
     }
     wave.setScalar(hardware.register("exec"), hardware.waveSize(), wave.lanes());
+    wave.sgprs[Wave.stateRegister(hardware, Wave.INDEXING)] = 0;
+    wave.sgprs[Wave.stateRegister(hardware, Wave.FLUSHES)] = flushes;
     wave.scratchBase.start(kernel, wave);
     boolean isPacked = hardware.features().contains("packed_work_item_ids");
     int first = hardware.entry("entry", "local_ids_vgpr");
@@ -114,6 +124,9 @@ final class WaveStarter {
       if (layout.has(name) && kernel.setting(name) != layout.field(name).fallback()) {
         throw unsupported(name);
       }
+    }
+    if (flushes != 0 && !hardware.table(MeaningBinder.WAVE_STATE).containsKey(Wave.FLUSHES)) {
+      throw unsupported(DENORMAL_MODE);
     }
   }
 

@@ -102,11 +102,11 @@ class FaultTest {
   @Test
   void aFloatModeThatTheMeaningsDoNotCoverIsRefused() {
     Kernel kernel = load(kernel(""));
-    TestKernel.ISA.hardware().descriptor("kernel").set(kernel.descriptor(), "denormal_mode_32", 0);
+    TestKernel.ISA.hardware().descriptor("kernel").set(kernel.descriptor(), "denormal_mode_16_64", 0);
 
     assertThat(assertThrows(UnsupportedFeatureException.class, () -> runUnbound(kernel)))
         .hasMessageThat()
-        .contains("denormal_mode_32 = 0");
+        .contains("denormal_mode_16_64 = 0");
   }
 
   private static Kernel load(TestKernel kernel) {

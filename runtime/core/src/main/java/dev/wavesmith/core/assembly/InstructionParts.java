@@ -1,0 +1,193 @@
+package dev.wavesmith.core.assembly;
+
+import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.core.machine.OperandKind;
+import dev.wavesmith.core.meaning.Bits;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The operands and fields of one instruction, by their names. It keeps track of those that have
+ * been taken, so that its user can refuse an instruction that says more than it has understood.
+ */
+public final class InstructionParts {
+  /** What an operand's bits name. */
+  public enum Kind {
+    OFF,
+    REGISTER,
+    /** Its code counts from the first of them. */
+    ACCUMULATOR,
+    INLINE,
+    LITERAL
+  }
+
+  /**
+   * An operand that the text shows.
+   *
+   * @param code a register's number as in {@link Operand}, or a constant's operand code
+   * @param bits of a constant; of a literal, its 32
+   * @param isHigh whether the register's number itself picks its high half
+   */
+  public record Value(Kind kind, int code, int dwords, long bits, boolean isHigh) {}
+
+  private static final Pattern NAME_BEFORE_NUMBER = Pattern.compile("(\\w+)\\($");
+  private static final Set<Piece.Style> SIGNED =
+      Set.of(Piece.Style.SIGNED, Piece.Style.SIGNED_HEX, Piece.Style.LABEL);
+
+  private final TextForm form;
+  private final Words words;
+  private final Map<String, Value> operands = new LinkedHashMap<>();
+  private final Map<String, int[]> fields = new HashMap<>();
+  private final BitSet signBits = new BitSet();
+  private final BitSet operandBits = new BitSet();
+
+  /** Those that say something: they differ from their defaults, or the text cannot leave them out. */
+  private final BitSet untakenBits = new BitSet();
+
+  private final Map<String, Value> untakenOperands = new HashMap<>();
+
+  InstructionParts(Dialect dialect, TextForm form, Words words, List<Piece> shown) {
+    this.form = form;
+    this.words = words;
+    BitSet optional = new BitSet();
+    // These only pick a way of writing, or are left out of the text.
+    BitSet choosing = new BitSet();
+    String before = "";
+    for (Piece piece : shown) {
+      switch (piece.style) {
+        case TEXT, CHOICE, PROPERTY, FLAG -> {}
+        case OPERAND -> addOperand(dialect, piece.operand());
+        case OPTIONAL ->
+            mark(words.get(piece.bits) == piece.value ? choosing : optional, piece.bits);
+        case CASE -> mark(isOnlyWords(piece) ? untakenBits : choosing, piece.bits);
+        default -> addNumber(piece, before);
+      }
+      before = piece.style == Piece.Style.TEXT ? piece.text : "";
+    }
+    untakenBits.andNot(optional);
+    for (int bit = 0; bit < form.dwords * Integer.SIZE; bit++) {
+      int word = bit / Integer.SIZE;
+      if (((words.values[word] ^ form.start.values[word]) >>> bit & 1) != 0) {
+        untakenBits.set(bit);
+      }
+    }
+    untakenBits.andNot(choosing);
+    untakenBits.andNot(operandBits);
+    for (Piece field : form.fields) {
+      BitSet own = new BitSet();
+      mark(own, field.bits);
+      if (!own.isEmpty() && !own.intersects(operandBits)) {
+        fields.put(field.text.replace('.', '_'), field.bits);
+      }
+    }
+  }
+
+  private static boolean isOnlyWords(Piece option) {
+    return option.parts.stream().allMatch(part -> part.style == Piece.Style.TEXT);
+  }
+
+  private static void mark(BitSet set, int[] bits) {
+    for (int bit : bits) {
+      set.set(bit < 0 ? ~bit : bit);
+    }
+  }
+
+  private void addNumber(Piece number, String before) {
+    mark(untakenBits, number.bits);
+    if (SIGNED.contains(number.style)) {
+      mark(signBits, new int[] {number.bits[number.bits.length - 1]});
+    }
+    Matcher name = NAME_BEFORE_NUMBER.matcher(before);
+    if (name.find()) {
+      fields.put(name.group(1), number.bits);
+    }
+  }
+
+  private void addOperand(Dialect dialect, OperandShape shape) {
+    Value value = value(dialect, shape);
+    operands.put(shape.name, value);
+    if (value.kind() != Kind.OFF) {
+      untakenOperands.put(shape.name, value);
+    }
+    // A list has no one number, so its bits stay untaken.
+    mark(shape.isList ? untakenBits : operandBits, shape.bits);
+    mark(operandBits, shape.accumulator);
+    mark(operandBits, shape.present);
+  }
+
+  private Value value(Dialect dialect, OperandShape shape) {
+    OperandKind kind = shape.kind;
+    int dwords = shape.dwords(words);
+    int code = (int) words.get(shape.bits);
+    OptionalLong inline =
+        kind.inline() ? dialect.constants.bits(shape.constants, code) : OptionalLong.empty();
+    int literalCode = dialect.constants.literalCode;
+    if (dwords == 0
+        || (shape.present.length > 0 ? words.get(shape.present) == 0 : code == kind.off())) {
+      return new Value(Kind.OFF, 0, 0, 0, false);
+    } else if (shape.isAlwaysLiteral() || (kind.literal() && code == literalCode)) {
+      long literal = Integer.toUnsignedLong(words.values[Words.LITERAL]);
+      return new Value(Kind.LITERAL, literalCode, dwords, literal, false);
+    } else if (inline.isPresent()) {
+      return new Value(Kind.INLINE, code, dwords, inline.getAsLong(), false);
+    } else if (kind.vgpr() < 0 || code < kind.vgpr()) {
+      int first =
+          shape.fixed >= 0 ? shape.fixed : (code - Math.max(0, kind.sgpr())) << kind.shift();
+      return new Value(Kind.REGISTER, first, dwords, 0, false);
+    }
+    int number = code - kind.vgpr();
+    if (shape.isAlwaysAccumulator || words.get(shape.accumulator) != 0) {
+      return new Value(Kind.ACCUMULATOR, number, dwords, 0, false);
+    }
+    int half = shape.namesHalf && number >= kind.half() ? kind.half() : 0;
+    return new Value(Kind.REGISTER, Operand.FIRST_VGPR + number - half, dwords, 0, half != 0);
+  }
+
+  public boolean hasOperand(String name) {
+    return operands.containsKey(name);
+  }
+
+  /** An operand that the text does not show is off. */
+  public Value takeOperand(String name) {
+    untakenOperands.remove(name);
+    return operands.getOrDefault(name, new Value(Kind.OFF, 0, 0, 0, false));
+  }
+
+  /** The part {@code a.neg} of an operand is the field {@code a_neg}. */
+  public boolean hasField(String name) {
+    return fields.containsKey(name);
+  }
+
+  /** Whether the text can give a field more than one value. */
+  public boolean isFree(String name) {
+    int[] bits = fields.get(name);
+    return bits != null && form.start.settledIn(bits) != Bits.ones(bits.length);
+  }
+
+  /** With its sign, if the text shows one; 0 if there is no such field. */
+  public long field(String name) {
+    int[] bits = fields.getOrDefault(name, new int[0]);
+    int top = bits.length == 0 ? -1 : bits[bits.length - 1];
+    return top >= 0 && signBits.get(top)
+        ? Bits.signExtend(words.get(bits), bits.length)
+        : words.get(bits);
+  }
+
+  public long takeField(String name) {
+    BitSet taken = new BitSet();
+    mark(taken, fields.getOrDefault(name, new int[0]));
+    untakenBits.andNot(taken);
+    return field(name);
+  }
+
+  public boolean isAllTaken() {
+    return untakenOperands.isEmpty() && untakenBits.isEmpty();
+  }
+}

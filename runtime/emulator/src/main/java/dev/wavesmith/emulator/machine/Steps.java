@@ -1,0 +1,113 @@
+package dev.wavesmith.emulator.machine;
+
+import dev.wavesmith.core.assembly.InstructionText;
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.emulator.isa.Bound;
+import dev.wavesmith.emulator.isa.DecodeException;
+import dev.wavesmith.emulator.isa.Decoded;
+import dev.wavesmith.emulator.isa.InstructionSet;
+import dev.wavesmith.emulator.isa.MeaningBinder;
+import dev.wavesmith.emulator.isa.Modes;
+import dev.wavesmith.emulator.job.DeviceFault;
+import dev.wavesmith.emulator.object.Kernel;
+import dev.wavesmith.generated.machine.InstructionClass;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes each instruction of some code ready when it first runs. Bits that the compiler can write
+ * get the meaning that its rules were proved with, and any others that of their mnemonic.
+ */
+final class Steps {
+  /** While indexing is on, the index is this part of m0. */
+  private static final int INDEX_MASK = 0xff;
+
+  private record Key(int position, Modes modes) {}
+
+  private final InstructionSet isa;
+  private final int[] code;
+  private final Allotment allotment;
+  private final Modes noModes;
+
+  /** The compiler's meanings know no buffers that interleave their lanes. */
+  private final boolean hasInterleavedBuffer;
+
+  // The scalar registers that hold the modes.
+  private final int flushes;
+  private final int indexing;
+  private final int index;
+
+  /** By position, for a wave in none of the modes. */
+  private final @Nullable Step[] plain;
+
+  private final Map<Key, Step> inModes = new HashMap<>();
+
+  Steps(Kernel kernel, Allotment allotment) {
+    this.allotment = allotment;
+    isa = kernel.isa();
+    code = kernel.image().code();
+    noModes = new Modes(0, 0, 0, allotment.vgprs());
+    hasInterleavedBuffer = ScratchBase.hasDescriptor(kernel);
+    Hardware hardware = isa.hardware();
+    flushes = Wave.stateRegister(hardware, Wave.FLUSHES);
+    indexing = Wave.stateRegister(hardware, Wave.INDEXING);
+    index = hardware.table("registers").getOrDefault("m0", 0L).intValue();
+    plain = new Step[code.length];
+  }
+
+  /** The instruction that a wave is at. */
+  Step next(Wave wave) {
+    int position = wave.position;
+    Step step = plain[position];
+    if (step == null) {
+      step = prepare(position);
+      plain[position] = step;
+    }
+    long[] sgprs = wave.sgprs;
+    if (!step.isIndexed && ((sgprs[flushes] | sgprs[indexing]) == 0 || !step.heedsModes)) {
+      return step;
+    }
+    int added = (int) sgprs[index] & (step.isIndexed ? -1 : sgprs[indexing] != 0 ? INDEX_MASK : 0);
+    return inModes.computeIfAbsent(
+        new Key(position, new Modes((int) sgprs[flushes], (int) sgprs[indexing], added, allotment.vgprs())),
+        key -> byMnemonic(position, key.modes(), null));
+  }
+
+  private Step prepare(int position) {
+    Decoded decoded;
+    try {
+      decoded = isa.decoder().decode(code, position);
+      EncodingLimits.check(isa, decoded);
+    } catch (DecodeException | DeviceFault problem) {
+      return byMnemonic(position, noModes, problem);
+    }
+    if (hasInterleavedBuffer && decoded.info().isIn(InstructionClass.BUFFER_MEMORY)) {
+      InstructionText text = isa.text(code, position);
+      List<Bound> general =
+          text == null ? List.of() : MeaningBinder.bind(isa.repertoire(), text, noModes);
+      if (!general.isEmpty()) {
+        return new Step(isa, general, decoded.end(), allotment);
+      }
+    }
+    return new Step(isa, List.of(Bound.of(decoded)), decoded.end(), allotment);
+  }
+
+  /** {@code problem} is why the bits are none of the compiler's encodings. */
+  private Step byMnemonic(int position, Modes modes, @Nullable RuntimeException problem) {
+    InstructionText text = isa.text(code, position);
+    boolean isValid = text != null && text.problem() == null;
+    if (text != null && isValid) {
+      List<Bound> halves = MeaningBinder.bind(isa.repertoire(), text, modes);
+      if (!halves.isEmpty()) {
+        return new Step(isa, halves, text.end(), allotment);
+      }
+    }
+    throw new DeviceFault(
+        problem != null && (!isValid || problem instanceof DeviceFault)
+            ? String.valueOf(problem.getMessage())
+            : "the definitions give %s no meaning with these operands and modifiers"
+                .formatted(text == null ? "it" : text.form().name()));
+  }
+}
