@@ -75,11 +75,12 @@ final class KnownFailures {
               "the case asks for a workgroup that no device has, to test piglit's own runner"),
           new Row(
               "gfx9.*",
+              "long|double",
               "",
-              "",
-              "against the hazard 'later_replay_of_store'",
-              "LLVM lets a load overwrite the data of a store in the same run of memory instructions"
-                  + " if they are more than five apart. It puts a nop between closer ones"));
+              "against the hazard '(later_replay_of_store|vector_replay_of_load)'",
+              "in a run of memory instructions, a load overwrites what one read seven or eight before"
+                  + " it, so a replay after a page fault goes wrong. LLVM parts closer pairs with a"
+                  + " nop, but looks back only five instructions (MaxLookAhead in GCNHazardRecognizer)"));
 
   private KnownFailures() {}
 

@@ -67,9 +67,14 @@ final class WaveStarter {
   void start(Wave wave) {
     userSgprs.forEach((register, dword) -> wave.setScalar(register, Integer.SIZE, dword));
     Grid invocations = dispatch.invocationsOf(wave.workgroup());
+    // Where two ids share a register, one that is not asked for reads as 0.
+    for (int register : workgroupRegisters) {
+      if (register != UNUSED) {
+        wave.sgprs[register] = 0;
+      }
+    }
     for (int axis = 0; axis < workgroupRegisters.length; axis++) {
       if (workgroupRegisters[axis] != UNUSED) {
-        wave.sgprs[workgroupRegisters[axis]] &= ~(Bits.ones(ids.bits(axis)) << ids.low(axis));
         wave.sgprs[workgroupRegisters[axis]] |=
             (long) workgroups.id(wave.workgroup(), axis) << ids.low(axis);
       }
