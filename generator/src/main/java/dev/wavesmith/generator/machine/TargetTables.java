@@ -257,6 +257,10 @@ final class TargetTables {
     traits.put("exec", operand.place() == Place.EXEC);
     traits.put("float", operand.isFloat());
     traits.put("tied", instruction.general().ties().containsKey(index));
+    traits.put(
+        "short_tie",
+        !instruction.general().ties().containsKey(index)
+            && instruction.encodings().get(0).ties().containsKey(index));
     return traits.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }
 }

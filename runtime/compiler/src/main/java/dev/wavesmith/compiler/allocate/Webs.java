@@ -89,6 +89,30 @@ final class Webs {
         tryToJoin(Operand.index(code.operand(at, 0)), Operand.index(code.operand(at, 1)));
       }
     }
+    joinAccumulators(code);
+  }
+
+  /**
+   * A sum that stays in one register has shorter encodings, and leaves no gaps among the others.
+   */
+  private void joinAccumulators(InstructionList code) {
+    for (int at = 0; at < code.size(); at++) {
+      int last = code.operandCount(at) - 1;
+      if (code.opcode(at) >= 0
+          && last > 0
+          && code.info(at).has(last, InstructionInfo.SHORT_TIE)
+          && Operand.isVirtual(code.operand(at, last))) {
+        int sum = webOf(Operand.index(code.operand(at, 0)));
+        int addend = webOf(Operand.index(code.operand(at, last)));
+        if (isAlone(sum) || isAlone(addend)) {
+          tryToJoin(sum, addend);
+        }
+      }
+    }
+  }
+
+  private boolean isAlone(int web) {
+    return lefts.get(web) == NONE && rights.get(web) == NONE;
   }
 
   private void tryToJoin(int first, int second) {

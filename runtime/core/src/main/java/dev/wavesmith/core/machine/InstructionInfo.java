@@ -24,6 +24,9 @@ public final class InstructionInfo {
    */
   public static final int SHORT_LITERAL = 1 << 10;
 
+  /** The shortest encoding needs this input in the registers of the first result. */
+  public static final int SHORT_TIE = 1 << 11;
+
   /** An operand, as the most general encoding takes it. */
   public record Slot(String name, int width, int traits) {}
 
