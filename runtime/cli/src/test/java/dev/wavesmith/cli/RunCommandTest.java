@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RunCommandTest {
   @TempDir private static Path folder;
 
-  /** Its one argument is an address, which it writes to unless that is 0. */
+  /** Its one argument starts with an address, which it writes to unless that is 0. */
   @BeforeAll
   static void compile() throws IOException {
     Files.writeString(
@@ -43,9 +43,9 @@ class RunCommandTest {
 
   @Test
   void aValueReachesTheKernel() {
-    run("--kernel main --global 4 --local 2 --arg u64:0").succeeded();
+    run("--kernel main --global 4 --local 2 --arg u64:0,0").succeeded();
 
-    assertThat(run("--kernel main --global 4 --local 2 --arg f32:0,1.5").failed(1))
+    assertThat(run("--kernel main --global 4 --local 2 --arg f32:0,1.5,0,0").failed(1))
         .contains("the address 0x3fc0000000000000 is outside all memory");
   }
 
@@ -56,8 +56,8 @@ class RunCommandTest {
           """
           --kernel other --global 2 --local 2                       | 1 | no kernel 'other', only [main]
           --kernel main --global 2 --local 2                        | 1 | takes 1 arguments, not 0
-          --kernel main --global 2 --local 2 --arg u32:0            | 1 | must be a value of 8 bytes
-          --kernel main --global 2 --local 2 --arg out:8:@result    | 1 | must be a value of 8 bytes
+          --kernel main --global 2 --local 2 --arg u32:0            | 1 | must be a value of 16 bytes
+          --kernel main --global 2 --local 2 --arg out:8:@result    | 1 | must be a value of 16 bytes
           --kernel main --global 2 --local 2 --arg in:@absent       | 1 | absent: no such file
           --kernel main --global 4 --local 4 --arg u64:0            | 1 | needs workgroups of [2, 1, 1]
           --kernel main --global 0 --local 2 --arg u64:0            | 2 | --global takes one to three

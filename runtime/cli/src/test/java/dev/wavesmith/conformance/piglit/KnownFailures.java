@@ -75,10 +75,10 @@ final class KnownFailures {
               "the case asks for a workgroup that no device has, to test piglit's own runner"),
           new Row(
               "gfx9.*",
-              "long|double",
+              "long|double|expm1",
               "",
               "against the hazard '(later_replay_of_store|vector_replay_of_load)'",
-              "in a run of memory instructions, a load overwrites what one read seven or eight before"
+              "in a run of memory instructions, a load overwrites what one read more than five before"
                   + " it, so a replay after a page fault goes wrong. LLVM parts closer pairs with a"
                   + " nop, but looks back only five instructions (MaxLookAhead in GCNHazardRecognizer)"));
 
