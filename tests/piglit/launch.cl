@@ -14,7 +14,11 @@ kernel void reverse(global int *out, local char *small, local int *large, int fa
 global int one = 11, other = 22;
 global int *volatile global pointers[] = {&one, &other};
 
-static int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+static int fibonacci(int n) {
+  private volatile int *all = __builtin_alloca(4 * n + 4);
+  for (int i = 0; i <= n; i++) all[i] = i < 2 ? i : all[i - 1] + all[i - 2];
+  return all[n];
+}
 
 kernel void follow(global int *data) {
   *pointers[data[0]] += 1;

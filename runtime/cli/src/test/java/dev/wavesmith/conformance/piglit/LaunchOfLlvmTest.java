@@ -70,7 +70,7 @@ class LaunchOfLlvmTest {
 
   @ParameterizedTest
   @MethodSource("targets")
-  void relocatedDataAndRecursionWork(String id) throws Exception {
+  void relocatedDataAndADynamicStackWork(String id) throws Exception {
     Files.write(folder.resolve("data"), new byte[] {1, 0, 0, 0, 10, 0, 0, 0});
 
     assertThat(run(id, "--kernel follow --global 1 --local 1 --arg inout:@:@"))
