@@ -108,7 +108,13 @@ public final class Book {
             "counts",
             counts,
             "unproved",
-            list("Rules without a proof", unproved)));
+            list("Rules without a proof", unproved),
+            "unchecked",
+            list(
+                "Instructions that no code from LLVM has checked",
+                contents.of(Chapter.INSTRUCTION).stream()
+                    .filter(descriptions::isUncheckedInstruction)
+                    .toList())));
   }
 
   private Page page(Topic topic) {

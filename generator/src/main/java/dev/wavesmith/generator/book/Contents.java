@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds all topics of a model, and which of them refer to which. */
 final class Contents {
+  static final String EMITTED_BY = "Emitted by";
+
   /** The titles of the tables that list a topic's users, in the order in which a page has them. */
   static final List<String> RELATIONS =
       List.of(
@@ -28,7 +30,7 @@ final class Contents {
           "Rewritten by",
           "Facts",
           "Matched inside",
-          "Emitted by",
+          EMITTED_BY,
           "Built by");
 
   private final Map<Chapter, Map<String, Topic>> topics = new EnumMap<>(Chapter.class);
@@ -126,7 +128,7 @@ final class Contents {
           if (code instanceof Code.Call call) {
             Signature.Kind kind = call.callee().kind();
             boolean emits = kind == Signature.Kind.INSTR || kind == Signature.Kind.PSEUDO;
-            define(call.callee(), ids).usedBy(emits ? "Emitted by" : "Built by", user, ids);
+            define(call.callee(), ids).usedBy(emits ? EMITTED_BY : "Built by", user, ids);
           }
         });
   }

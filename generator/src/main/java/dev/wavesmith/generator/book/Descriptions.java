@@ -62,6 +62,9 @@ final class Descriptions {
         topic.chapter == Chapter.RULE
             ? describe(sources.at(Item.Rule.class, topic.name, place), facts)
             : describe(sources.at(Item.Callable.class, topic.name, place), facts);
+    if (isEmitted(topic) && !isTrusted(topic, place)) {
+      addProse(facts, "Checked", "It runs with known answers in code that LLVM compiled.");
+    }
     return new Variant(
         processors.where(ids),
         comment.isEmpty() ? null : comment,
@@ -69,6 +72,21 @@ final class Descriptions {
         List.of(),
         List.of(),
         listings.excerpt(place));
+  }
+
+  /** Whether rules or roles emit an instruction that no code from LLVM has checked. */
+  boolean isUncheckedInstruction(Topic topic) {
+    return isEmitted(topic)
+        && topic.definitions.keySet().stream().anyMatch(place -> isTrusted(topic, place));
+  }
+
+  private static boolean isEmitted(Topic topic) {
+    return topic.chapter == Chapter.INSTRUCTION && topic.users.containsKey(Contents.EMITTED_BY);
+  }
+
+  private boolean isTrusted(Topic topic, Span place) {
+    return sources.at(Item.Callable.class, topic.name, place).clauses().stream()
+        .anyMatch(clause -> clause.keyword().equals("trusted"));
   }
 
   private String describe(Item.Rule rule, List<Fact> facts) {

@@ -42,6 +42,14 @@ class BookTest {
   }
 
   @Test
+  void itSaysWhichMeaningsCodeFromLlvmHasChecked() {
+    String checked = "It runs with known answers";
+    assertThat(SampleBook.BOOK.files().get("instruction/v_bfe_u32.html")).contains(checked);
+    assertThat(SampleBook.BOOK.files().get("instruction/s_code_end.html")).doesNotContain(checked);
+    assertThat(SampleBook.BOOK.files().get("index.html")).contains("instruction/s_code_end.html");
+  }
+
+  @Test
   void everythingHasAPage() {
     MODEL.operations().forEach(op -> page("operation/" + op.signature().name() + ".html"));
     for (Target target : MODEL.targets()) {
