@@ -35,7 +35,8 @@ SCALAR(digest(OPAQUE("s", *(GLOBAL const u32x8 *)&rows[item].B).lo))
 
 // Shared and private memory hold a copy of the slot while a case runs.
 #define WORDS(space, at) ((volatile space u32 *)(at))
-#define MAY_CHANGE(pointer) GPU(({ __asm__ volatile("" :: "v"(pointer) : "memory"); }), (void)0)
+// LLVM takes even empty assembly to end a run of memory instructions, so this has to be an instruction.
+#define MAY_CHANGE(pointer) GPU(({ __asm__ volatile("s_nop 0" :: "v"(pointer) : "memory"); }), (void)0)
 #define COPIED(space, at, ...) ({ \
   space u8 *slot = (space u8 *)(at); \
   for (int i = 0; i < SLOT_BYTES / 4; i++) WORDS(space, slot)[i] = WORDS(GLOBAL, SLOT)[i]; \
