@@ -2,6 +2,7 @@ package dev.wavesmith.conformance.machine;
 
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.InlineConstants;
 import dev.wavesmith.core.machine.InstructionInfo;
@@ -12,7 +13,6 @@ import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.tools.Form;
 import dev.wavesmith.emulator.isa.InstructionSet;
 import dev.wavesmith.generated.machine.InstructionClass;
-import dev.wavesmith.generated.machine.Targets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -48,14 +48,11 @@ final class Samples {
   }
 
   static Stream<Named<InstructionSet>> targets() {
-    return Targets.processors().stream()
-        .flatMap(
-            processor ->
-                Targets.waveSizes(processor).stream()
-                    .map(
-                        size ->
-                            Named.of(
-                                processor + " wave" + size, InstructionSet.of(processor, size))));
+    return Devices.targets().stream()
+        .map(
+            target ->
+                Named.of(
+                    Devices.id(target), InstructionSet.of(target.target(), target.waveSize())));
   }
 
   static List<Sample> of(InstructionSet isa) {
