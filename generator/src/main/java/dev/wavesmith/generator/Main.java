@@ -91,10 +91,7 @@ public final class Main {
           target.waveSize(),
           target.assembly().spellings().stream().map(Spelling::name).distinct().count(),
           target.assembly().spellings().size(),
-          target.repertoire().entries().stream()
-              .map(Repertoire.Entry::mnemonic)
-              .distinct()
-              .count(),
+          target.repertoire().entries().stream().map(Repertoire.Entry::mnemonic).distinct().count(),
           target.instructions().size(),
           target.instructions().stream()
               .filter(instruction -> instruction.meaning() != null)

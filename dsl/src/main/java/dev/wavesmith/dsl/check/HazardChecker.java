@@ -48,7 +48,8 @@ final class HazardChecker {
       Map<String, Map<String, Long>> tables) {
     this.scope = scope;
     hasAllInstructions = instructionSet.isComplete();
-    instructions = Stream.concat(instructionSet.byName().values().stream(), further.stream()).toList();
+    instructions =
+        Stream.concat(instructionSet.byName().values().stream(), further.stream()).toList();
     events = new EventChecker(scope.declarations, instructions);
     namedRegisters = tables.getOrDefault("registers", Map.of());
     namedDwords = tables.getOrDefault("register_dwords", Map.of());

@@ -23,7 +23,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Gives each mnemonic the instructions that its {@code meanings} rows name, or that of its name. */
+/**
+ * Gives each mnemonic the instructions that its {@code meanings} rows name, or that of its name.
+ */
 final class RepertoireChecker {
   private static final String MODIFIERS = "modifiers";
   private static final String FLUSHING = "flushing";

@@ -79,7 +79,8 @@ final class RepertoireWriter {
         .lists()
         .forEach(
             (list, rows) ->
-                rows.forEach(row -> table.append(list + " " + row.name() + " " + row.other() + ";")));
+                rows.forEach(
+                    row -> table.append(list + " " + row.name() + " " + row.other() + ";")));
     return table.toString();
   }
 }

@@ -31,7 +31,8 @@ class RunCommandTest {
         layout(push_constant) uniform Arguments { uvec2 address; };
         void main() { if (address != uvec2(0)) Word(address).value = 1; }
         """);
-    Invocation.of("compile", folder.resolve("poke.comp"), "--target", "gfx1100", "--out-dir", folder)
+    Invocation.of(
+            "compile", folder.resolve("poke.comp"), "--target", "gfx1100", "--out-dir", folder)
         .succeeded();
   }
 

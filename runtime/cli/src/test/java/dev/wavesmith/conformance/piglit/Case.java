@@ -34,7 +34,8 @@ record Case(Map<String, String> settings, List<String> inputs, List<String> outp
     return expected.stream()
         .flatMap(
             values ->
-                values.mismatch(((KernelArgument.Buffer) arguments.get(values.index)).memory())
+                values
+                    .mismatch(((KernelArgument.Buffer) arguments.get(values.index)).memory())
                     .stream())
         .findFirst();
   }
@@ -55,6 +56,7 @@ record Case(Map<String, String> settings, List<String> inputs, List<String> outp
 
   private static Grid grid(String text, int dimensions, int beyond) {
     int[] sizes = Arrays.stream(text.split("\\s+")).mapToInt(Integer::parseInt).toArray();
-    return new Grid(sizes[0], dimensions > 1 ? sizes[1] : beyond, dimensions > 2 ? sizes[2] : beyond);
+    return new Grid(
+        sizes[0], dimensions > 1 ? sizes[1] : beyond, dimensions > 2 ? sizes[2] : beyond);
   }
 }

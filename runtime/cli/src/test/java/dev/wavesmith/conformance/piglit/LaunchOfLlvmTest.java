@@ -42,7 +42,10 @@ class LaunchOfLlvmTest {
 
   private static byte[] object(String id) throws IOException, Clang.Refusal {
     ShaderCompiler target =
-        Devices.targets().stream().filter(one -> Devices.id(one).equals(id)).findFirst().orElseThrow();
+        Devices.targets().stream()
+            .filter(one -> Devices.id(one).equals(id))
+            .findFirst()
+            .orElseThrow();
     Map<String, String> settings =
         Map.of("clc_version_min", "20", "build_options", "-cl-fp32-correctly-rounded-divide-sqrt");
     Path path = Environment.root().resolve("tests/piglit/launch.cl");
@@ -64,7 +67,9 @@ class LaunchOfLlvmTest {
   @MethodSource("targets")
   void theLastWorkgroupMayBeSmallerAndLocalArgumentsLieApart(String id) throws Exception {
     assertThat(
-            run(id, "--kernel reverse --global 5 --local 3 --arg out:20:@ --arg local:3 --arg local:12 --arg i32:-100"))
+            run(
+                id,
+                "--kernel reverse --global 5 --local 3 --arg out:20:@ --arg local:3 --arg local:12 --arg i32:-100"))
         .isEqualTo(new int[] {-178, -89, 0, -356, -267});
   }
 
@@ -96,13 +101,16 @@ class LaunchOfLlvmTest {
         double a = number(pairs, 2 * i, width);
         double b = number(pairs, 2 * i + 1, width);
         double expected = width == 32 ? (double) ((float) a / (float) b) : a / b;
-        assertWithMessage("%s / %s", a, b).that(number(quotients.bytes(), i, width)).isEqualTo(expected);
+        assertWithMessage("%s / %s", a, b)
+            .that(number(quotients.bytes(), i, width))
+            .isEqualTo(expected);
       }
     }
   }
 
   private static double number(byte[] numbers, int index, int width) {
     int bytes = width / Byte.SIZE;
-    return Floats.value(width, Region.readOnly("numbers", numbers).load((long) index * bytes, bytes));
+    return Floats.value(
+        width, Region.readOnly("numbers", numbers).load((long) index * bytes, bytes));
   }
 }

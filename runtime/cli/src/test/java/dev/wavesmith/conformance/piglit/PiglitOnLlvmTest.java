@@ -81,11 +81,15 @@ class PiglitOnLlvmTest {
   @Test
   void libclcMisreadsTheHiddenArguments() throws IOException {
     Source source =
-        sources().stream().filter(one -> one.name().equals("get-work-dim")).findFirst().orElseThrow();
+        sources().stream()
+            .filter(one -> one.name().equals("get-work-dim"))
+            .findFirst()
+            .orElseThrow();
     ShaderCompiler target = Devices.compiler();
     Tally tally = new Tally();
 
-    tally.run(source, new Clang(scratch.resolve("plain"), target.target(), target.waveSize(), false));
+    tally.run(
+        source, new Clang(scratch.resolve("plain"), target.target(), target.waveSize(), false));
 
     assertThat(tally.failures).isNotEmpty();
     tally.failures.forEach(failure -> assertThat(failure.message()).contains("is 0x1, not"));

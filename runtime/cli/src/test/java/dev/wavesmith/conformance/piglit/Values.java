@@ -57,7 +57,8 @@ final class Values {
     if (texts.equals(List.of("null"))) {
       return new KernelArgument.Local(offset(count));
     }
-    Region region = Region.writable("an argument", new byte[offset(count) + (isBuffer ? SLACK : 0)]);
+    Region region =
+        Region.writable("an argument", new byte[offset(count) + (isBuffer ? SLACK : 0)]);
     new Junk().fill(region.bytes());
     for (int i = 0; i < count; i++) {
       region.store(offset(i), width / Byte.SIZE, bits(i));
@@ -90,7 +91,8 @@ final class Values {
   }
 
   private boolean isCloseInteger(long actual, long expected) {
-    return actual == expected || Math.abs((double) Bits.signExtend(actual - expected, width)) <= tolerance;
+    return actual == expected
+        || Math.abs((double) Bits.signExtend(actual - expected, width)) <= tolerance;
   }
 
   private boolean isCloseFloat(long actualBits, long expectedBits) {
@@ -121,7 +123,8 @@ final class Values {
       String number = text.replaceFirst("inf(inity)?", "Infinity").replace("nan", "NaN");
       boolean lacksExponent = text.contains("0x") && !text.contains("p");
       long sign = text.startsWith("-") ? 1L << (width - 1) : 0;
-      return sign | Floats.nearest(width, Double.parseDouble(lacksExponent ? number + "p0" : number));
+      return sign
+          | Floats.nearest(width, Double.parseDouble(lacksExponent ? number + "p0" : number));
     }
     String digits = text.replace("0x", "");
     return new BigInteger(digits, digits.equals(text) ? 10 : 16).longValue() & Bits.ones(width);

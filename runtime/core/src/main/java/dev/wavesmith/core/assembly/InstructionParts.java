@@ -48,7 +48,9 @@ public final class InstructionParts {
   private final BitSet signBits = new BitSet();
   private final BitSet operandBits = new BitSet();
 
-  /** Those that say something: they differ from their defaults, or the text cannot leave them out. */
+  /**
+   * Those that say something: they differ from their defaults, or the text cannot leave them out.
+   */
   private final BitSet untakenBits = new BitSet();
 
   private final Map<String, Value> untakenOperands = new HashMap<>();

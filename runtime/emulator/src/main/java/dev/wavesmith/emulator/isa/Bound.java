@@ -22,7 +22,12 @@ public final class Bound {
    * @param constants its further inputs
    */
   public record Modifier(
-      int body, int operand, int width, boolean isOnValue, boolean takesOld, List<Long> constants) {}
+      int body,
+      int operand,
+      int width,
+      boolean isOnValue,
+      boolean takesOld,
+      List<Long> constants) {}
 
   private final int opcode;
   private final int body;

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the meaning of an instruction by its mnemonic, and gives each parameter the operand or
- * field of its name. A meaning fits only if it and its modifiers take all that the instruction says.
+ * field of its name. A meaning fits only if it and its modifiers take all that the instruction
+ * says.
  */
 public final class MeaningBinder {
   /** The table of the scalar operand codes under which the emulator keeps a wave's modes. */
@@ -201,11 +202,11 @@ public final class MeaningBinder {
     return hardware.table("registers").getOrDefault(name, hardware.table(WAVE_STATE).get(name));
   }
 
-  /** The codes from the first inline constant on are no registers that the emulator has, but SCC. */
+  /**
+   * The codes from the first inline constant on are no registers that the emulator has, but SCC.
+   */
   private boolean isRegister(int code) {
-    return code >= Operand.FIRST_VGPR
-        || code < scalarEnd()
-        || code == hardware.register("scc");
+    return code >= Operand.FIRST_VGPR || code < scalarEnd() || code == hardware.register("scc");
   }
 
   private int modifiers(int index, Parameter parameter, String name) {

@@ -48,7 +48,9 @@ final class ScratchBase {
         && kernel.setting(DESCRIPTOR) != 0;
   }
 
-  /** Whether a global address is in the wave's scratch memory, where the lanes' dwords alternate. */
+  /**
+   * Whether a global address is in the wave's scratch memory, where the lanes' dwords alternate.
+   */
   static boolean isInterleaved(long address) {
     return (address - QUEUE_BASE - WAVE_OFFSET) >>> Integer.SIZE == 0;
   }

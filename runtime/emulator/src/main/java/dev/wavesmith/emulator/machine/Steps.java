@@ -71,7 +71,9 @@ final class Steps {
     }
     int added = (int) sgprs[index] & (step.isIndexed ? -1 : sgprs[indexing] != 0 ? INDEX_MASK : 0);
     return inModes.computeIfAbsent(
-        new Key(position, new Modes((int) sgprs[flushes], (int) sgprs[indexing], added, allotment.vgprs())),
+        new Key(
+            position,
+            new Modes((int) sgprs[flushes], (int) sgprs[indexing], added, allotment.vgprs())),
         key -> byMnemonic(position, key.modes(), null));
   }
 

@@ -102,7 +102,10 @@ class FaultTest {
   @Test
   void aFloatModeThatTheMeaningsDoNotCoverIsRefused() {
     Kernel kernel = load(kernel(""));
-    TestKernel.ISA.hardware().descriptor("kernel").set(kernel.descriptor(), "denormal_mode_16_64", 0);
+    TestKernel.ISA
+        .hardware()
+        .descriptor("kernel")
+        .set(kernel.descriptor(), "denormal_mode_16_64", 0);
 
     assertThat(assertThrows(UnsupportedFeatureException.class, () -> runUnbound(kernel)))
         .hasMessageThat()

@@ -22,7 +22,9 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Instructions and modifiers that the compiler does not emit. The values are worked out by hand. */
+/**
+ * Instructions and modifiers that the compiler does not emit. The values are worked out by hand.
+ */
 class MnemonicMeaningsTest {
   private static final int LANE = 5;
 
@@ -60,7 +62,13 @@ class MnemonicMeaningsTest {
         new Shader.Resource(0, 0, Shader.ResourceKind.STORAGE_BUFFER, Shader.Resource.SINGLE);
     Shader shader =
         new Shader(
-            "main", List.of(32, 1, 1), 0, 64, List.of(buffer), new IntList(), ByteBuffer.allocate(0));
+            "main",
+            List.of(32, 1, 1),
+            0,
+            64,
+            List.of(buffer),
+            new IntList(),
+            ByteBuffer.allocate(0));
     byte[] code = Assembler.assemble(text, isa.hardware().processor(), isa.hardware().waveSize());
     IntList words = new IntList();
     for (int word : CodeObjectFile.dwords(ByteBuffer.wrap(code))) {
