@@ -188,7 +188,7 @@ final class LlvmPasses {
     if (!opcode.startsWith("S_") || opcode.contains("EXEC")) {
       operands.add("implicit $exec");
     }
-    if (opcode.startsWith("V_")) {
+    if (opcode.startsWith("V_") || opcode.matches("S_.*_F(16|32).*")) {
       operands.add("implicit $mode");
     } else if (opcode.startsWith("DS_")) {
       operands.add("implicit $m0");
