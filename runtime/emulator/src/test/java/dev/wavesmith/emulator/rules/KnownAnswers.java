@@ -26,14 +26,15 @@ final class KnownAnswers {
       Map.of("lanes", " -ffinite-math-only", "branches", " -mllvm -amdgpu-s-branch-bits=7");
   private static final Grid ITEMS = new Grid(64, 1, 1);
 
-  /** A kernel's arguments, and the memory that it must leave. */
-  record Case(String text, double error, byte[] operands, byte[] start, byte[] end) {
+  /** A kernel's arguments, and the memory that it must leave, in hexadecimal. */
+  record Case(String text, double error, String operands, String start, String end) {
     void check(Kernel kernel) {
-      byte[] memory = start.clone();
-      Launch.of(ITEMS, ITEMS)
-          .run(kernel, List.of(KernelArgument.buffer(operands), KernelArgument.buffer(memory)));
+      HexFormat hex = HexFormat.of();
+      byte[] memory = hex.parseHex(start);
+      KernelArgument rows = KernelArgument.buffer(hex.parseHex(operands));
+      Launch.of(ITEMS, ITEMS).run(kernel, List.of(rows, KernelArgument.buffer(memory)));
       LongBuffer found = words(memory);
-      LongBuffer expected = words(end);
+      LongBuffer expected = words(hex.parseHex(end));
       for (int i = 0; i < expected.limit(); i++) {
         if (!agrees(found.get(i), expected.get(i))) {
           throw new AssertionError(
@@ -69,14 +70,11 @@ final class KnownAnswers {
     if (!byWaveSize.containsKey(waveSize)) {
       Path program = clang(waveSize, List.of("-O0", sources.resolve("host.c").toString(), "-lm"));
       List<String> lines = Files.readAllLines(run(List.of(program.toString())));
-      HexFormat hex = HexFormat.of();
-      byte[] operands = hex.parseHex(lines.get(0));
-      byte[] start = hex.parseHex(lines.get(1));
       Map<String, Case> cases = new HashMap<>();
       for (String line : lines.subList(2, lines.size())) {
         String[] fields = line.split("\t", -1);
         double error = Double.parseDouble(fields[1]);
-        cases.put(fields[0], new Case(fields[2], error, operands, start, hex.parseHex(fields[3])));
+        cases.put(fields[0], new Case(fields[2], error, lines.get(0), lines.get(1), fields[3]));
       }
       byWaveSize.put(waveSize, cases);
     }
