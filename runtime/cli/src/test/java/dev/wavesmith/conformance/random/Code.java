@@ -44,8 +44,9 @@ final class Code {
       for (int component = 0; component < variable.type().length(); component++) {
         String value =
             variable.at("" + element) + (variable.type().length() > 1 ? "[" + component + "]" : "");
-        line("hash = hash * 0x9e3779b1u + uint(" + value + ");");
-        if (variable.type().bits() == 64) {
+        boolean floating = variable.type().floating();
+        line("hash = hash * 0x9e3779b1u + " + (floating ? "bitsOf(" : "uint(") + value + ");");
+        if (variable.type().bits() == 64 && !floating) {
           line("hash = hash * 0x9e3779b1u + uint(" + value + " >> 32);");
         }
       }

@@ -44,7 +44,7 @@ final class ControlFlow {
   private final Expressions expressions;
   private final SimpleStatements simple;
   private final List<Variable> boards;
-  private final boolean subgroups;
+  private final Subgroups subgroups;
   private final List<Callee> callees = new ArrayList<>();
   private Supplier<String> returnStatement = () -> "return;";
   private int budget;
@@ -52,7 +52,7 @@ final class ControlFlow {
 
   /** Invocations exchange values through the {@code boards}; without any, there is no barrier. */
   ControlFlow(
-      Dice dice, Code code, Expressions expressions, List<Variable> boards, boolean subgroups) {
+      Dice dice, Code code, Expressions expressions, List<Variable> boards, Subgroups subgroups) {
     this.subgroups = subgroups;
     this.dice = dice;
     this.code = code;
@@ -139,8 +139,10 @@ final class ControlFlow {
     cost += place.repeats();
     if (place.together() && dice.percent(12)) {
       simple.exchange(dice.of(boards));
-    } else if (subgroups && dice.percent(18)) {
-      simple.acrossLanes();
+    } else if (subgroups != Subgroups.NONE && dice.percent(18)) {
+      simple.acrossLanes(subgroups.lanes);
+    } else if (expressions.picksFloat() && dice.percent(50)) {
+      simple.roundFloats();
     } else if (!place.jumps().isEmpty() && dice.percent(place.depth() == 0 ? 3 : 16)) {
       guardedJump(place);
     } else if (budget > 0 && place.depth() < MAX_DEPTH && dice.percent(36)) {

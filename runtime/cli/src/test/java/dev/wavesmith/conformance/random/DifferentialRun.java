@@ -89,7 +89,7 @@ final class DifferentialRun {
 
   /** What subgroup operations give depends on the wave size. */
   private ComputeJob atWaveSizeOf(ShaderCompiler target, ComputeJob expected) {
-    return seed >= RandomProgram.FIRST_SUBGROUP_SEED
+    return Subgroups.of(seed) == Subgroups.WHOLE_WAVES
             && target.waveSize() != Devices.compiler().waveSize()
         ? run(new InterpretedDevice(target), expected.shader().spirv())
         : expected;

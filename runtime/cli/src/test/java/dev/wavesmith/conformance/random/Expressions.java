@@ -12,12 +12,29 @@ final class Expressions {
   private final Dice dice;
   private final List<Variable> visible;
   private final List<Integer> widths;
+  private final int floatPercent;
+  private final Floats floats;
 
   /** Reads from {@code visible} as it is at each call. New integers have one of the widths. */
-  Expressions(Dice dice, List<Variable> visible, List<Integer> widths) {
+  Expressions(Dice dice, List<Variable> visible, List<Integer> widths, int floatPercent) {
     this.dice = dice;
     this.visible = visible;
     this.widths = widths;
+    this.floatPercent = floatPercent;
+    floats = new Floats(dice, visible, this);
+  }
+
+  Floats floats() {
+    return floats;
+  }
+
+  /** Whether to take a float this time. Many programs have none. */
+  boolean picksFloat() {
+    return dice.percent(floatPercent);
+  }
+
+  Type numberType() {
+    return picksFloat() ? floats.scalarType() : scalarType();
   }
 
   Type scalarType() {
@@ -27,7 +44,7 @@ final class Expressions {
   Type anyType() {
     return dice.percent(14)
         ? Type.BOOL
-        : scalarType().withLength(dice.percent(15) ? dice.between(2, 4) : 1);
+        : numberType().withLength(dice.percent(15) ? dice.between(2, 4) : 1);
   }
 
   String of(Type type, Spread spread) {
@@ -35,6 +52,9 @@ final class Expressions {
   }
 
   String of(Type type, Spread spread, int depth) {
+    if (type.floating()) {
+      return floats.exact(type, spread, depth);
+    }
     if (type.isBool() && (depth > 0 || dice.percent(60))) {
       return condition(spread, depth - 1);
     }
@@ -62,7 +82,7 @@ final class Expressions {
   }
 
   private String operand(Type type, Spread spread, int depth) {
-    if (dice.percent(20)) {
+    if (dice.percent(20) && !type.floating()) {
       return type.literal(dice.bits(type.bits()));
     }
     return of(type, dice.percent(20) ? narrower(spread) : spread, dice.percent(25) ? 0 : depth);
@@ -98,6 +118,10 @@ final class Expressions {
     if (from.equals(to)) {
       return value;
     }
+    if (from.floating()) {
+      Type integer = from.withSign(dice.percent(60));
+      return convert(Floats.truncated(value, integer), integer, to, spread);
+    }
     String resized = value;
     if (from.length() > 1 && to.length() == 1 && dice.percent(20)) {
       resized += "[" + below(from.length(), spread) + "]";
@@ -121,7 +145,7 @@ final class Expressions {
   }
 
   private String condition(Spread spread, int depth) {
-    Type type = scalarType();
+    Type type = numberType();
     String comparison = dice.of("<", "<=", ">", ">=", "==", "!=");
     return switch (dice.below(depth < 0 ? 6 : 12)) {
       case 0, 1, 2 ->
@@ -164,7 +188,7 @@ final class Expressions {
   }
 
   private String vectorComparison(int length, Spread spread, int depth) {
-    Type type = scalarType().withLength(length);
+    Type type = numberType().withLength(length);
     return call(
         dice.of("lessThan", "greaterThanEqual", "equal", "notEqual"),
         of(type, spread, depth),
@@ -187,8 +211,9 @@ final class Expressions {
       case 14, 15 -> bound(type, spread, depth);
       case 16, 17 -> select(type, spread, depth);
       case 18, 19 -> {
-        Type from = dice.percent(15) ? Type.BOOL : scalarType().withLength(type.length());
-        yield type + "(" + of(from, spread, depth) + ")";
+        Type from = dice.percent(15) ? Type.BOOL : numberType().withLength(type.length());
+        String value = of(from, spread, depth);
+        yield from.floating() ? convert(value, from, type, spread) : type + "(" + value + ")";
       }
       case 20, 21 -> field(type, spread, depth);
       case 22, 23 -> bitFunction(type, spread, depth);
@@ -325,7 +350,7 @@ final class Expressions {
         : convert(call("unpack" + split.bits(), of(whole, spread, depth)), split, type, spread);
   }
 
-  private static String binary(String left, String operator, String right) {
+  static String binary(String left, String operator, String right) {
     return "(" + left + " " + operator + " " + right + ")";
   }
 

@@ -39,6 +39,7 @@ final class Interface {
           List.of(7, 3, 2),
           List.of(3, 23, 1));
 
+  private final Subgroups subgroups;
   private final List<Integer> size;
   private final int groupsX;
   private final int groupsY;
@@ -46,8 +47,12 @@ final class Interface {
   private final List<Type> boardTypes;
   private final long inputSeed;
 
-  Interface(Dice dice, Expressions expressions) {
-    size = dice.of(SIZES);
+  Interface(Dice dice, Expressions expressions, Subgroups subgroups) {
+    this.subgroups = subgroups;
+    size =
+        subgroups == Subgroups.FEW_LANES
+            ? List.of(subgroups.lanes - (dice.percent(70) ? 0 : dice.below(4)), 1, 1)
+            : dice.of(SIZES);
     groupsX = dice.between(1, 2);
     groupsY = dice.percent(15) ? 2 : 1;
     Supplier<Type> stored =
@@ -71,23 +76,21 @@ final class Interface {
         .toList();
   }
 
-  void declare(Code code, boolean subgroups) {
+  void declare(Code code) {
     code.line("#version 450");
     for (String extension :
         List.of(
             "shader_explicit_arithmetic_types", "control_flow_attributes", "integer_dot_product")) {
       code.line("#extension GL_EXT_" + extension + " : require");
     }
-    if (subgroups) {
+    if (subgroups != Subgroups.NONE) {
       Stream.of("arithmetic", "ballot", "clustered", "shuffle", "vote")
           .forEach(kind -> code.line("#extension GL_KHR_shader_subgroup_" + kind + " : require"));
-      Stream.of(8, 16, 64)
+      Stream.of("int8", "int16", "int64", "float16")
           .forEach(
-              bits ->
+              type ->
                   code.line(
-                      "#extension GL_EXT_shader_subgroup_extended_types_int"
-                          + bits
-                          + " : require"));
+                      "#extension GL_EXT_shader_subgroup_extended_types_" + type + " : require"));
     }
     code.line(
         "layout(local_size_x = %d, local_size_y = %d, local_size_z = %d) in;"
@@ -131,6 +134,13 @@ final class Interface {
         divergent("gl_GlobalInvocationID.x"),
         divergent("src[gid]"),
         divergent("src[gid + 300u]"));
+    // Vulkan leaves the sign of a zero open.
+    code.line(
+        "uint bitsOf(float16_t x) { uint b = float16BitsToUint16(x); return b == 0x8000u ? 0u : b; }");
+    code.line(
+        "uint bitsOf(float x) { uint b = floatBitsToUint(x); return b << 1 == 0u ? 0u : b; }");
+    code.line(
+        "uint bitsOf(double x) { uvec2 b = unpackDouble2x32(x); return (b.x | b.y << 1) == 0u ? 0u : b.x * 3u + b.y; }");
     if (!boardTypes.isEmpty()) {
       boards()
           .forEach(

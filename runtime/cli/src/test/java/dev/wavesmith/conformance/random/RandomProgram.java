@@ -13,9 +13,6 @@ import java.util.stream.Stream;
 
 /** A GLSL compute shader and its inputs, made from a seed. Its results are fully defined. */
 final class RandomProgram {
-  /** From here on programs use subgroup operations, so their results depend on the wave size. */
-  static final long FIRST_SUBGROUP_SEED = 1_000_000_000;
-
   private static final int SPILLING_VECTOR_VALUES = 270;
   private static final int SPILLING_SCALAR_VALUES = 125;
 
@@ -27,12 +24,15 @@ final class RandomProgram {
   private final String environment;
 
   RandomProgram(long seed) {
-    boolean subgroups = seed >= FIRST_SUBGROUP_SEED;
+    Subgroups subgroups = Subgroups.of(seed);
     dice = new Dice(seed);
     expressions =
         new Expressions(
-            dice, code.visible(), dice.percent(30) ? List.of(32) : List.of(8, 16, 32, 32, 64));
-    resources = new Interface(dice, expressions);
+            dice,
+            code.visible(),
+            dice.percent(30) ? List.of(32) : List.of(8, 16, 32, 32, 64),
+            dice.percent(45) ? 35 : 0);
+    resources = new Interface(dice, expressions, subgroups);
     optimized = dice.percent(35);
     environment = dice.of("spv1.3", "spv1.5", "spv1.6");
     code.line(
@@ -41,7 +41,7 @@ final class RandomProgram {
             + ": "
             + environment
             + (optimized ? ", through the optimiser of SPIRV-Tools" : ""));
-    resources.declare(code, subgroups);
+    resources.declare(code);
     for (int i = dice.below(3); i > 0; i--) {
       constantTable();
     }

@@ -28,6 +28,17 @@ class RandomProgramsTest {
     assertAgree(chosenSeeds(), LavapipeDevice::new);
   }
 
+  @Test
+  @Tag("conformance")
+  void subgroupOperationsOnFewLanesAgreeWithLavapipe() {
+    assertThat(new LavapipeDevice().subgroupSize()).isAtLeast(Subgroups.FEW_LANES.lanes);
+    assertAgree(
+        chosenSeeds()
+            .filter(seed -> seed % 4 == 0)
+            .map(seed -> seed + Subgroups.FEW_LANES.firstSeed),
+        LavapipeDevice::new);
+  }
+
   /** Lavapipe's subgroups are narrower than a wave, so it cannot judge these. */
   @Test
   @Tag("conformance")
@@ -35,13 +46,13 @@ class RandomProgramsTest {
     assertAgree(
         chosenSeeds()
             .filter(seed -> seed % 4 == 0)
-            .map(seed -> seed + RandomProgram.FIRST_SUBGROUP_SEED),
+            .map(seed -> seed + Subgroups.WHOLE_WAVES.firstSeed),
         Devices::interpreter);
   }
 
   @Test
   void emulatorAgreesWithInterpreter() {
-    long middle = RandomProgram.FIRST_SUBGROUP_SEED;
+    long middle = Subgroups.WHOLE_WAVES.firstSeed;
     assertAgree(LongStream.range(middle - 30, middle + 30), Devices::interpreter);
   }
 

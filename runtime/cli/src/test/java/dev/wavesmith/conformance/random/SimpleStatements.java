@@ -33,6 +33,34 @@ final class SimpleStatements {
         Variable.mutable(name, type, spread));
   }
 
+  /** Float arithmetic that rounds. Its result goes into a new variable or an old one. */
+  void roundFloats() {
+    List<Variable> old =
+        code.visible().stream().filter(v -> v.writable() && v.type().floating()).toList();
+    boolean declares = old.isEmpty() || dice.percent(50);
+    Type fresh = expressions.floats().scalarType();
+    Variable target =
+        declares
+            ? Variable.mutable(
+                code.freshName("v"),
+                fresh.withLength(dice.percent(25) ? dice.between(2, 4) : 1),
+                anySpread())
+            : dice.of(old);
+    Type type = target.type();
+    String name = code.freshName("r");
+    code.line(
+        "precise %s %s = %s;"
+            .formatted(type, name, expressions.floats().rounded(type, target.spread())));
+    code.observe(Variable.constant(name, type, target.spread()));
+    String assignment =
+        expressions.place(target, target.spread()) + " = " + Floats.storable(name, type) + ";";
+    if (declares) {
+      code.declare(type + " " + assignment, target);
+    } else {
+      code.line(assignment);
+    }
+  }
+
   void declareArray() {
     Type type = dice.percent(20) ? expressions.anyType() : expressions.scalarType();
     Spread spread = anySpread();
@@ -106,7 +134,7 @@ final class SimpleStatements {
               + "]";
       type = type.scalar();
     }
-    String operator = type.isBool() ? "=" : dice.of("=", "=", "+=", "-=", "^=");
+    String operator = type.isBool() || type.floating() ? "=" : dice.of("=", "=", "+=", "-=", "^=");
     code.line(place + " " + operator + " " + expressions.of(type, target.spread()) + ";");
   }
 
@@ -192,8 +220,12 @@ final class SimpleStatements {
         "uint " + name + " = " + atomic + ";", Variable.mutable(name, Type.UINT, Spread.DIVERGENT));
   }
 
-  /** Reads only lanes that are active, whichever those are. */
-  void acrossLanes() {
+  /** Reads only lanes that are active, whichever those are, in subgroups of at least that size. */
+  void acrossLanes(int lanes) {
+    if (expressions.picksFloat()) {
+      floatsAcrossLanes();
+      return;
+    }
     Type type = dice.percent(25) ? Type.BOOL : expressions.scalarType();
     String value = expressions.of(type, anySpread(), 1);
     String operation =
@@ -207,7 +239,10 @@ final class SimpleStatements {
           case 0, 1 -> "subgroup%s(%s)".formatted(operation, value);
           case 2, 3 ->
               "subgroup%s%s(%s)".formatted(dice.of("Inclusive", "Exclusive"), operation, value);
-          case 4 -> "subgroupClustered%s(%s, %du)".formatted(operation, value, 1 << dice.below(6));
+          case 4 ->
+              "subgroupClustered%s(%s, %du)"
+                  .formatted(
+                      operation, value, 1 << dice.below(Integer.numberOfTrailingZeros(lanes) + 1));
           case 5 -> "subgroupBroadcastFirst(%s)".formatted(value);
           case 6 ->
               "subgroupShuffle(%s, %s)"
@@ -230,6 +265,19 @@ final class SimpleStatements {
     String name = code.freshName("v");
     code.declare(
         "%1$s %2$s = %1$s(%3$s);".formatted(type, name, result),
+        Variable.mutable(name, type, anySpread()));
+  }
+
+  private void floatsAcrossLanes() {
+    Type type = expressions.floats().scalarType();
+    String operation =
+        dice.percent(20)
+            ? dice.of("BroadcastFirst", "ExclusiveAdd")
+            : dice.of("", "Inclusive") + dice.of("Add", "Min", "Max");
+    String name = code.freshName("v");
+    code.declare(
+        "%s %s = subgroup%s(%s);"
+            .formatted(type, name, operation, expressions.floats().addend(type, anySpread())),
         Variable.mutable(name, type, anySpread()));
   }
 

@@ -1,10 +1,18 @@
 package dev.wavesmith.conformance.random;
 
-/** A GLSL integer, vector of integers, or {@code bool}. */
-record Type(int bits, boolean signed, int length) {
+/** A GLSL number, vector of numbers, or {@code bool}. */
+record Type(int bits, boolean signed, int length, boolean floating) {
   static final Type BOOL = new Type(1, false, 1);
   static final Type UINT = new Type(32, false, 1);
   static final Type INT = new Type(32, true, 1);
+
+  Type(int bits, boolean signed, int length) {
+    this(bits, signed, length, false);
+  }
+
+  static Type floats(int bits) {
+    return new Type(bits, true, 1, true);
+  }
 
   boolean isBool() {
     return bits == 1;
@@ -15,9 +23,10 @@ record Type(int bits, boolean signed, int length) {
   }
 
   Type withLength(int count) {
-    return new Type(bits, signed, count);
+    return new Type(bits, signed, count, floating);
   }
 
+  /** The integer of this width and length. */
   Type withSign(boolean isSigned) {
     return new Type(bits, isSigned, length);
   }
@@ -42,6 +51,9 @@ record Type(int bits, boolean signed, int length) {
   public String toString() {
     if (isBool()) {
       return "bool";
+    }
+    if (floating) {
+      return length > 1 ? "f" + bits + "vec" + length : "float" + bits + "_t";
     }
     if (length > 1) {
       return (signed ? "i" : "u") + (bits == 32 ? "" : bits) + "vec" + length;
