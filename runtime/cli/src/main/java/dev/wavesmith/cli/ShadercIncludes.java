@@ -1,9 +1,16 @@
 package dev.wavesmith.cli;
 
+import dev.wavesmith.CompileException;
+import dev.wavesmith.emulator.amber.SourceText;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.util.shaderc.Shaderc;
 import org.lwjgl.util.shaderc.ShadercIncludeResolve;
@@ -15,10 +22,12 @@ final class ShadercIncludes implements AutoCloseable {
   private static final int MAX_DEPTH = 64;
 
   private final Map<String, String> files;
+  private final @Nullable Path script;
   private final List<Runnable> releases = new ArrayList<>();
 
-  ShadercIncludes(Map<String, String> files) {
+  ShadercIncludes(Map<String, String> files, @Nullable Path script) {
     this.files = files;
+    this.script = script;
   }
 
   void install(long options) {
@@ -33,16 +42,32 @@ final class ShadercIncludes implements AutoCloseable {
   }
 
   private long answer(String requested, String requester, long depth) {
-    String sibling = requester.substring(0, requester.lastIndexOf('/') + 1) + requested;
-    String path = files.containsKey(sibling) ? sibling : requested;
-    String text = files.get(path);
     // An empty name marks the content as an error message.
     if (depth > MAX_DEPTH) {
       return result("", "includes are nested more than " + MAX_DEPTH + " deep");
     }
-    return text == null
-        ? result("", "only the virtual files of a script can be included")
-        : result(path, text);
+    String sibling = requester.substring(0, requester.lastIndexOf('/') + 1) + requested;
+    List<String> paths = List.of(SourceText.normalPath(sibling), SourceText.normalPath(requested));
+    for (String path : paths) {
+      String text = files.get(path);
+      if (text != null) {
+        return result(path, text);
+      }
+    }
+    if (script == null) {
+      return result("", "only the shaders of a script can include files");
+    }
+    // No exception may pass through the native caller.
+    try {
+      for (String path : paths) {
+        if (Files.isRegularFile(script.resolveSibling(path))) {
+          return result(path, SourceText.decode(InputFile.read(script.resolveSibling(path))));
+        }
+      }
+      return result("", "there is no such virtual file, and no such file beside the script");
+    } catch (IOException | InvalidPathException | CompileException e) {
+      return result("", "cannot read it: " + e.getMessage());
+    }
   }
 
   private long result(String name, String content) {

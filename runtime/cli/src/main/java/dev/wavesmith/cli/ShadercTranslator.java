@@ -5,6 +5,7 @@ import static org.lwjgl.util.shaderc.Shaderc.shaderc_compilation_status_success;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_into_spv;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_initialize;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_release;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_auto_bind_uniforms;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_generate_debug_info;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_hlsl_offsets;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_optimization_level;
@@ -25,7 +26,10 @@ import dev.wavesmith.CompileException;
 import dev.wavesmith.emulator.amber.ShaderTranslator;
 import dev.wavesmith.emulator.job.Memory;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryUtil;
 
 /** Translates shader text with shaderc. Its native library is loaded by the first translation. */
@@ -47,6 +51,7 @@ public final class ShadercTranslator implements ShaderTranslator {
 
   private final boolean optimize;
   private final boolean keepsLines;
+  private final @Nullable Path script;
 
   public ShadercTranslator() {
     this(false);
@@ -54,17 +59,28 @@ public final class ShadercTranslator implements ShaderTranslator {
 
   /** With {@code optimize}, GLSL and HLSL also go through the optimiser of SPIRV-Tools. */
   public ShadercTranslator(boolean optimize) {
-    this(optimize, false);
+    this(optimize, false, null);
   }
 
-  private ShadercTranslator(boolean optimize, boolean keepsLines) {
+  private ShadercTranslator(boolean optimize, boolean keepsLines, @Nullable Path script) {
     this.optimize = optimize;
     this.keepsLines = keepsLines;
+    this.script = script;
   }
 
   /** A translator whose modules say which line each instruction is from. */
   public static ShadercTranslator withLines() {
-    return new ShadercTranslator(false, true);
+    return new ShadercTranslator(false, true, null);
+  }
+
+  /** A translator that looks beside a script for the includes that are not among its own files. */
+  public static ShadercTranslator forScript(Path script) {
+    return new ShadercTranslator(false, false, script);
+  }
+
+  @Override
+  public byte[] optimize(byte[] spirv, List<String> flags) {
+    return SpirvOptimizer.run(spirv, flags);
   }
 
   @Override
@@ -95,6 +111,8 @@ public final class ShadercTranslator implements ShaderTranslator {
     if (source.language() == Language.HLSL) {
       shaderc_compile_options_set_source_language(options, shaderc_source_language_hlsl);
       shaderc_compile_options_set_hlsl_offsets(options, true);
+      // As DXC does, for resources and counters that name no binding.
+      shaderc_compile_options_set_auto_bind_uniforms(options, true);
     }
     if (keepsLines) {
       shaderc_compile_options_set_generate_debug_info(options);
@@ -105,7 +123,7 @@ public final class ShadercTranslator implements ShaderTranslator {
     }
     ByteBuffer name = MemoryUtil.memUTF8(source.name());
     ByteBuffer entryPoint = MemoryUtil.memUTF8(source.entryPoint());
-    try (ShadercIncludes includes = new ShadercIncludes(source.includes())) {
+    try (ShadercIncludes includes = new ShadercIncludes(source.includes(), script)) {
       includes.install(options);
       return take(
           shaderc_compile_into_spv(

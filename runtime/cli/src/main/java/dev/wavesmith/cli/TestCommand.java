@@ -37,7 +37,8 @@ final class TestCommand extends Subcommand {
     List<Integer> waveSizes = target.waveSizes();
     Batch.Task<Outcome> run =
         script ->
-            new AmberRunner(new EmulatedDevice(compiler), waveSizes, new ShadercTranslator())
+            new AmberRunner(
+                    new EmulatedDevice(compiler), waveSizes, ShadercTranslator.forScript(script))
                 .run(script, SourceText.decode(InputFile.read(script)));
     return batch.run(
         scripts,

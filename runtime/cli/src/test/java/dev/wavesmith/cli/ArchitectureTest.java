@@ -49,7 +49,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "runtime/core, java..", "generated/compiler, java..", "runtime/compiler, org.msgpack..",
-    "generated/tools, java..", "runtime/emulator, org.msgpack..",
+    "generated/tools, java..", "runtime/emulator, org.msgpack.. javax.imageio..",
         "runtime/cli, picocli.. com.google.gson.. org.lwjgl.system.. org.lwjgl.util.shaderc.."
   })
   void usesOnlyEarlierModulesAndItsOwnLibraries(String module, String libraries) {
@@ -72,7 +72,12 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "java..", "org.jspecify..", "dev.wavesmith", "..emulator.amber", "..emulator.job")
+            "java..",
+            "javax.imageio..",
+            "org.jspecify..",
+            "dev.wavesmith",
+            "..emulator.amber",
+            "..emulator.job")
         .check(MAIN);
   }
 

@@ -81,6 +81,21 @@ class TestCommandTest {
   }
 
   @Test
+  void theOptimiserNamesWhatItCannotTake() throws IOException {
+    String text = Files.readString(Environment.root().resolve("tests/amber/optimization.amber"));
+    Path flag = Files.writeString(folder.resolve("flag.amber"), text.replace(" -O", " --polish"));
+    Path module =
+        Files.writeString(
+            folder.resolve("module.amber"),
+            text.replaceFirst("(?s)GLSL.*?END", "SPIRV-ASM\nOpCapability Shader\nEND"));
+
+    assertThat(Invocation.of("test", flag, "--target", "gfx1100").out())
+        .contains("does not take the flag --polish");
+    assertThat(Invocation.of("test", module, "--target", "gfx1100").out())
+        .containsMatch("^FAIL .*the optimiser failed: .*OpMemoryModel");
+  }
+
+  @Test
   void aMissingBindingIsAFailure() throws IOException {
     Path script =
         Files.writeString(

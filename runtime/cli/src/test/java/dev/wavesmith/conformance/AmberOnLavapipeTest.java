@@ -27,7 +27,8 @@ class AmberOnLavapipeTest {
   void passes(Path script) throws IOException {
     LavapipeDevice device = new LavapipeDevice();
     AmberRunner runner =
-        new AmberRunner(device, List.of(device.subgroupSize()), new ShadercTranslator());
+        new AmberRunner(
+            device, List.of(device.subgroupSize()), ShadercTranslator.forScript(script));
 
     assertThat(runner.run(script, Files.readString(script)))
         .isEqualTo(new Outcome(Outcome.Verdict.PASS, ""));

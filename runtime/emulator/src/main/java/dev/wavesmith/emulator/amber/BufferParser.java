@@ -1,18 +1,21 @@
 package dev.wavesmith.emulator.amber;
 
-import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.amber.ScriptBuffer.Shape;
 import dev.wavesmith.emulator.job.Image.Dimension;
 import dev.wavesmith.emulator.job.Scalar;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code BUFFER} and {@code IMAGE} declarations, from after the name. */
+/** Reads one {@code BUFFER} or {@code IMAGE} declaration, from after the name. */
 final class BufferParser {
   private final Tokens tokens;
   private final DataTypes types;
   private final ScriptFiles files;
+  private int mipLevels = 1;
+  private int samples = 1;
 
   BufferParser(Tokens tokens, DataTypes types, ScriptFiles files) {
     this.tokens = tokens;
@@ -22,21 +25,23 @@ final class BufferParser {
 
   ScriptBuffer buffer(String name) {
     if (tokens.accept("FORMAT")) {
-      Layout texel = DataTypes.texel(tokens.word("a format"));
-      if (tokens.hasWord()) {
-        // Such a buffer takes its size from a framebuffer or a picture.
-        throw new UnsupportedFeatureException("BUFFER with FORMAT and " + tokens.peek());
-      }
-      return new ScriptBuffer(name, texel);
+      return formatted(name);
     }
     tokens.expect("DATA_TYPE");
     String type = tokens.word("a type");
     boolean std140 = !tokens.accept("STD430") && tokens.accept("STD140");
     ScriptBuffer buffer = new ScriptBuffer(name, types.layout(type, std140));
     if (tokens.accept("SIZE")) {
-      buffer.allocate(tokens.count("a size"));
+      int size = tokens.count("a size");
+      // As in Amber, a file has the last word on the size.
+      if (!tokens.peek().equals("FILE")) {
+        buffer.allocate(size);
+      }
     } else if (tokens.peek().equals("WIDTH")) {
-      buffer.allocate(new Shape(Dimension.DIM_2D, extent("WIDTH"), extent("HEIGHT"), 1, 1, 1));
+      buffer.allocate(shape(Dimension.DIM_2D, extent("WIDTH"), extent("HEIGHT"), 1));
+      if (!tokens.hasWord()) {
+        return buffer;
+      }
     } else if (!tokens.peek().equals("DATA")) {
       throw tokens.expected("SIZE, WIDTH or DATA");
     }
@@ -44,44 +49,83 @@ final class BufferParser {
     return buffer;
   }
 
+  /** Such a buffer takes its size from a file, or else from what is copied to it. */
+  private ScriptBuffer formatted(String name) {
+    ScriptBuffer buffer = new ScriptBuffer(name, DataTypes.texel(tokens.word("a format")));
+    acceptLevelsAndSamples();
+    if (tokens.accept("FILE")) {
+      file(buffer);
+    }
+    return buffer;
+  }
+
+  private void acceptLevelsAndSamples() {
+    while (tokens.peek().matches("MIP_LEVELS|SAMPLES")) {
+      if (tokens.peek().equals("SAMPLES")) {
+        samples = extent("SAMPLES");
+      } else {
+        mipLevels = extent("MIP_LEVELS");
+      }
+    }
+  }
+
+  /** The settings come in any order. */
   ScriptBuffer image(String name) {
     Layout layout = null;
     Dimension dimension = null;
-    int mipLevels = 1;
-    int samples = 1;
-    while (layout == null || dimension == null || !tokens.peek().equals("WIDTH")) {
-      if (tokens.accept("FORMAT")) {
-        layout = DataTypes.texel(tokens.word("a format"));
-      } else if (tokens.accept("DATA_TYPE")) {
-        layout = types.layout(tokens.word("a type"), false);
-      } else if (tokens.peek().equals("MIP_LEVELS")) {
-        mipLevels = extent("MIP_LEVELS");
-      } else if (tokens.peek().equals("SAMPLES")) {
-        samples = extent("SAMPLES");
-      } else if (tokens.peek().matches("DIM_[123]D")) {
-        dimension = Dimension.valueOf(tokens.word("a dimension"));
-      } else {
-        throw tokens.expected(
-            layout == null
-                ? "FORMAT or DATA_TYPE"
-                : dimension == null ? "DIM_1D, DIM_2D or DIM_3D" : "WIDTH");
+    Map<String, Integer> extents = new HashMap<>();
+    while (tokens.hasWord() && !tokens.peek().matches("DATA|FILL|SERIES_FROM|FILE")) {
+      String setting = tokens.peek();
+      switch (setting) {
+        case "MIP_LEVELS", "SAMPLES" -> acceptLevelsAndSamples();
+        case "WIDTH", "HEIGHT", "DEPTH" -> extents.put(setting, extent(setting));
+        case "DIM_1D", "DIM_2D", "DIM_3D" -> dimension = Dimension.valueOf(tokens.word(setting));
+        case "FORMAT", "DATA_TYPE" -> {
+          tokens.expect(setting);
+          layout = types.layout(tokens.word("a type or a format"), false);
+        }
+        default -> throw new ScriptFailure("an image has no setting '" + setting + "'");
       }
     }
-    int width = extent("WIDTH");
-    int height = dimension == Dimension.DIM_1D ? 1 : extent("HEIGHT");
-    int depth = dimension == Dimension.DIM_3D ? extent("DEPTH") : 1;
+    if (layout == null) {
+      throw tokens.expected("FORMAT or DATA_TYPE");
+    }
+    if (dimension == null) {
+      dimension = Dimension.DIM_2D;
+      extents.putIfAbsent("HEIGHT", 1);
+    }
+    ScriptBuffer image = new ScriptBuffer(name, layout);
+    image.allocate(
+        shape(
+            dimension,
+            given(extents, "WIDTH", true),
+            given(extents, "HEIGHT", dimension != Dimension.DIM_1D),
+            given(extents, "DEPTH", dimension == Dimension.DIM_3D)));
+    if (tokens.hasWord()) {
+      initialize(image);
+    }
+    return image;
+  }
+
+  private int given(Map<String, Integer> extents, String axis, boolean imageHasAxis) {
+    if (imageHasAxis && !extents.containsKey(axis)) {
+      throw tokens.expected(axis);
+    }
+    int extent = extents.getOrDefault(axis, 1);
+    if (!imageHasAxis && extent > 1) {
+      throw new ScriptFailure("an image of this dimension has no " + axis);
+    }
+    return extent;
+  }
+
+  private Shape shape(Dimension dimension, int width, int height, int depth) {
     if (Integer.bitCount(samples) != 1 || samples > 64) {
       throw new ScriptFailure("SAMPLES must be a power of two up to 64");
     }
     if (mipLevels > Integer.SIZE - Integer.numberOfLeadingZeros(width | height | depth)) {
       throw new ScriptFailure("the image is too small for " + mipLevels + " mip levels");
     }
-    ScriptBuffer image = new ScriptBuffer(name, layout);
-    image.allocate(new Shape(dimension, width, height, depth, mipLevels, samples));
-    if (tokens.hasWord()) {
-      initialize(image);
-    }
-    return image;
+    return new Shape(dimension, width, height, depth, mipLevels, samples);
   }
 
   private int extent(String keyword) {
@@ -110,17 +154,32 @@ final class BufferParser {
 
   private void file(ScriptBuffer buffer) {
     if (tokens.accept("BINARY")) {
-      byte[] bytes = files.read(tokens);
-      if (bytes.length != buffer.memory().size()) {
-        throw new ScriptFailure(
-            "the file has " + bytes.length + " bytes, and the buffer " + buffer.memory().size());
-      }
-      buffer.memory().view().put(bytes);
+      fill(buffer, files.read(tokens));
     } else if (tokens.accept("TEXT")) {
       data(buffer, new Tokens(SourceText.decode(files.read(tokens))), false);
     } else {
-      throw new UnsupportedFeatureException("a buffer from a PNG file");
+      tokens.accept("PNG");
+      Picture picture = new Picture(files.read(tokens));
+      acceptLevelsAndSamples();
+      if (buffer.layout().stride() != Picture.TEXEL_BYTES) {
+        throw new ScriptFailure("a PNG file needs a format with texels of four bytes");
+      }
+      if (buffer.elements() == 0) {
+        buffer.allocate(shape(Dimension.DIM_2D, picture.width(), picture.height(), 1));
+      }
+      fill(buffer, picture.rgba());
     }
+  }
+
+  private static void fill(ScriptBuffer buffer, byte[] bytes) {
+    if (buffer.elements() == 0) {
+      buffer.allocate(Math.ceil((double) bytes.length / buffer.layout().stride()));
+    }
+    if (bytes.length != buffer.memory().size()) {
+      throw new ScriptFailure(
+          "the file has " + bytes.length + " bytes, and the buffer " + buffer.memory().size());
+    }
+    buffer.memory().view().put(bytes);
   }
 
   /** Reads a list of values. It gives its size to a buffer that has none. */
@@ -167,7 +226,7 @@ final class BufferParser {
       } else if (type.isFloat()) {
         double from = Literals.real(start);
         double by = Literals.real(step);
-        value = i -> type.encode(from + i * by);
+        value = i -> Literals.floatBits(from + i * by, type);
       } else {
         long by = Literals.bits(step, type);
         value = i -> first + i * by;

@@ -42,10 +42,20 @@ final class Literals {
     };
   }
 
+  /** Amber makes a half by cutting a float short, and the answers in scripts count on that. */
+  static long floatBits(double value, Scalar type) {
+    if (type != Scalar.FLOAT16) {
+      return type.encode(value);
+    }
+    float single = (float) value;
+    long nearest = type.encode(single);
+    return Math.abs(type.decode(nearest)) > Math.abs(single) ? nearest - 1 : nearest;
+  }
+
   /** An integer may be written as signed or as unsigned, whichever its type is. */
   static long bits(String word, Scalar type) {
     if (type.isFloat()) {
-      return type.encode(real(word));
+      return floatBits(real(word), type);
     }
     BigInteger value = integer(word);
     int width = 8 * type.bytes();

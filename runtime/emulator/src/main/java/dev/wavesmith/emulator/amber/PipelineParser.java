@@ -17,9 +17,15 @@ final class PipelineParser {
   private final Tokens tokens;
   private final Names<ScriptShader> shaders;
   private final BindingParser bindingParser;
+  private final ShaderTranslator translator;
   private final SortedSet<Integer> subgroupSizes;
 
-  private @Nullable Shader shader;
+  private @Nullable ScriptShader source;
+  private byte[] spirv = new byte[0];
+  private String entryPoint = "main";
+  private final Map<Integer, Long> specialization = new HashMap<>();
+  private List<String> optimizations = List.of();
+  private int subgroupSize = Shader.ANY_SUBGROUP_SIZE;
   private PushConstants pushConstants = PushConstants.NONE;
   private final List<Binding> bindings = new ArrayList<>();
 
@@ -27,15 +33,23 @@ final class PipelineParser {
       Tokens tokens,
       Names<ScriptShader> shaders,
       BindingParser bindingParser,
+      ShaderTranslator translator,
       SortedSet<Integer> subgroupSizes) {
     this.tokens = tokens;
     this.shaders = shaders;
     this.bindingParser = bindingParser;
+    this.translator = translator;
     this.subgroupSizes = subgroupSizes;
   }
 
+  /** As in Amber, a shader that takes the place of the parent's keeps its settings. */
   Pipeline derive(Pipeline parent) {
-    shader = parent.shader();
+    source = parent.source();
+    spirv = parent.shader().spirv();
+    entryPoint = parent.shader().entryPoint();
+    specialization.putAll(parent.shader().specialization());
+    optimizations = parent.optimizations();
+    subgroupSize = parent.shader().subgroupSize();
     pushConstants = parent.pushConstants();
     bindings.addAll(parent.bindings());
     return body();
@@ -49,36 +63,68 @@ final class PipelineParser {
         case "BIND" ->
             bindingParser.bind(this::bind, memory -> pushConstants = new PushConstants(memory));
         case "SUBGROUP" -> subgroup();
-        case "SHADER_OPTIMIZATION", "COMPILE_OPTIONS", "SET", "FRAMEBUFFER_SIZE" ->
+        case "SHADER_OPTIMIZATION" -> optimization();
+        case "FRAMEBUFFER_SIZE" -> {
+          // It sizes attachments, of which a compute pipeline has none.
+          tokens.count("a width");
+          tokens.count("a height");
+        }
+        case "COMPILE_OPTIONS", "SET" ->
             throw new UnsupportedFeatureException(command + " in a pipeline");
         default -> throw new ScriptFailure("a compute pipeline has no command '" + command + "'");
       }
     }
-    return new Pipeline(attached(), pushConstants, List.copyOf(bindings));
+    Shader shader = new Shader(spirv, entryPoint, specialization, subgroupSize);
+    return new Pipeline(attached(), optimizations, shader, pushConstants, List.copyOf(bindings));
   }
 
-  private Shader attached() {
-    if (shader == null) {
+  private ScriptShader attached() {
+    if (source == null) {
       throw new ScriptFailure("the pipeline has no shader attached");
     }
-    return shader;
+    return source;
+  }
+
+  private void expectAttachedShader() {
+    String name = tokens.peek();
+    if (!shaders.use(tokens).equals(attached())) {
+      throw new ScriptFailure("'" + name + "' is not attached to the pipeline");
+    }
   }
 
   private void attach() {
-    ScriptShader source = shaders.use(tokens);
+    source = shaders.use(tokens);
     if (tokens.accept("TYPE")) {
       tokens.expect("compute");
     }
-    String entryPoint = tokens.accept("ENTRY_POINT") ? tokens.word("an entry point") : "main";
-    Map<Integer, Long> specialization = new HashMap<>();
+    if (tokens.accept("ENTRY_POINT")) {
+      entryPoint = tokens.word("an entry point");
+    }
     while (tokens.accept("SPECIALIZE")) {
       int id = tokens.count("the id of a constant");
       tokens.expect("AS");
       Scalar type = DataTypes.scalar(tokens.word("a type"));
       specialization.put(id, Literals.bits(tokens.word("a value"), type));
     }
-    shader =
-        new Shader(source.spirv(entryPoint), entryPoint, specialization, Shader.ANY_SUBGROUP_SIZE);
+    translate();
+  }
+
+  private void optimization() {
+    expectAttachedShader();
+    optimizations = new ArrayList<>();
+    while (tokens.nextInBlock("SHADER_OPTIMIZATION")) {
+      while (tokens.hasWord()) {
+        optimizations.add(tokens.word("a flag"));
+      }
+    }
+    translate();
+  }
+
+  private void translate() {
+    spirv = attached().spirv(entryPoint);
+    if (!optimizations.isEmpty()) {
+      spirv = translator.optimize(spirv, optimizations);
+    }
   }
 
   private void bind(Binding binding) {
@@ -87,17 +133,15 @@ final class PipelineParser {
   }
 
   private void subgroup() {
-    shaders.use(tokens);
-    Shader old = attached();
-    int size = old.subgroupSize();
+    expectAttachedShader();
     while (tokens.nextInBlock("SUBGROUP")) {
       if (tokens.accept("REQUIRED_SIZE")) {
-        size =
+        subgroupSize =
             tokens.accept("MIN")
                 ? subgroupSizes.first()
                 : tokens.accept("MAX") ? subgroupSizes.last() : tokens.count("a subgroup size");
-        if (!subgroupSizes.contains(size)) {
-          throw new UnsupportedFeatureException("subgroup size " + size);
+        if (!subgroupSizes.contains(subgroupSize)) {
+          throw new UnsupportedFeatureException("subgroup size " + subgroupSize);
         }
       } else if (tokens.accept("FULLY_POPULATED") || tokens.accept("VARYING_SIZE")) {
         // Either setting holds on a device that fills one subgroup of a fixed size after another.
@@ -106,6 +150,5 @@ final class PipelineParser {
         throw tokens.expected("REQUIRED_SIZE, FULLY_POPULATED or VARYING_SIZE");
       }
     }
-    shader = new Shader(old.spirv(), old.entryPoint(), old.specialization(), size);
   }
 }

@@ -2,60 +2,135 @@ package dev.wavesmith.emulator.amber;
 
 import dev.wavesmith.UnsupportedFeatureException;
 import java.util.Set;
+import java.util.regex.Pattern;
 
-/** The device features and extensions that a script may ask for. */
+/**
+ * The device features, properties and extensions that a script may ask for. A shader that really
+ * uses what the compiler or a processor lacks is refused by name when it is compiled.
+ */
 final class Requirements {
-  // A shader that really uses what the compiler lacks is refused by the name of its capability.
+  /** Without the structure's name, since Vulkan has many features in two structures. */
   private static final Set<String> FEATURES =
       Set.of(
+          "bufferDeviceAddress",
+          "computeFullSubgroups",
+          "descriptorBindingPartiallyBound",
+          "descriptorBindingVariableDescriptorCount",
+          "descriptorIndexing",
+          "imageCubeArray",
+          "maintenance4",
+          "nullDescriptor",
           "robustBufferAccess",
+          "robustImageAccess",
+          "runtimeDescriptorArray",
+          "samplerMirrorClampToEdge",
+          "scalarBlockLayout",
+          "shaderBufferFloat32AtomicAdd",
+          "shaderBufferFloat32AtomicMinMax",
+          "shaderBufferFloat32Atomics",
+          "shaderBufferFloat64AtomicAdd",
+          "shaderBufferFloat64AtomicMinMax",
+          "shaderBufferFloat64Atomics",
+          "shaderBufferInt64Atomics",
+          "shaderExpectAssume",
+          "shaderFloat16",
           "shaderFloat64",
+          "shaderFloatControls2",
+          "shaderImageFloat32AtomicAdd",
+          "shaderImageFloat32AtomicMinMax",
+          "shaderImageFloat32Atomics",
+          "shaderImageGatherExtended",
+          "shaderImageInt64Atomics",
           "shaderInt16",
           "shaderInt64",
-          "shaderStorageImageMultisample",
-          "shaderStorageImageExtendedFormats",
+          "shaderInt8",
+          "shaderIntegerDotProduct",
+          "shaderMaximalReconvergence",
+          "shaderQuadControl",
+          "shaderRelaxedExtendedInstruction",
+          "shaderReplicatedComposites",
+          "shaderSampledImageArrayDynamicIndexing",
+          "shaderSampledImageArrayNonUniformIndexing",
+          "shaderSharedFloat32AtomicAdd",
+          "shaderSharedFloat32AtomicMinMax",
+          "shaderSharedFloat32Atomics",
+          "shaderSharedFloat64AtomicAdd",
+          "shaderSharedFloat64AtomicMinMax",
+          "shaderSharedFloat64Atomics",
+          "shaderSharedInt64Atomics",
           "shaderStorageBufferArrayDynamicIndexing",
+          "shaderStorageBufferArrayNonUniformIndexing",
+          "shaderStorageImageArrayDynamicIndexing",
+          "shaderStorageImageArrayNonUniformIndexing",
+          "shaderStorageImageExtendedFormats",
+          "shaderStorageImageMultisample",
+          "shaderStorageImageReadWithoutFormat",
+          "shaderStorageImageWriteWithoutFormat",
+          "shaderStorageTexelBufferArrayDynamicIndexing",
+          "shaderStorageTexelBufferArrayNonUniformIndexing",
+          "shaderSubgroupExtendedTypes",
+          "shaderSubgroupRotate",
+          "shaderSubgroupRotateClustered",
+          "shaderSubgroupUniformControlFlow",
           "shaderUniformBufferArrayDynamicIndexing",
-          "BufferDeviceAddressFeatures.bufferDeviceAddress",
-          "DescriptorIndexingFeatures.runtimeDescriptorArray",
-          "DescriptorIndexingFeatures.shaderStorageBufferArrayNonUniformIndexing",
-          "DescriptorIndexingFeatures.shaderUniformBufferArrayNonUniformIndexing",
-          "Float16Int8Features.shaderFloat16",
-          "Float16Int8Features.shaderInt8",
-          "Storage16BitFeatures.storageBuffer16BitAccess",
-          "Storage16BitFeatures.storagePushConstant16",
-          "Storage16BitFeatures.uniformAndStorageBuffer16BitAccess",
-          "Storage8BitFeatures.storageBuffer8BitAccess",
-          "Storage8BitFeatures.storagePushConstant8",
-          "Storage8BitFeatures.uniformAndStorageBuffer8BitAccess",
-          "SubgroupSizeControl.computeFullSubgroups",
-          "SubgroupSizeControl.subgroupSizeControl",
-          "SubgroupSupportedOperations.arithmetic",
-          "SubgroupSupportedOperations.ballot",
-          "SubgroupSupportedOperations.basic",
-          "SubgroupSupportedOperations.clustered",
-          "SubgroupSupportedOperations.quad",
-          "SubgroupSupportedOperations.shuffle",
-          "SubgroupSupportedOperations.shuffleRelative",
-          "SubgroupSupportedOperations.vote",
-          "SubgroupSupportedStages.compute",
-          "VariablePointerFeatures.variablePointers",
-          "VariablePointerFeatures.variablePointersStorageBuffer",
-          "VulkanMemoryModelFeatures.vulkanMemoryModel",
-          "VulkanMemoryModelFeatures.vulkanMemoryModelDeviceScope");
+          "shaderUniformBufferArrayNonUniformIndexing",
+          "shaderUniformTexelBufferArrayDynamicIndexing",
+          "shaderUniformTexelBufferArrayNonUniformIndexing",
+          "shaderZeroInitializeWorkgroupMemory",
+          "storageBuffer16BitAccess",
+          "storageBuffer8BitAccess",
+          "storagePushConstant16",
+          "storagePushConstant8",
+          "subgroupBroadcastDynamicId",
+          "subgroupSizeControl",
+          "uniformAndStorageBuffer16BitAccess",
+          "uniformAndStorageBuffer8BitAccess",
+          "uniformBufferStandardLayout",
+          "variablePointers",
+          "variablePointersStorageBuffer",
+          "vulkanMemoryModel",
+          "vulkanMemoryModelAvailabilityVisibilityChains",
+          "vulkanMemoryModelDeviceScope",
+          "workgroupMemoryExplicitLayout",
+          "workgroupMemoryExplicitLayout16BitAccess",
+          "workgroupMemoryExplicitLayout8BitAccess",
+          "workgroupMemoryExplicitLayoutScalarBlockLayout");
+
+  private static final Pattern SUBGROUP_SUPPORT =
+      Pattern.compile(
+          "SubgroupSupportedStages\\.compute|SubgroupSupportedOperations\\."
+              + "(basic|vote|arithmetic|ballot|shuffle|shuffleRelative|clustered|quad)");
+
+  private static final Pattern FLOAT_CONTROLS =
+      Pattern.compile(
+          "FloatControlsProperties\\.shader"
+              + "(SignedZeroInfNanPreserve|DenormPreserve|DenormFlushToZero|RoundingModeRT[EZ])"
+              + "Float(16|32|64)");
 
   private static final Set<String> EXTENSIONS =
       Set.of(
           "VK_EXT_descriptor_indexing",
+          "VK_EXT_image_robustness",
           "VK_EXT_scalar_block_layout",
           "VK_EXT_shader_atomic_float",
+          "VK_EXT_shader_atomic_float2",
+          "VK_EXT_shader_image_atomic_int64",
           "VK_EXT_shader_replicated_composites",
+          "VK_EXT_shader_subgroup_ballot",
+          "VK_EXT_shader_subgroup_vote",
           "VK_EXT_subgroup_size_control",
+          "VK_GOOGLE_decorate_string",
+          "VK_GOOGLE_hlsl_functionality1",
+          "VK_GOOGLE_user_type",
           "VK_KHR_16bit_storage",
           "VK_KHR_8bit_storage",
           "VK_KHR_buffer_device_address",
+          "VK_KHR_device_group",
+          "VK_KHR_format_feature_flags2",
           "VK_KHR_get_physical_device_properties2",
+          "VK_KHR_maintenance4",
           "VK_KHR_relaxed_block_layout",
+          "VK_KHR_sampler_mirror_clamp_to_edge",
           "VK_KHR_shader_atomic_int64",
           "VK_KHR_shader_expect_assume",
           "VK_KHR_shader_float16_int8",
@@ -65,6 +140,7 @@ final class Requirements {
           "VK_KHR_shader_maximal_reconvergence",
           "VK_KHR_shader_non_semantic_info",
           "VK_KHR_shader_quad_control",
+          "VK_KHR_shader_relaxed_extended_instruction",
           "VK_KHR_shader_subgroup_extended_types",
           "VK_KHR_shader_subgroup_rotate",
           "VK_KHR_shader_subgroup_uniform_control_flow",
@@ -79,8 +155,15 @@ final class Requirements {
   private Requirements() {}
 
   static void feature(String name) {
-    if (!FEATURES.contains(name)) {
+    if (!FEATURES.contains(name.substring(name.indexOf('.') + 1))
+        && !SUBGROUP_SUPPORT.matcher(name).matches()) {
       throw new UnsupportedFeatureException("device feature " + name);
+    }
+  }
+
+  static void property(String name) {
+    if (!FLOAT_CONTROLS.matcher(name).matches()) {
+      throw new UnsupportedFeatureException("device property " + name);
     }
   }
 

@@ -18,9 +18,21 @@ final class ScriptFiles {
     return virtual;
   }
 
+  /** Reads a {@code VIRTUAL_FILE} block. */
+  void declareVirtual(Tokens tokens) {
+    String path = SourceText.normalPath(tokens.word("a path"));
+    if (virtual.has(path)) {
+      throw new ScriptFailure("there is already a virtual file named '" + path + "'");
+    }
+    virtual.declare(path, tokens.rawBlock("VIRTUAL_FILE"));
+  }
+
   /** Takes a path, which is relative to the script, and reads the file. */
   byte[] read(Tokens tokens) {
-    String name = tokens.word("a file name");
+    return read(tokens.word("a file name"));
+  }
+
+  byte[] read(String name) {
     try {
       return Files.readAllBytes(script.resolveSibling(name));
     } catch (IOException | InvalidPathException e) {

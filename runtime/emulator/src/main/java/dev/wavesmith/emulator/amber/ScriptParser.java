@@ -41,13 +41,11 @@ final class ScriptParser {
         case "DEVICE_FEATURE" -> Requirements.feature(tokens.word("a feature"));
         case "DEVICE_EXTENSION", "INSTANCE_EXTENSION" ->
             Requirements.extension(tokens.word("an extension"));
-        case "DEVICE_PROPERTY" ->
-            throw new UnsupportedFeatureException("device property " + tokens.word("a property"));
+        case "DEVICE_PROPERTY" -> Requirements.property(tokens.word("a property"));
         case "ACCELERATION_STRUCTURE" ->
             throw new UnsupportedFeatureException("acceleration structures");
         case "SET" -> engineData();
-        case "VIRTUAL_FILE" ->
-            files.virtual().declare(files.virtual().fresh(tokens), tokens.rawBlock(keyword));
+        case "VIRTUAL_FILE" -> files.declareVirtual(tokens);
         case "SHADER" -> new ShaderParser(tokens, files, translator).declare(shaders);
         case "STRUCT" -> types.declareStruct(tokens);
         case "BUFFER", "IMAGE" -> buffer(keyword);
@@ -74,7 +72,7 @@ final class ScriptParser {
   }
 
   private void pipeline() {
-    if (tokens.peek().equals("graphics") || tokens.peek().equals("ray_tracing")) {
+    if (tokens.peek().matches("graphics|ray_?tracing")) {
       throw new UnsupportedFeatureException(tokens.peek() + " pipelines");
     }
     tokens.expect("compute");
@@ -89,7 +87,7 @@ final class ScriptParser {
 
   private PipelineParser pipelineParser() {
     return new PipelineParser(
-        tokens, shaders, new BindingParser(tokens, buffers, samplers), subgroupSizes);
+        tokens, shaders, new BindingParser(tokens, buffers, samplers), translator, subgroupSizes);
   }
 
   private Step repeat() {

@@ -51,7 +51,7 @@ final class ShaderParser {
           case "GLSL" -> translated(Language.GLSL, name, environment);
           case "HLSL" -> translated(Language.HLSL, name, environment);
           case "SPIRV-ASM" -> translated(Language.SPIRV_ASSEMBLY, name, environment);
-          case "SPIRV-HEX" -> binary(hex(text()));
+          case "SPIRV-HEX" -> binary(hex(text(name).lines()));
           case "SPIRV-BIN" -> {
             tokens.expect("FILE");
             yield binary(files.read(tokens));
@@ -62,23 +62,35 @@ final class ShaderParser {
   }
 
   private ScriptShader translated(Language language, String name, String environment) {
-    String text = text();
+    Text text = text(name);
     return entryPoint ->
         translator.toSpirv(
-            new Source(language, name, text, entryPoint, environment, files.virtual().all()));
+            new Source(
+                language,
+                text.path(),
+                text.lines(),
+                entryPoint,
+                environment,
+                files.virtual().all()));
   }
 
   private static ScriptShader binary(byte[] spirv) {
     return entryPoint -> spirv;
   }
 
-  private String text() {
+  /** What it includes is looked for beside the path. */
+  private record Text(String path, String lines) {}
+
+  private Text text(String shaderName) {
     if (tokens.accept("VIRTUAL_FILE")) {
-      return files.virtual().use(tokens);
+      String path = SourceText.normalPath(tokens.word("a path"));
+      return new Text(path, files.virtual().get(path));
     }
-    return tokens.accept("FILE")
-        ? SourceText.decode(files.read(tokens))
-        : tokens.rawBlock("SHADER");
+    if (tokens.accept("FILE")) {
+      String path = tokens.word("a file name");
+      return new Text(path, SourceText.decode(files.read(path)));
+    }
+    return new Text(shaderName, tokens.rawBlock("SHADER"));
   }
 
   /** Each word is a byte, with or without {@code 0x}. */

@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.amber;
 
+import dev.wavesmith.UnsupportedFeatureException;
+import java.util.List;
 import java.util.Map;
 
 /** Turns the text of a compute shader into SPIR-V. */
@@ -30,4 +32,9 @@ public interface ShaderTranslator {
 
   /** Throws {@link dev.wavesmith.CompileException} with the diagnostics if the text is wrong. */
   byte[] toSpirv(Source source);
+
+  /** Runs the passes that these flags of {@code spirv-opt} name. */
+  default byte[] optimize(byte[] spirv, List<String> flags) {
+    throw new UnsupportedFeatureException("SHADER_OPTIMIZATION");
+  }
 }

@@ -36,7 +36,10 @@ final class ValueExpectations {
       }
       String word = tokens.word("a value");
       Scalar type = buffer.type(index);
-      long expected = Literals.bits(word, type);
+      // Amber measures a half's distance from the float that is written.
+      Scalar compared = type == Scalar.FLOAT16 && !tolerances.isEmpty() ? Scalar.FLOAT32 : type;
+      long expected =
+          type.isFloat() ? compared.encode(Literals.real(word)) : Literals.bits(word, type);
       Tolerance tolerance =
           Tolerance.ofComponent(
               tolerances,
@@ -44,7 +47,9 @@ final class ValueExpectations {
               type.isFloat() ? Tolerance.DEFAULT : new Tolerance(0, false));
       checks.add(
           () -> {
-            if (!holds(comparator, type, buffer.bits(index), expected, tolerance)) {
+            long actual =
+                compared == type ? buffer.bits(index) : compared.encode(buffer.value(index));
+            if (!holds(comparator, compared, actual, expected, tolerance)) {
               throw new ScriptFailure(
                   buffer.describe(index)
                       + ", expected "

@@ -11,11 +11,13 @@ import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.emulator.job.Sampler;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +57,9 @@ class AmberRunnerTest {
       float DATA 100 END                    | IDX 0 TOLERANCE 2% EQ 102        | IDX 0 TOLERANCE 1 % EQ 102
       float DATA inf END                    | IDX 0 EQ inf                     | IDX 0 TOLERANCE 50% EQ -inf
       vec2<float> DATA 1 2 END              | IDX 0 TOLERANCE 0, 1 EQ 1 2.5    | IDX 0 TOLERANCE 1 0 EQ 1 2.5
+      float16 DATA 2051 -2051 END           | IDX 0 EQ 2050 -2050              | IDX 0 EQ 2052
+      float16 DATA 2048 END                 | IDX 0 TOLERANCE 1.5 EQ 2049.5    | IDX 0 TOLERANCE 0.5 EQ 2048.9
+      int8 WIDTH 2 HEIGHT 2                 | IDX 0 EQ 0 0 0 0                 | IDX 3 EQ 1
       int8 DATA 10 END                      | IDX 0 TOLERANCE 2 EQ 12          | IDX 0 TOLERANCE 2 EQ 13
       uint64 SIZE 1 FILL 0x7fffffffffffffff | IDX 0 LT 0x8000000000000000      | IDX 0 EQ 0x7ffffffffffffffe
       double SIZE 3 SERIES_FROM 1 INC_BY .5 | IDX 8 EQ 1.5 2                   | IDX 8 EQ 1 1.5
@@ -114,6 +119,9 @@ class AmberRunnerTest {
       SHADER compute s GLSL / void main() {}                   | line 2: SHADER has no END
       PIPELINE compute p / END                                 | line 3: the pipeline has no shader attached
       STRUCT s / float a / float b OFFSET 2 / END              | line 5: OFFSET 2 lies inside the member before it
+      IMAGE i FORMAT R8_UINT DIM_1D WIDTH 4 HEIGHT 2           | line 2: an image of this dimension has no HEIGHT
+      BUFFER b FORMAT R8G8B8A8_UNORM FILE PNG none             | line 2: cannot read the file 'none'
+      VIRTUAL_FILE a/b / END / VIRTUAL_FILE ./a/c/../b / END   | line 4: there is already a virtual file named 'a/b'
       IMAGE i FORMAT R8_UINT DIM_2D WIDTH 4                    | line 2: expected HEIGHT before the end of the line
       """)
   void namesTheLineOfAMistake(String script, String message) {
@@ -130,7 +138,10 @@ class AmberRunnerTest {
       SHADER vertex v PASSTHROUGH                      | vertex
       SHADER compute k OPENCL-C / END                  | OPENCL-C
       PIPELINE graphics p / END                        | graphics
-      PIPELINE compute p / SHADER_OPTIMIZATION s       | SHADER_OPTIMIZATION
+      PIPELINE raytracing p / END                      | raytracing
+      DEVICE_FEATURE SubgroupSupportedStages.fragment  | SubgroupSupportedStages.fragment
+      DEVICE_PROPERTY Limits.maxViewports              | Limits.maxViewports
+      PIPELINE compute p / ATTACH s / SHADER_OPTIMIZATION s / -O / END | SHADER_OPTIMIZATION
       PIPELINE compute p / ATTACH s / SUBGROUP s / REQUIRED_SIZE 16 | subgroup size 16
       BUFFER b FORMAT D24_UNORM_S8_UINT                | D24_UNORM_S8_UINT
       BUFFER b DATA_TYPE float SIZE 2000000000 FILL 0  | more than
@@ -164,7 +175,7 @@ class AmberRunnerTest {
         run(
             SHADER
                 + """
-        IMAGE i DATA_TYPE vec2<float16> MIP_LEVELS 3 DIM_3D WIDTH 4 HEIGHT 3 DEPTH 2 FILL 1
+        IMAGE i DEPTH 2 DATA_TYPE vec2<float16> DIM_3D WIDTH 4 HEIGHT 3 MIP_LEVELS 3 FILL 1
         SAMPLER t MIN_FILTER linear UNNORMALIZED_COORDS COMPARE on COMPARE_OP less
         PIPELINE compute p
           ATTACH s
@@ -229,12 +240,74 @@ class AmberRunnerTest {
     assertThat(
             run(
                 """
-        BUFFER a DATA_TYPE int16 SIZE 2 FILE TEXT values.txt
-        BUFFER b DATA_TYPE int16 SIZE 2 FILE BINARY values.bin
+        BUFFER a DATA_TYPE int16 SIZE 1 FILE TEXT values.txt
+        BUFFER b DATA_TYPE int16 SIZE 9 FILE BINARY values.bin
         EXPECT a EQ_BUFFER b
         EXPECT a IDX 0 EQ 258 3
         """))
         .isEqualTo(PASS);
+  }
+
+  @Test
+  void readsPicturesAsTheyAreStored() throws IOException {
+    BufferedImage colours = new BufferedImage(1, 2, BufferedImage.TYPE_INT_ARGB);
+    colours.setRGB(0, 1, 0x04010203);
+    ImageIO.write(colours, "png", folder.resolve("colours.png").toFile());
+    BufferedImage grey = new BufferedImage(1, 1, BufferedImage.TYPE_USHORT_GRAY);
+    grey.getRaster().setSample(0, 0, 0, 0x4080);
+    ImageIO.write(grey, "png", folder.resolve("grey.png").toFile());
+    Files.writeString(folder.resolve("text.png"), "no picture");
+
+    assertThat(
+            run(
+                """
+        BUFFER a FORMAT R8G8B8A8_UNORM MIP_LEVELS 2 FILE PNG colours.png
+        BUFFER b FORMAT R8G8B8A8_UINT FILE grey.png
+        EXPECT a IDX 0 1 SIZE 1 1 EQ_RGBA 1 2 3 4
+        EXPECT b IDX 0 EQ 64 64 64 255
+        """))
+        .isEqualTo(PASS);
+    assertThat(run("BUFFER c FORMAT R8G8B8A8_UINT FILE PNG text.png"))
+        .isEqualTo(new Outcome(Verdict.FAIL, "line 2: the file is not a PNG picture"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "DEVICE_FEATURE imageCubeArray",
+    "DEVICE_FEATURE Features.shaderInt64",
+    "DEVICE_FEATURE Vulkan12Features.shaderSampledImageArrayNonUniformIndexing",
+    "DEVICE_FEATURE SubgroupSupportedOperations.quad",
+    "DEVICE_PROPERTY FloatControlsProperties.shaderRoundingModeRTZFloat16",
+    "DEVICE_EXTENSION VK_EXT_shader_image_atomic_int64"
+  })
+  void meetsRequirements(String requirement) {
+    assertThat(run(requirement)).isEqualTo(PASS);
+  }
+
+  @Test
+  void aDerivedPipelineKeepsTheSettingsOfTheShaderThatItReplaces() {
+    Outcome outcome =
+        run(
+            SHADER
+                + """
+        SHADER compute t SPIRV-HEX
+        9
+        END
+        PIPELINE compute p
+          ATTACH s ENTRY_POINT first SPECIALIZE 1 AS uint32 5 SPECIALIZE 2 AS uint32 6
+        END
+        DERIVE_PIPELINE q FROM p
+          ATTACH t SPECIALIZE 2 AS uint32 7
+        END
+        RUN q 1 1 1
+        RUN p 1 1 1
+        """);
+
+    assertThat(outcome).isEqualTo(PASS);
+    assertThat(jobs.get(0).shader().spirv()).isEqualTo(new byte[] {9});
+    assertThat(jobs.get(0).shader().entryPoint()).isEqualTo("first");
+    assertThat(jobs.get(0).shader().specialization()).containsExactly(1, 5L, 2, 7L);
+    assertThat(jobs.get(1).shader().specialization()).containsExactly(1, 5L, 2, 6L);
   }
 
   @Test

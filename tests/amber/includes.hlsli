@@ -1,0 +1,2 @@
+// Included by includes.amber.
+static const uint ON_DISK = 100;
