@@ -29,6 +29,9 @@ public final class SpirvWriter {
                   .build());
   private static final CodeBlock NUMBER = CodeBlock.of("number");
 
+  /** A constant parameter of this name is no operand: the reader gives its value. */
+  private static final String ROUNDING = "rounding";
+
   private SpirvWriter() {}
 
   public static void write(Model model, Output output) {
@@ -51,8 +54,10 @@ public final class SpirvWriter {
       }
       if (!row.instances().isEmpty()) {
         signatures.put(row.number(), CodeBlock.of("$S", letters(row.instances())));
-        builds.put(row.number(), CodeBlock.of("build$L(b, resultWidth, operands)", row.name()));
-        type.addMethod(build(row));
+        MethodSpec build = build(row);
+        builds.put(
+            row.number(), CodeBlock.of("$N($L)", build, Methods.arguments(build.parameters())));
+        type.addMethod(build);
       }
     }
     Methods.addSwitch(type, lookUp("name", NULLABLE_STRING), NUMBER, names, CodeBlock.of("null"));
@@ -69,6 +74,9 @@ public final class SpirvWriter {
             .addParameter(int.class, "number")
             .addParameter(int.class, "resultWidth")
             .addParameter(int[].class, "operands");
+    if (rows.stream().anyMatch(SpirvWriter::rounds)) {
+      build.addParameter(int.class, ROUNDING);
+    }
     Methods.addSwitch(type, build, NUMBER, builds, CodeBlock.of("$T.NONE", Names.NIR));
     output.add(name, type);
   }
@@ -80,10 +88,20 @@ public final class SpirvWriter {
         .addParameter(int.class, "number");
   }
 
+  private static boolean isRounding(Signature.Parameter parameter) {
+    return parameter.isConstant() && parameter.name().equals(ROUNDING);
+  }
+
+  private static boolean rounds(Model.SpirvRow row) {
+    return row.instances().stream()
+        .anyMatch(instance -> instance.parameters().stream().anyMatch(SpirvWriter::isRounding));
+  }
+
   /** A letter for each operand and then the result, as the first instance has them. */
   private static String letters(List<Signature> instances) {
     Signature first = instances.get(0);
     return Stream.concat(first.parameters().stream(), first.results().stream())
+        .filter(parameter -> !isRounding(parameter))
         .map(parameter -> parameter.isFloat() ? "f" : parameter.width() == 1 ? "b" : "i")
         .collect(Collectors.joining());
   }
@@ -98,12 +116,22 @@ public final class SpirvWriter {
             .addParameter(int.class, "resultWidth")
             .addParameter(int[].class, "operands")
             .addStatement("$T nir = b.nir()", Names.NIR);
+    if (rounds(row)) {
+      method.addParameter(int.class, ROUNDING);
+    }
     for (Signature instance : row.instances()) {
       StringBuilder fits = new StringBuilder("resultWidth == " + instance.width());
       List<CodeBlock> arguments = new ArrayList<>();
-      for (int i = 0; i < instance.parameters().size(); i++) {
-        Signature.Parameter parameter = instance.parameters().get(i);
-        String operand = "operands[" + i + "]";
+      int operands = 0;
+      for (Signature.Parameter parameter : instance.parameters()) {
+        if (isRounding(parameter)) {
+          arguments.add(
+              instance.kind().isOpcode()
+                  ? CodeBlock.of("b.constant($L, $L)", parameter.width(), ROUNDING)
+                  : CodeBlock.of(ROUNDING));
+          continue;
+        }
+        String operand = "operands[" + operands++ + "]";
         fits.append(" && nir.width(").append(operand).append(") == ").append(parameter.width());
         fits.append(parameter.isConstant() ? " && nir.isConstant(" + operand + ")" : "");
         arguments.add(

@@ -19,6 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class AmberOnLavapipeTest {
   static Stream<Path> scriptsWithoutImages() {
     return Environment.files(Environment.root().resolve("tests"), ".amber").stream()
+        // Lavapipe cannot round toward zero.
+        .filter(path -> !path.endsWith("float-modes.amber"))
         .filter(path -> !path.getFileName().toString().matches("image-.*|opencl-.*"));
   }
 

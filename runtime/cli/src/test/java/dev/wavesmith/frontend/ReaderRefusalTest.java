@@ -73,8 +73,7 @@ class ReaderRefusalTest {
           """
       OpCapability RayQueryKHR | GLCompute | LocalSize 1 1 1       | the capability RayQueryKHR
       OpCapability Geometry    | Fragment  | OriginUpperLeft       | the execution model Fragment
-      OpCapability Shader      | GLCompute | RoundingModeRTZ 32    | the execution mode RoundingModeRTZ
-      OpCapability Shader      | GLCompute | DenormFlushToZero 32  | the execution mode DenormFlushToZero
+      OpCapability Shader      | GLCompute | ContractionOff        | the execution mode ContractionOff
       """)
   void declarationsAreRefusedByName(String capability, String model, String mode, String name) {
     assertUnsupported(

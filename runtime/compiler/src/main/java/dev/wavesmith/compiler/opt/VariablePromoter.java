@@ -183,8 +183,8 @@ final class VariablePromoter extends Rebuilder {
     if (selectsDynamically) {
       return;
     }
-    // Only NIR text has phis this early. Their operands are used on an edge, so all go through
-    // slots.
+    // Only NIR text and the loops of NIR functions have phis this early. Their operands are used on
+    // an edge, so all go through slots.
     for (int at = 0; at < source.size(); at++) {
       for (int i = 0;
           source.op(at) == Nir.PHI && live.isLive(at) && i < source.operandCount(at);

@@ -22,11 +22,7 @@ final class ArithmeticReader extends ReaderPart {
 
   /** Reads the current instruction if it is one of these. */
   boolean read() {
-    int rounding = decorations.roundingMode();
-    if (rounding != Decorations.NONE && rounding != FPRoundingMode.RTE) {
-      convertRounding(rounding);
-      return true;
-    }
+    checkedRoundingMode();
     switch (in.opcode()) {
       case Op.OpBitcast -> packing.bitcast();
       case Op.OpIAddCarry, Op.OpISubBorrow, Op.OpUMulExtended, Op.OpSMulExtended ->
@@ -57,21 +53,27 @@ final class ArithmeticReader extends ReaderPart {
     }
     Type type = types.result();
     floatControls.apply(type.letter == 'b');
+    int mode = checkedRoundingMode();
+    int rounding =
+        mode == Decorations.NONE ? floatModes.rounding(type.width) : FPRoundingMode.value(mode);
     in.expectOperands(
-        componentwise.push(Componentwise.CORE, opcode, type, firstScalarOperand(opcode)));
+        componentwise.push(Componentwise.CORE, opcode, type, firstScalarOperand(opcode), rounding));
     values.defineResult(type);
     return true;
   }
 
-  private void convertRounding(int mode) {
-    if (in.opcode() != Op.OpFConvert || FPRoundingMode.signature(mode) == null) {
+  /** The result's FPRoundingMode, or NONE. Outside OpFConvert it may only repeat the default. */
+  private int checkedRoundingMode() {
+    int mode = decorations.roundingMode();
+    if (mode == Decorations.NONE
+        || (mode == FPRoundingMode.RTE && !floatModes.roundsAnyTowardZero())) {
+      return mode;
+    }
+    if (in.opcode() != Op.OpFConvert || FPRoundingMode.value(mode) < 0) {
       throw in.unsupported(
           "outside OpFConvert, the rounding mode", FPRoundingMode.name(mode), mode);
     }
-    floatControls.apply(true);
-    in.expectOperands(
-        componentwise.push(Componentwise.ROUNDING, mode, types.result(), Componentwise.NO_SCALARS));
-    values.defineResult(types.result());
+    return mode;
   }
 
   private static int firstScalarOperand(int opcode) {

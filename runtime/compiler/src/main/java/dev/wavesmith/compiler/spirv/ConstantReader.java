@@ -16,7 +16,8 @@ final class ConstantReader extends ReaderPart {
     super(context);
     this.specialization = specialization;
     composites = new CompositeReader(context);
-    arithmetic = new ArithmeticReader(context, new FloatControls(context, 0));
+    arithmetic =
+        new ArithmeticReader(context, new FloatControls(context, FloatControls.Defaults.NONE));
   }
 
   /** The id of the constant that is decorated WorkgroupSize; 0 if there is none. */

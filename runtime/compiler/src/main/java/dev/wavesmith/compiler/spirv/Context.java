@@ -12,6 +12,7 @@ final class Context {
   final Types types;
   final Layout layout;
   final Waterfall waterfall;
+  final FloatModes floatModes;
 
   /** Null unless lines are wanted. */
   @Nullable DebugLines lines;
@@ -22,6 +23,7 @@ final class Context {
     types = new Types(in, decorations, values);
     layout = new Layout(in, values);
     waterfall = new Waterfall(b);
+    floatModes = new FloatModes(b, values);
   }
 
   void open(byte[] module) {
@@ -30,5 +32,6 @@ final class Context {
     values.reset();
     types.reset();
     waterfall.reset();
+    floatModes.reset();
   }
 }

@@ -10,13 +10,23 @@ final class FloatControls extends ReaderPart {
   private static final int NO_SIGNED_ZERO = 1 << Assumption.NO_SIGNED_ZERO;
   private static final int CONTRACTION = 1 << Assumption.CONTRACTION;
   static final int SPECIAL_VALUES = NO_NAN | NO_SIGNED_ZERO;
+  private static final int EVERYTHING = SPECIAL_VALUES | CONTRACTION;
 
-  private final int byDefault;
+  /**
+   * What holds where an instruction does not say otherwise.
+   *
+   * @param fastMathWidths the widths that have an FPFastMathDefault, a bit each; once one has, the
+   *     others allow nothing
+   */
+  record Defaults(int forbidden, int fastMathWidths) {
+    static final Defaults NONE = new Defaults(0, 0);
+  }
 
-  /** Takes what is forbidden where an instruction does not say otherwise. */
-  FloatControls(Context context, int byDefault) {
+  private final Defaults defaults;
+
+  FloatControls(Context context, Defaults defaults) {
     super(context);
-    this.byDefault = byDefault;
+    this.defaults = defaults;
   }
 
   /** What a mask of {@link FPFastMathMode} does not allow. */
@@ -33,10 +43,20 @@ final class FloatControls extends ReaderPart {
   /** {@code aboutNan} is for an instruction that is chosen for what it does with a NaN. */
   void apply(boolean aboutNan) {
     int fastMath = decorations.find(in.resultId(), Decoration.FPFastMathMode);
-    boolean exact = decorations.has(in.resultId(), Decoration.NoContraction);
+    // Rounding toward zero works out the errors of operations, which no rule may change.
+    boolean exact =
+        floatModes.roundsAnyTowardZero()
+            || decorations.has(in.resultId(), Decoration.NoContraction);
     b.forbid(
-        (fastMath == Decorations.NONE ? byDefault : forbiddenBy(fastMath))
-            | (exact ? SPECIAL_VALUES | CONTRACTION : 0)
+        (fastMath == Decorations.NONE ? byDefault() : forbiddenBy(fastMath))
+            | (exact ? EVERYTHING : 0)
             | (aboutNan ? NO_NAN : 0));
+  }
+
+  private int byDefault() {
+    int widths = defaults.fastMathWidths();
+    return widths == 0 || (types.result().letter == 'f' && (types.result().width & widths) != 0)
+        ? defaults.forbidden()
+        : EVERYTHING;
   }
 }

@@ -16,17 +16,18 @@ final class Geometry extends ReaderPart {
     boolean givesScalar = number == Glsl.Length || number == Glsl.Distance;
     requireTypes(type.isScalarOrVector() && type.letter == 'f');
     requireTypes(types.result().isSame(givesScalar ? type.element : type));
-    int first = operand(0, type);
+    int first = floatOperand(0, type);
     switch (number) {
       case Glsl.Length -> values.push(length(first, type.scalars));
-      case Glsl.Distance -> distance(first, operand(1, type), type.scalars);
+      case Glsl.Distance -> distance(first, floatOperand(1, type), type.scalars);
       case Glsl.Normalize -> normalize(first, type.scalars);
-      case Glsl.Cross -> cross(first, operand(1, type), type.scalars);
-      case Glsl.FaceForward -> faceForward(first, operand(1, type), operand(2, type), type);
-      case Glsl.Reflect -> reflect(first, operand(1, type), type.scalars);
-      default -> refract(first, operand(1, type), type);
+      case Glsl.Cross -> cross(first, floatOperand(1, type), type.scalars);
+      case Glsl.FaceForward ->
+          faceForward(first, floatOperand(1, type), floatOperand(2, type), type);
+      case Glsl.Reflect -> reflect(first, floatOperand(1, type), type.scalars);
+      default -> refract(first, floatOperand(1, type), type);
     }
-    values.defineResult(types.result());
+    floatModes.defineResult(types.result());
   }
 
   private int dot(int left, int right, int count) {
@@ -40,7 +41,7 @@ final class Geometry extends ReaderPart {
   private void distance(int from, int to, int count) {
     int difference = values.top();
     for (int i = 0; i < count; i++) {
-      values.push(b.fsub(values.at(from + i), values.at(to + i)));
+      values.push(floatModes.difference(values.at(from + i), values.at(to + i)));
     }
     values.push(length(difference, count));
   }
@@ -48,7 +49,7 @@ final class Geometry extends ReaderPart {
   private void normalize(int vector, int count) {
     int scale = b.frsq(dot(vector, vector, count));
     for (int i = 0; i < count; i++) {
-      values.push(b.fmul(values.at(vector + i), scale));
+      values.push(floatModes.product(values.at(vector + i), scale));
     }
   }
 
@@ -58,9 +59,9 @@ final class Geometry extends ReaderPart {
       int j = (i + 1) % 3;
       int k = (i + 2) % 3;
       values.push(
-          b.fsub(
-              b.fmul(values.at(left + j), values.at(right + k)),
-              b.fmul(values.at(left + k), values.at(right + j))));
+          floatModes.difference(
+              floatModes.product(values.at(left + j), values.at(right + k)),
+              floatModes.product(values.at(left + k), values.at(right + j))));
     }
   }
 
@@ -73,18 +74,22 @@ final class Geometry extends ReaderPart {
 
   private void reflect(int incident, int normal, int count) {
     int cosine = dot(normal, incident, count);
-    int twice = b.fadd(cosine, cosine);
+    int twice = floatModes.sum(cosine, cosine);
     for (int i = 0; i < count; i++) {
-      values.push(b.fsub(values.at(incident + i), b.fmul(twice, values.at(normal + i))));
+      values.push(
+          floatModes.difference(
+              values.at(incident + i), floatModes.product(twice, values.at(normal + i))));
     }
   }
 
   private void refract(int incident, int normal, Type type) {
     requireTypes(operandType(2).isScalar('f'));
-    int ratio = b.floatResized(type.width, values.at(values.first(in.operand(2))));
+    int rounding = floatModes.rounding(type.width);
+    int ratio = b.roundedFloat(type.width, values.at(floatOperand(2, operandType(2))), rounding);
     int cosine = dot(normal, incident, type.scalars);
     for (int i = 0; i < type.scalars; i++) {
-      values.push(b.glslRefracted(values.at(incident + i), values.at(normal + i), cosine, ratio));
+      values.push(
+          b.glslRefracted(values.at(incident + i), values.at(normal + i), cosine, ratio, rounding));
     }
   }
 }

@@ -11,9 +11,11 @@ final class LinearAlgebra extends ReaderPart {
 
   /** The sum of products of two runs of scalars; only the left one may have gaps. */
   int dot(int left, int leftStep, int right, int count) {
-    int sum = b.fmul(values.at(left), values.at(right));
+    int sum = floatModes.product(values.at(left), values.at(right));
     for (int i = 1; i < count; i++) {
-      sum = b.fadd(b.fmul(values.at(left + i * leftStep), values.at(right + i)), sum);
+      sum =
+          floatModes.sum(
+              floatModes.product(values.at(left + i * leftStep), values.at(right + i)), sum);
     }
     return sum;
   }
@@ -33,14 +35,14 @@ final class LinearAlgebra extends ReaderPart {
     requireTypes(inner == 1 || inner == (rightIsMatrix ? right.element : right).length);
     requireTypes(type.letter == 'f' && type.scalars == rows * columns);
     requireTypes((rows > 1 && columns > 1) ? type.length == columns : type.isScalarOrVector());
-    int leftFirst = operand(0, left);
-    int rightFirst = operand(1, right);
+    int leftFirst = floatOperand(0, left);
+    int rightFirst = floatOperand(1, right);
     for (int column = 0; column < columns; column++) {
       for (int row = 0; row < rows; row++) {
         values.push(dot(leftFirst + row, rows, rightFirst + column * inner, inner));
       }
     }
-    values.defineResult(type);
+    floatModes.defineResult(type);
   }
 
   private static boolean isFloats(Type type, boolean matrix, Type result) {
@@ -52,12 +54,13 @@ final class LinearAlgebra extends ReaderPart {
     Type matrix = squareOperand();
     requireTypes(matrix.element.element.isSame(types.result()));
     int all = (1 << matrix.length) - 1;
-    values.defineScalar(types.result(), minor(operand(0, matrix), matrix.length, all, all));
+    values.push(minor(floatOperand(0, matrix), matrix.length, all, all));
+    floatModes.defineResult(types.result());
   }
 
   void inverse() {
     int size = squareOperand().length;
-    int first = operand(0, types.result());
+    int first = floatOperand(0, types.result());
     int all = (1 << size) - 1;
     int determinant = minor(first, size, all, all);
     for (int column = 0; column < size; column++) {
@@ -66,7 +69,7 @@ final class LinearAlgebra extends ReaderPart {
         values.push(b.fdiv((row + column) % 2 == 0 ? minor : b.fneg(minor), determinant));
       }
     }
-    values.defineResult(types.result());
+    floatModes.defineResult(types.result());
   }
 
   private Type squareOperand() {
@@ -86,8 +89,11 @@ final class LinearAlgebra extends ReaderPart {
     for (int row = 0; row < size; row++) {
       if ((rows & (1 << row)) != 0) {
         int rest = minor(first, size, rows & ~(1 << row), columns & (columns - 1));
-        int term = b.fmul(values.at(column + row), rest);
-        sum = sum == Nir.NONE ? term : negative ? b.fsub(sum, term) : b.fadd(sum, term);
+        int term = floatModes.product(values.at(column + row), rest);
+        sum =
+            sum == Nir.NONE
+                ? term
+                : negative ? floatModes.difference(sum, term) : floatModes.sum(sum, term);
         negative = !negative;
       }
     }

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.CompileException;
 import dev.wavesmith.core.IntList;
+import dev.wavesmith.generated.nir.SpirvExtension;
 import dev.wavesmith.generated.spirv.AddressingModel;
 import dev.wavesmith.generated.spirv.Capability;
 import dev.wavesmith.generated.spirv.ExecutionMode;
@@ -51,7 +52,7 @@ final class Preamble extends ReaderPart {
 
   private boolean collect() {
     switch (in.opcode()) {
-      case Op.OpCapability, Op.OpMemoryModel -> requirements.add(in.offset());
+      case Op.OpCapability, Op.OpExtension, Op.OpMemoryModel -> requirements.add(in.offset());
       case Op.OpExecutionMode, Op.OpExecutionModeId -> modes.add(in.offset());
       case Op.OpEntryPoint ->
           entryPoints.add(new EntryPoint(in.string(3), in.word(1), in.id(2), in.offset()));
@@ -62,8 +63,7 @@ final class Preamble extends ReaderPart {
           glslImport = in.id(1);
         }
       }
-      // Whatever an extension adds is accepted or refused by its own number.
-      case Op.OpExtension, Op.OpNop -> {}
+      case Op.OpNop -> {}
       default -> {
         return false;
       }
@@ -113,6 +113,10 @@ final class Preamble extends ReaderPart {
       in.moveTo(requirements.get(i));
       if (in.opcode() == Op.OpCapability) {
         accept("the capability", 1, Capability::value, Capability::name);
+      } else if (in.opcode() == Op.OpExtension) {
+        if (!SpirvExtension.NAMES.contains(in.string(1))) {
+          throw in.unsupported("the extension " + in.string(1));
+        }
       } else {
         accept("the addressing model", 1, AddressingModel::value, AddressingModel::name);
         accept("the memory model", 2, MemoryModel::value, MemoryModel::name);
@@ -129,11 +133,20 @@ final class Preamble extends ReaderPart {
       in.moveTo(modes.get(i));
       if (in.id(1) == chosen.function()) {
         accept("the execution mode", 2, ExecutionMode::value, ExecutionMode::name);
-        if (in.word(2) == ExecutionMode.LocalSize || in.word(2) == ExecutionMode.LocalSizeId) {
-          sizeMode = in.offset();
+        switch (in.word(2)) {
+          case ExecutionMode.LocalSize, ExecutionMode.LocalSizeId -> sizeMode = in.offset();
+          case ExecutionMode.RoundingModeRTZ -> floatModes.roundTowardZero(targetWidth());
+          case ExecutionMode.DenormFlushToZero -> floatModes.flushDenormals(targetWidth());
+          default -> {}
         }
       }
     }
+  }
+
+  private int targetWidth() {
+    int width = in.word(3);
+    in.require(width == 16 || width == 32 || width == 64, "its width must be 16, 32 or 64");
+    return width;
   }
 
   /** The offset of the first instruction after the preamble. */
@@ -153,9 +166,10 @@ final class Preamble extends ReaderPart {
     return memoryModel == MemoryModel.Vulkan;
   }
 
-  /** What rules may not assume, for any float width. Call it once the constants are read. */
-  int forbiddenAssumptions() {
+  /** What rules may not assume. Call it once the constants are read. */
+  FloatControls.Defaults forbiddenAssumptions() {
     int forbidden = 0;
+    int fastMathWidths = 0;
     for (int i = 0; i < modes.size(); i++) {
       in.moveTo(modes.get(i));
       int mode = in.id(1) == chosen.function() ? in.word(2) : -1;
@@ -163,9 +177,10 @@ final class Preamble extends ReaderPart {
         forbidden |= FloatControls.SPECIAL_VALUES;
       } else if (mode == ExecutionMode.FPFastMathDefault) {
         forbidden |= FloatControls.forbiddenBy((int) values.constant(in.id(4)));
+        fastMathWidths |= types.at(3).width;
       }
     }
-    return forbidden;
+    return new FloatControls.Defaults(forbidden, fastMathWidths);
   }
 
   /** Whether the current OpExtInst means something; refuses the sets that we lack. */

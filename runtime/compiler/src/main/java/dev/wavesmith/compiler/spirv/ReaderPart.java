@@ -10,6 +10,7 @@ abstract class ReaderPart {
   final Values values;
   final Types types;
   final Layout layout;
+  final FloatModes floatModes;
 
   ReaderPart(Context context) {
     b = context.b;
@@ -18,6 +19,7 @@ abstract class ReaderPart {
     values = context.values;
     types = context.types;
     layout = context.layout;
+    floatModes = context.floatModes;
   }
 
   final Type operandType(int index) {
@@ -27,6 +29,11 @@ abstract class ReaderPart {
   /** Where the scalars of an operand start, after checking its type. */
   final int operand(int index, Type expected) {
     return values.first(in.operand(index), expected);
+  }
+
+  /** The same for floats that are computed with, which the entry point may want flushed. */
+  final int floatOperand(int index, Type expected) {
+    return floatModes.flushed(operand(index, expected), expected);
   }
 
   final void requireTypes(boolean fit) {

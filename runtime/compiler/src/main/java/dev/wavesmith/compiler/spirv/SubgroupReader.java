@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.generated.nir.Combine;
 import dev.wavesmith.generated.spirv.GroupOperation;
 import dev.wavesmith.generated.spirv.Op;
 import dev.wavesmith.generated.spirv.ScopeOperand;
@@ -195,15 +196,42 @@ final class SubgroupReader extends ReaderPart {
     boolean logical = in.opcode() >= Op.OpGroupNonUniformLogicalAnd;
     requireTypes(
         types.result().letter == (logical ? 'b' : AtomicReader.combinesFloats(how) ? 'f' : 'i'));
+    IntUnaryOperator across =
+        (how == Combine.BY_FADD || how == Combine.BY_FMUL)
+                && floatModes.roundsTowardZero(types.result().width)
+            ? towardZero(how)
+            : inAnyOrder(how);
     forComponents(
         first + 1,
-        switch (in.literalOperand(first)) {
-          case GroupOperation.Reduce -> x -> b.reduce(x, how);
-          case GroupOperation.InclusiveScan -> x -> b.inclusiveScan(x, how);
-          case GroupOperation.ExclusiveScan -> x -> b.exclusiveScan(x, how);
-          case GroupOperation.ClusteredReduce -> x -> reduceCluster(x, how, clusterSize());
+        types.result().letter == 'f'
+            ? x -> floatModes.flushed(across.applyAsInt(floatModes.flushed(x)))
+            : across);
+  }
+
+  private IntUnaryOperator inAnyOrder(int how) {
+    return switch (in.literalOperand(first)) {
+      case GroupOperation.Reduce -> x -> b.reduce(x, how);
+      case GroupOperation.InclusiveScan -> x -> b.inclusiveScan(x, how);
+      case GroupOperation.ExclusiveScan -> x -> b.exclusiveScan(x, how);
+      case GroupOperation.ClusteredReduce -> x -> reduceCluster(x, how, clusterSize());
+      default -> throw unsupportedOperation();
+    };
+  }
+
+  private IntUnaryOperator towardZero(int how) {
+    floatControls.apply(false);
+    int operation = in.literalOperand(first);
+    int size = operation == GroupOperation.ClusteredReduce ? clusterSize() : waveSize;
+    int start = b.iand(b.subgroupLane(), b.int32(-size));
+    int limit =
+        switch (operation) {
+          case GroupOperation.Reduce, GroupOperation.ClusteredReduce ->
+              b.iadd(start, b.int32(size));
+          case GroupOperation.InclusiveScan -> b.iadd(b.subgroupLane(), b.int32(1));
+          case GroupOperation.ExclusiveScan -> b.subgroupLane();
           default -> throw unsupportedOperation();
-        });
+        };
+    return x -> b.lanesTowardZero(x, how, start, limit);
   }
 
   private int reduceCluster(int x, int how, int size) {
