@@ -58,11 +58,24 @@ final class AtomicReader extends ReaderPart {
           case Op.OpAtomicISub -> b.ineg(values.at(operand(3, type)));
           default -> values.at(operand(3, type));
         };
+    if (how == Combine.BY_FADD && floatModes.roundsTowardZero(type.width)) {
+      return addTowardZero(pointer, value);
+    }
     return switch (pointer.variable.memory) {
       case BUFFER ->
           b.atomicBuffer(storage.descriptor(pointer), storage.offset(pointer, 0), value, how);
       case SHARED -> b.atomicShared(storage.sharedOffset(pointer), value, how);
       default -> b.atomicGlobal(storage.offset(pointer, 0), value, how);
+    };
+  }
+
+  private int addTowardZero(Pointer pointer, int value) {
+    return switch (pointer.variable.memory) {
+      case BUFFER ->
+          b.bufferSumTowardZero(storage.descriptor(pointer), storage.offset(pointer, 0), value);
+      case SHARED -> b.sharedSumTowardZero(storage.sharedOffset(pointer), value);
+      case DEVICE -> b.globalSumTowardZero(storage.offset(pointer, 0), value);
+      default -> throw in.unsupported("under RoundingModeRTZ, an atomic sum in this memory");
     };
   }
 
