@@ -9,6 +9,7 @@ import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.dsl.text.Spelling;
 import dev.wavesmith.generator.audit.AuditCommand;
 import dev.wavesmith.generator.book.BookCommand;
+import dev.wavesmith.generator.book.CapabilitiesCommand;
 import dev.wavesmith.generator.diff.DiffCommand;
 import dev.wavesmith.generator.probe.LlvmMc;
 import dev.wavesmith.generator.probe.ProbeCommand;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Parameters;
 /** The command line of the generator. */
 @Command(
     name = "wavesmith-gen",
-    subcommands = {BookCommand.class, DiffCommand.class},
+    subcommands = {BookCommand.class, CapabilitiesCommand.class, DiffCommand.class},
     mixinStandardHelpOptions = true,
     description = "Works on Wavesmith's definition files.")
 public final class Main {

@@ -66,6 +66,11 @@ public final class Book {
                       "topic",
                       Map.of("page", page(topic), "encodings", diagrams(topic))));
     }
+    site.add(
+        "spirv.html",
+        SpirvSupport.TITLE,
+        "spirv",
+        Map.of("sections", SpirvSupport.sections(model)));
     addSources();
     addSearchIndex();
   }

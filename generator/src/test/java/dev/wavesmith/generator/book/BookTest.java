@@ -13,6 +13,8 @@ import dev.wavesmith.dsl.syntax.ItemReader;
 import dev.wavesmith.dsl.syntax.Statement;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -150,6 +152,22 @@ class BookTest {
     assertThat(front)
         .containsMatch("\\|proved\\|1\\|.*\\|tested\\|1\\|.*\\|trusted\\|0\\|.*\\|refuted\\|1\\|");
     assertThat(front).contains(MODEL.hash());
+  }
+
+  @Test
+  void aPageListsWhatAModuleMayDeclare() {
+    assertThat(text("spirv.html"))
+        .containsMatch(
+            "\\|Float64\\|.*\\|Extensions .*\\|SPV_KHR_float_controls\\|.*refused.*\\|RayQueryKHR\\|");
+  }
+
+  @Test
+  void theManualListsWhatTheDefinitionsAccept() throws IOException {
+    Path page = Path.of(System.getProperty("wavesmith.root", "."), "docs", "capabilities.md");
+
+    assertWithMessage("to update it: bin/wavesmith-gen capabilities > docs/capabilities.md")
+        .that(Files.readString(page).replace("\r\n", "\n"))
+        .isEqualTo(SpirvSupport.markdown(MODEL));
   }
 
   @Test
