@@ -3,22 +3,13 @@ package dev.wavesmith.conformance.spirv;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.ShaderCompiler;
-import dev.wavesmith.cli.ShadercTranslator;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.LavapipeDevice;
+import dev.wavesmith.conformance.spirv.RowShader.Spread;
 import dev.wavesmith.core.meaning.Floats;
 import dev.wavesmith.emulator.EmulatedDevice;
-import dev.wavesmith.emulator.amber.ShaderTranslator.Language;
-import dev.wavesmith.emulator.amber.ShaderTranslator.Source;
-import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeDevice;
-import dev.wavesmith.emulator.job.ComputeJob;
-import dev.wavesmith.emulator.job.Memory;
-import dev.wavesmith.emulator.job.PushConstants;
-import dev.wavesmith.emulator.job.Shader;
-import java.nio.LongBuffer;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -31,8 +22,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("conformance")
 class InstructionsAgainstLavapipeTest {
   private static final int ROWS = 128;
-  private static final int DIVERGENT = 64;
-  private static final int UNIFORM = 1;
 
   /** These round a few times. */
   private static final String INEXACT =
@@ -45,35 +34,33 @@ class InstructionsAgainstLavapipeTest {
   @MethodSource("dev.wavesmith.conformance.spirv.Form#all")
   void givesLavapipesValues(Form form) {
     SplittableRandom random = new SplittableRandom(form.toString().hashCode());
-    List<Row> rows = Stream.generate(() -> new Row(form, random)).limit(ROWS).toList();
-    LongBuffer expected = run(new LavapipeDevice(), form, DIVERGENT, rows);
+    long[][] rows =
+        Stream.generate(() -> new Row(form, random).words).limit(ROWS).toArray(long[][]::new);
+    long[][] expected = run(new LavapipeDevice(), form, Spread.DIVERGENT, rows);
     for (ShaderCompiler target : Devices.targetsFor(random.nextInt())) {
-      for (int workgroupSize : List.of(DIVERGENT, UNIFORM)) {
-        LongBuffer found = run(new EmulatedDevice(target), form, workgroupSize, rows);
-        for (int at = 0; at < expected.limit(); at++) {
-          if (at % Row.WORDS < form.results().size()
-              && !agree(
-                  form, form.results().get(at % Row.WORDS), found.get(at), expected.get(at))) {
-            long[] operands = rows.get(at / Row.WORDS).words;
-            assertWithMessage(
-                    "%s on %s in workgroups of %d, of %x %x %x, gives %x and not %x"
-                        .formatted(
-                            form,
-                            Devices.id(target),
-                            workgroupSize,
-                            operands[0],
-                            operands[1],
-                            operands[2],
-                            found.get(at),
-                            expected.get(at)))
-                .fail();
+      for (Spread spread : List.of(Spread.DIVERGENT, Spread.UNIFORM)) {
+        long[][] found = run(new EmulatedDevice(target), form, spread, rows);
+        for (int row = 0; row < ROWS; row++) {
+          for (int i = 0; i < form.results().size(); i++) {
+            if (!agree(form, form.results().get(i), found[row][i], expected[row][i])) {
+              assertWithMessage(
+                      "%s on %s, %s, of %s gives %x and not %x"
+                          .formatted(
+                              form,
+                              Devices.id(target),
+                              spread,
+                              Case.hex(rows[row]),
+                              found[row][i],
+                              expected[row][i]))
+                  .fail();
+            }
           }
         }
       }
     }
   }
 
-  private static boolean agree(Form form, Form.Scalar type, long found, long expected) {
+  private static boolean agree(Form form, Shape type, long found, long expected) {
     if (type.letter() != 'f' || found == expected) {
       return found == expected;
     }
@@ -90,28 +77,8 @@ class InstructionsAgainstLavapipeTest {
     return Math.abs(ours - theirs) <= share * Math.max(1, Math.abs(theirs));
   }
 
-  private static LongBuffer run(
-      ComputeDevice device, Form form, int workgroupSize, List<Row> rows) {
-    Memory operands = new Memory(ROWS * Row.WORDS * Long.BYTES);
-    Memory results = new Memory(operands.size());
-    LongBuffer words = operands.view().asLongBuffer();
-    rows.forEach(row -> words.put(row.words));
-    Source source =
-        new Source(
-            Language.SPIRV_ASSEMBLY,
-            "form",
-            form.assembly(workgroupSize),
-            "main",
-            "spv1.4",
-            Map.of());
-    device.run(
-        new ComputeJob(
-            new Shader(new ShadercTranslator().toSpirv(source)),
-            PushConstants.NONE,
-            List.of(Binding.storage(0, operands), Binding.storage(1, results)),
-            ROWS / workgroupSize,
-            1,
-            1));
-    return results.view().asLongBuffer();
+  private static long[][] run(ComputeDevice device, Form form, Spread spread, long[][] rows) {
+    RowShader shader = form.shader();
+    return shader.run(device, shader.spirv(spread), spread, rows, row -> true);
   }
 }

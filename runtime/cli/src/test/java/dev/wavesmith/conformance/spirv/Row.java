@@ -6,8 +6,6 @@ import java.util.SplittableRandom;
 
 /** The operands of one invocation, for which the specification defines the result. */
 final class Row {
-  static final int WORDS = 4;
-
   /** These keep infinities, NaNs and the sign of zero when asked to. */
   static final String KEEPS_SPECIAL_VALUES =
       "OpF(Negate|Add|Sub|Mul|Convert|Ord.*|Unord.*)|OpIs(Nan|Inf)|OpQuantizeToF16";
@@ -15,11 +13,12 @@ final class Row {
   private static final double[] ORDINARY = {0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 3.5};
   private static final double[] SPECIAL = {0, 65504, 65520, Double.POSITIVE_INFINITY, Double.NaN};
 
-  final long[] words = new long[WORDS];
+  final long[] words;
   private final Form form;
 
   Row(Form form, SplittableRandom random) {
     this.form = form;
+    words = new long[form.operands().size()];
     do {
       for (int i = 0; i < form.operands().size(); i++) {
         boolean repeats =
@@ -31,22 +30,12 @@ final class Row {
     } while (!isDefined());
   }
 
-  private long draw(Form.Scalar type, SplittableRandom random) {
+  private long draw(Shape type, SplittableRandom random) {
     int width = type.width();
     if (type.letter() == 'f') {
       return Floats.nearest(width, (random.nextBoolean() ? 1 : -1) * size(random));
     }
-    long near = random.nextInt(-1, 2);
-    long bits =
-        switch (type.letter() == 'b' ? -1 : random.nextInt(6)) {
-          case -1 -> random.nextInt(2);
-          case 0 -> near;
-          case 1 -> random.nextInt(width + 1);
-          case 2 -> (1L << (width - 1)) + near;
-          case 3 -> (1L << random.nextInt(width)) + near;
-          default -> random.nextLong() >> random.nextInt(Long.SIZE);
-        };
-    return bits & Bits.ones(width);
+    return Draw.ANY.next(type, random);
   }
 
   private double size(SplittableRandom random) {
