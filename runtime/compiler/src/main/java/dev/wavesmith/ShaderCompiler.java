@@ -180,6 +180,11 @@ public final class ShaderCompiler {
     return trace.explain(object, pipelines.catalog());
   }
 
+  /** Builds the descriptors that this processor's code objects take. */
+  public Descriptors descriptors() {
+    return Descriptors.of(Targets.load(processor, waveSize()).hardware());
+  }
+
   /** Every rule that this compiler can fire. */
   public List<Definition> rules() {
     return pipelines.catalog().stream().filter(definition -> definition.kind().isRule()).toList();

@@ -50,7 +50,7 @@ generics : '<' generic (',' generic)* '>' ;
 generic : name ':' type ('|' type)* ;
 params : param (',' param)* ;
 param : name ':' qualifier? type ('=' expr)? ;
-qualifier : 'const' | 'uniform' | 'sgpr' | 'vgpr' ;
+qualifier : 'const' | 'uniform' | 'sgpr' | 'vgpr' | 'some' ;
 results : '->' (qualifier? type | '(' params ')') ;
 traits : '[' names ']' ;
 type : name | INT | '(' expr ')' ;
@@ -128,7 +128,7 @@ argument : (name ':')? expr ;
 name
   : NAME | 'op' | 'const' | 'uniform' | 'sgpr' | 'vgpr' | 'word' | 'reads' | 'writes' | 'table'
   | 'descriptor' | 'format' | 'counter' | 'operand' | 'at' | 'group' | 'and' | 'not' | 'pair' | 'uses' | 'plus'
-  | 'of' | 'extent' | 'variant' | 'notation' | 'meanings'
+  | 'of' | 'extent' | 'variant' | 'notation' | 'meanings' | 'some'
   ;
 
 FLOAT : [0-9]+ '.' [0-9]+ ([eE] [+-]? [0-9]+)? ;

@@ -38,6 +38,7 @@ final class BuiltIns {
   static final Set<String> NAMES =
       Stream.of(
               PRIMITIVES.keySet(),
+              TexelPrimitives.NAMES,
               FACTS,
               USE_QUERIES,
               Set.of(
@@ -106,6 +107,8 @@ final class BuiltIns {
     }
     if (primitive != null) {
       return primitive(primitive, call, hint);
+    } else if (TexelPrimitives.NAMES.contains(name)) {
+      return TexelPrimitives.call(call, checker);
     } else if (FACTS.contains(name) || USE_QUERIES.contains(name)) {
       return query(answerable(call.name()), arguments(call, 1).get(0));
     }

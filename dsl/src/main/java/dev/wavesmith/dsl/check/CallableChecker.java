@@ -28,10 +28,12 @@ final class CallableChecker {
           "lowered",
           "by_pass");
 
-  /** A matcher names an operand with one digit. */
-  private static final int MAX_OPERANDS = 9;
+  /** A matcher names an operand with one hexadecimal digit. */
+  private static final int MAX_OPERANDS = 16;
 
-  private static final int MAX_INSTRUCTION_OPERANDS = 16;
+  /** The immediate with a bit for each register of a result that is marked {@code some}. */
+  private static final String CHANNELS = "dmask";
+
   private static final int MAX_REGISTER_BITS = 512;
 
   /** The builder packs them into one int. */
@@ -84,11 +86,10 @@ final class CallableChecker {
     List<Parameter> all = Stream.concat(inputs.stream(), instance.results().stream()).toList();
     boolean isNir = instance.kind().isOpcode() || instance.kind() == Kind.FUNCTION;
     boolean isMatched = instance.kind().isOpcode() || instance.kind() == Kind.PSEUDO;
-    int most = isMatched ? MAX_OPERANDS : MAX_INSTRUCTION_OPERANDS;
     require(
         item,
-        (isMatched ? inputs : all).size() <= most,
-        "this has more than " + most + " operands",
+        (isMatched ? inputs : all).size() <= MAX_OPERANDS,
+        "this has more than " + MAX_OPERANDS + " operands",
         "join some into a wider one");
     require(
         item,
@@ -125,6 +126,19 @@ final class CallableChecker {
             || (inputs.size() >= 2 && areAlike(inputs.get(0), inputs.get(1))),
         "only two first operands of one type can be exchanged",
         "remove 'commutative'");
+    require(
+        item,
+        all.stream()
+            .filter(operand -> operand.place() == Place.SOME)
+            .allMatch(operand -> instance.kind() == Kind.INSTR && operand.width() > Long.SIZE),
+        "only an instruction's operand of more than 64 bits can be 'some'",
+        "remove the word");
+    require(
+        item,
+        instance.results().stream().noneMatch(result -> result.place() == Place.SOME)
+            || inputs.stream().anyMatch(input -> input.isConstant() && input.name().equals(CHANNELS)),
+        "nothing says how many registers this result has",
+        "add the immediate '" + CHANNELS + "', with a bit for each");
   }
 
   private static boolean areAlike(Parameter a, Parameter b) {

@@ -315,8 +315,30 @@ abstract class CodeChecker {
       }
       return new Code.Static(value);
     }
-    Code argument = fitting(written, parameter.width());
+    Code argument =
+        parameter.place() == Place.SOME
+            ? firstDwords(written, parameter.width())
+            : fitting(written, parameter.width());
     checkArgument(callee, index, argument, written.span());
     return argument;
+  }
+
+  /** Registers for the first dwords of an operand. The arms of a choice may differ in number. */
+  private Code firstDwords(Expr expr, int width) {
+    if (expr instanceof Expr.Choice choice) {
+      Term condition = condition(choice.condition());
+      return condition.isConstant()
+          ? firstDwords(condition.is(1) ? choice.ifTrue() : choice.ifFalse(), width)
+          : new Code.Choice(
+              condition, firstDwords(choice.ifTrue(), width), firstDwords(choice.ifFalse(), width));
+    }
+    Code code = code(expr, Integer.SIZE);
+    if (code.width() % Integer.SIZE != 0 || code.width() > width || code instanceof Code.Off) {
+      throw new CheckFailure(
+          expr.span(),
+          "this is not 1 to " + width / Integer.SIZE + " whole dwords",
+          "join as many as the instruction reads");
+    }
+    return new Code.Tuple(code instanceof Code.Tuple tuple ? tuple.parts() : List.of(code), width);
   }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.check;
 
+import java.util.stream.Stream;
 import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Consequence;
@@ -100,7 +101,7 @@ final class MachineCodeChecker extends CodeChecker {
       return Place.ANY;
     }
     Place declared = callee.results().get(result).place();
-    return declared != Place.ANY
+    return declared != Place.ANY && declared != Place.SOME
         ? declared
         : instruction.takesVgpr(result) ? Place.VGPR : Place.SGPR;
   }
@@ -163,7 +164,10 @@ final class MachineCodeChecker extends CodeChecker {
       return part(slice);
     } else if (expr instanceof Expr.Call call && call.name().text().equals("join")) {
       List<Code> parts =
-          call.arguments().stream().map(argument -> code(argument.value(), 32)).toList();
+          call.arguments().stream()
+              .map(argument -> code(argument.value(), 32))
+              .flatMap(part -> part instanceof Code.Tuple run ? run.parts().stream() : Stream.of(part))
+              .toList();
       if (parts.isEmpty()
           || parts.stream()
               .anyMatch(

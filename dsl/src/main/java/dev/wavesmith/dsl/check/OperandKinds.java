@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
 /** The {@code operand} items of a target, and whether a field can hold all their codes. */
 final class OperandKinds {
   private static final List<String> KEYS =
-      List.of("sgpr", "shift", "vgpr", "inline", "literal", "off", "half");
+      List.of("sgpr", "shift", "vgpr", "inline", "literal", "off", "half", "list");
   private static final int MAX_CODE = 0xffff;
   private static final int MAX_SHIFT = 4;
 
@@ -66,7 +66,8 @@ final class OperandKinds {
         rows.getOrDefault("inline", 0L) != 0,
         rows.getOrDefault("literal", 0L) != 0,
         rows.getOrDefault("off", -1L).intValue(),
-        rows.getOrDefault("half", 0L).intValue());
+        rows.getOrDefault("half", 0L).intValue(),
+        rows.getOrDefault("list", 0L).intValue());
   }
 
   Map<String, OperandKind> all() {
@@ -94,7 +95,13 @@ final class OperandKinds {
                 kind.off())
             .max()
             .orElseThrow();
-    if (largest > Term.ones(bits.count())) {
+    if (kind.list() != 0 && bits.count() != kind.list() * Byte.SIZE) {
+      throw new CheckFailure(
+          name.span(),
+          "'%s' lists %d registers, and this field has %d bits"
+              .formatted(name.text(), kind.list(), bits.count()),
+          "give the field a byte for each register");
+    } else if (largest > Term.ones(bits.count())) {
       throw new CheckFailure(
           name.span(),
           "'"

@@ -19,7 +19,8 @@ final class StaticTerms {
           Primitive.NEXT_PC,
           Primitive.LANE,
           Primitive.FOLD,
-          Primitive.LOAD);
+          Primitive.LOAD,
+          Primitive.TEXELS);
 
   private StaticTerms() {}
 

@@ -93,6 +93,7 @@ final class TargetCode {
     }
     lowerings = order.sort(rules.rules(RuleSet.LOWERING), callee -> 1);
     selection = selection(rules);
+    contracts = contracts();
     if (diagnostics.isAllRead()) {
       checkCoverage(
           lowerings,
@@ -102,7 +103,6 @@ final class TargetCode {
     instructionList = List.copyOf(instructions.values());
     intrinsics = meanings("intrinsic");
     pseudos = meanings("pseudo");
-    contracts = contracts();
     roles = TargetChecker.each(declarations.callables("role"), this::role, diagnostics);
     namesRead = Set.copyOf(scope.lookedUp);
   }
@@ -235,7 +235,8 @@ final class TargetCode {
         selection.scalarOperands().getOrDefault(op, -1) == 0
             && (op.has("uniform")
                 || op.parameters().stream().allMatch(Signature.Parameter::isConstant));
-    if (op.has("by_pass") || isAlwaysScalar) {
+    boolean isNeverUsed = contracts.containsKey(op) && contracts.get(op).given().is(0);
+    if (op.has("by_pass") || isAlwaysScalar || isNeverUsed) {
       return;
     }
     for (Place place :

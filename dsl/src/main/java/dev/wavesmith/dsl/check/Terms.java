@@ -36,7 +36,7 @@ final class Terms {
   }
 
   static Term and(Term a, Term b) {
-    return a.is(1) ? b : b.is(1) ? a : of(Primitive.AND, 1, a, b);
+    return a.is(1) || b.is(0) ? b : b.is(1) || a.is(0) ? a : of(Primitive.AND, 1, a, b);
   }
 
   static Term select(Term condition, Term ifTrue, Term ifFalse) {

@@ -39,7 +39,9 @@ public record Instruction(
     Signature.Place place = operands().get(operand).place();
     return kind != null
         && kind.vgpr() >= 0
-        && (place == Signature.Place.ANY || place == Signature.Place.VGPR);
+        && (place == Signature.Place.ANY
+            || place == Signature.Place.VGPR
+            || place == Signature.Place.SOME);
   }
 
   /** Whether an operand, by its index, can be a scalar register. */
@@ -138,7 +140,8 @@ public record Instruction(
    * @param off the code of an operand that is left out; -1 if there is none
    * @param half what is added for the high half of a 16-bit operand, and so also the first vector
    *     register that such an operand cannot name; 0 if the field names whole registers
+   * @param list how many registers of a run get a byte of the field each; 0 if only the first is named
    */
   public record OperandKind(
-      int sgpr, int shift, int vgpr, boolean inline, boolean literal, int off, int half) {}
+      int sgpr, int shift, int vgpr, boolean inline, boolean literal, int off, int half, int list) {}
 }

@@ -77,7 +77,12 @@ public enum Primitive {
    * At most a dword. Space, address, whether to load at all, and the bytes of the whole access if
    * this is its first piece, or else 0. Loads see memory from before any effect.
    */
-  LOAD;
+  LOAD,
+  /**
+   * The function {@link Term#name()} of the texture unit, whose operands are dwords. Of a result
+   * above 64 bits, {@link Term#value()} says which 64 these are.
+   */
+  TEXELS;
 
   private final String shape;
 

@@ -39,6 +39,8 @@ public record Signature(
     UNIFORM,
     SGPR,
     VGPR,
+    /** Vector registers for only its first dwords; how many depends on the use. */
+    SOME,
     /** One bit for each lane, in scalar registers. */
     MASK,
     SCC,

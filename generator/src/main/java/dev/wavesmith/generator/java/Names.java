@@ -47,7 +47,7 @@ public final class Names {
   /** The expression that makes the runtime's copy of an operand kind. */
   public static CodeBlock operandKind(Instruction.OperandKind kind) {
     return CodeBlock.of(
-        "new $T($L, $L, $L, $L, $L, $L, $L)",
+        "new $T($L, $L, $L, $L, $L, $L, $L, $L)",
         OPERAND_KIND,
         kind.sgpr(),
         kind.shift(),
@@ -55,7 +55,8 @@ public final class Names {
         kind.inline(),
         kind.literal(),
         kind.off(),
-        kind.half());
+        kind.half(),
+        kind.list());
   }
 
   public static String constant(String name) {

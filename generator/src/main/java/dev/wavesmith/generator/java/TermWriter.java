@@ -15,7 +15,7 @@ import java.util.Map;
 public final class TermWriter {
   /** Spells the primitives that depend on where a formula runs. */
   public interface Context {
-    /** A long for an INPUT, QUERY, LANE_ID, EXEC, NEXT_PC, LANE or LOAD. */
+    /** A long for an INPUT, QUERY, LANE_ID, EXEC, NEXT_PC, LANE, LOAD or TEXELS. */
     CodeBlock leaf(Term term, TermWriter writer);
 
     /** The bits of an UNDEFINED. */
@@ -155,7 +155,7 @@ public final class TermWriter {
               64 - term.argument(0).width());
       case REVERSE_BITS ->
           CodeBlock.of("(Long.reverse($L) >>> $L)", value(term.argument(0)), 64 - width);
-      case INPUT, QUERY, LANE_ID, EXEC, NEXT_PC, LANE, LOAD -> context.leaf(term, this);
+      case INPUT, QUERY, LANE_ID, EXEC, NEXT_PC, LANE, LOAD, TEXELS -> context.leaf(term, this);
       case DWORDS, VARIABLE, FOLD ->
           throw new IllegalArgumentException(term.primitive() + " is no expression");
       default -> floatCall(term);

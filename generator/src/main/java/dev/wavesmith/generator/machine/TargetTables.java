@@ -237,7 +237,7 @@ final class TargetTables {
     Signature.Parameter operand = instruction.operands().get(index);
     Instruction.OperandKind kind = instruction.general().kind(index);
     // A lane mask in a vector instruction's operand must be a register.
-    boolean takesConstants = operand.place() != Place.VGPR && operand.place() != Place.MASK;
+    boolean takesConstants = !Set.of(Place.VGPR, Place.SOME, Place.MASK).contains(operand.place());
     Map<String, Boolean> traits = new LinkedHashMap<>();
     traits.put("sgpr", instruction.takesSgpr(index));
     traits.put("vgpr", instruction.takesVgpr(index));
@@ -255,6 +255,7 @@ final class TargetTables {
     traits.put("mask", operand.place() == Place.MASK);
     traits.put("scc", operand.place() == Place.SCC);
     traits.put("exec", operand.place() == Place.EXEC);
+    traits.put("some", operand.place() == Place.SOME);
     traits.put("float", operand.isFloat());
     traits.put("tied", instruction.general().ties().containsKey(index));
     traits.put(

@@ -113,9 +113,13 @@ public final class PatternRows {
   private static CodeBlock operands(Signature op, String value) {
     CodeBlock.Builder code = CodeBlock.builder();
     for (int i = 0; i < op.parameters().size(); i++) {
-      code.addStatement("int $1L$2L = nir.operand($1L, $2L)", value, i);
+      code.addStatement("int $L = nir.operand($L, $L)", variable(value, i), value, i);
     }
     return code.build();
+  }
+
+  private static String variable(String value, int operand) {
+    return value + Integer.toHexString(operand);
   }
 
   private Row row(Pattern.Node pattern) {
@@ -147,7 +151,7 @@ public final class PatternRows {
     }
     for (int i = 0; i < node.operands().size(); i++) {
       operand(
-          node.operands().get(i), value + i, tested, node.op().parameters().get(i).isConstant());
+          node.operands().get(i), variable(value, i), tested, node.op().parameters().get(i).isConstant());
     }
   }
 

@@ -135,6 +135,12 @@ final class BodyWriter implements TermWriter.Context {
       case EXEC -> CodeBlock.of("w.exec");
       case NEXT_PC -> CodeBlock.of("w.nextPc");
       case LOAD -> load(term, writer);
+      case TEXELS ->
+          CodeBlock.of(
+              "w.texels($S, $L,$W$L)",
+              term.name(),
+              term.value(),
+              term.arguments().stream().map(writer::value).collect(CodeBlock.joining(",$W")));
       default -> throw new IllegalArgumentException(term.primitive() + " cannot be run");
     };
   }

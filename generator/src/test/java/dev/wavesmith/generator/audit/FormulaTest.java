@@ -106,7 +106,7 @@ final class FormulaTest {
       mode = EnumSource.Mode.MATCH_NONE,
       names = {
         "APPROXIMATE_.*",
-        "CONSTANT|UNDEFINED|INPUT|QUERY|DWORDS|LANE_ID|EXEC|NEXT_PC|LANE|FOLD|VARIABLE|LOAD"
+        "CONSTANT|UNDEFINED|INPUT|QUERY|DWORDS|LANE_ID|EXEC|NEXT_PC|LANE|FOLD|VARIABLE|LOAD|TEXELS"
       })
   void theSolverComputesWhatTheEvaluatorDoes(Primitive primitive) {
     Term all = f.truth(true);

@@ -1,5 +1,7 @@
 package dev.wavesmith.generator.audit.claim;
 
+import dev.wavesmith.core.machine.InstructionInfo;
+import static java.util.Objects.requireNonNull;
 import dev.wavesmith.dsl.model.Code;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Signature;
@@ -87,7 +89,13 @@ final class MachineExecution extends Execution {
                 }));
   }
 
-  private Value tuple(List<Value> parts, int width) {
+  /** Whatever the parts do not fill is junk. */
+  private Value tuple(List<Value> given, int width) {
+    List<Value> parts = new ArrayList<>(given);
+    int missing = width - given.stream().mapToInt(part -> part.width).sum();
+    if (missing > 0) {
+      parts.add(wave.unknown(wave.newName("other registers"), missing));
+    }
     return new Value(
         width,
         parts.stream().allMatch(part -> part.isUniform),
@@ -141,16 +149,30 @@ final class MachineExecution extends Execution {
     Value lanes = state.active;
     List<Value> results = new ArrayList<>();
     for (Value result : state.apply(callee, arguments).results()) {
+      boolean isSome = callee.results().get(results.size()).place() == Place.SOME;
       results.add(
           isPseudo
               ? inRegisters(wave, state.writtenIn(lanes, result, false))
-              : place(callee, results.size(), result, lanes));
+              : place(callee, results.size(), isSome ? written(callee, arguments, result) : result, lanes));
     }
     if (isPseudo) {
       // Its own rules may write SCC.
       scc = null;
     }
     return results;
+  }
+
+  /** A result that has a register only for each channel; there is junk in place of the others. */
+  private Value written(Signature callee, List<Value> arguments, Value result) {
+    Value channels = requireNonNull(State.named(callee, arguments).get(InstructionInfo.CHANNELS));
+    Term count = f.of(Primitive.COUNT_ONES, DWORD, List.of(channels.at(wave.own)));
+    Term junk = f.unknown(wave.newName("unwritten"), DWORD);
+    return result.map(
+        result.width,
+        term ->
+            f.byDword(
+                result.width,
+                i -> f.select(f.less(f.constant(DWORD, i), count), f.dword(term, i), junk)));
   }
 
   private boolean isByLane(Signature callee, int operand, Signature.Parameter parameter) {

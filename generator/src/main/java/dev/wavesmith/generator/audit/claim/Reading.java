@@ -88,6 +88,11 @@ final class Reading {
       case SELECT -> select(term);
       case FOLD -> fold(term);
       case LOAD -> load(term);
+      case TEXELS ->
+          f.unknown(
+              texelFunction(term.name(), term.value(), term.arguments().size()),
+              width,
+              term.arguments().stream().map(this::read).toArray(Term[]::new));
       case VARIABLE -> throw new NoFormula("this fold is not a plain reduction");
       default -> {
         List<Term> arguments = new ArrayList<>();
@@ -104,6 +109,11 @@ final class Reading {
             : f.of(term.primitive(), width, arguments);
       }
     };
+  }
+
+  /** A proof knows of the texture unit only that equal operands give equal results. */
+  static String texelFunction(String name, long part, int dwords) {
+    return name + "/" + dwords + "." + part;
   }
 
   private Value operand(Term input) {

@@ -1,5 +1,7 @@
 package dev.wavesmith.generator.audit.formula;
 
+import java.util.stream.LongStream;
+import java.util.SplittableRandom;
 import static java.util.Objects.requireNonNull;
 
 import dev.wavesmith.dsl.model.Primitive;
@@ -36,7 +38,7 @@ public final class Evaluator {
     Arrays.fill(arguments, nodes.length);
     for (int at = 0; at < nodes.length; at++) {
       places.put(nodes[at], at);
-      for (int i = 0; i < nodes[at].arguments().size(); i++) {
+      for (int i = 0; i < Math.min(nodes[at].arguments().size(), MAX_ARGUMENTS); i++) {
         arguments[MAX_ARGUMENTS * at + i] = place(nodes[at].argument(i));
       }
     }
@@ -60,7 +62,9 @@ public final class Evaluator {
       if (node.isConstant()) {
         values[at] = node.value();
       } else if (node.primitive() == Primitive.INPUT) {
-        values[at] = inputs.value(node, a) & Term.ones(node.width());
+        long argument =
+            node.arguments().size() > 1 ? mixed(node.arguments().stream().mapToLong(this::value)) : a;
+        values[at] = inputs.value(node, argument) & Term.ones(node.width());
       } else if (node.value() == Formulas.WITH_ERROR && inputs.error(node, a) != 0) {
         values[at] = Primitives.withError(node, a, inputs.error(node, a) > 0);
       } else {
@@ -68,6 +72,11 @@ public final class Evaluator {
         values[at] = Primitives.apply(node, a, b, values[arguments[MAX_ARGUMENTS * at + 2]]);
       }
     }
+  }
+
+  /** The one argument that stands for those of an unknown function with several. */
+  public static long mixed(LongStream several) {
+    return several.reduce(0, (sum, next) -> new SplittableRandom(sum + next).nextLong());
   }
 
   /** What a node of at most 64 bits gave in the last run. */

@@ -27,7 +27,7 @@ final class Counterexample {
 
   private static List<Term> unknowns(Obligation obligation) {
     return Evaluator.inOrder(roots(obligation)).stream()
-        .filter(node -> node.primitive() == Primitive.INPUT)
+        .filter(node -> node.primitive() == Primitive.INPUT && node.arguments().size() <= 1)
         .toList();
   }
 

@@ -20,7 +20,11 @@ public final class IssueHints {
   private static final int NO_UNIT = -1;
   private static final int NO_DELAY = -1;
   private static final int CLAUSE_LOADS =
-      InstructionClass.SCALAR_LOAD | InstructionClass.VECTOR_LOAD;
+      InstructionClass.SCALAR_LOAD | InstructionClass.VECTOR_LOAD | InstructionClass.SAMPLED_LOAD;
+
+  /** The loads of one clause agree in each of these. */
+  private static final int CLAUSE_KINDS =
+      CLAUSE_LOADS | InstructionClass.BUFFER_MEMORY | InstructionClass.IMAGE_MEMORY;
 
   private final Program program;
   private final Roles roles;
@@ -96,8 +100,7 @@ public final class IssueHints {
   private static boolean isSameKindOfLoad(InstructionList in, int a, int b) {
     return in.isIn(b, CLAUSE_LOADS)
         && !in.isIn(b, InstructionClass.STORE)
-        && in.isIn(a, InstructionClass.SCALAR_LOAD) == in.isIn(b, InstructionClass.SCALAR_LOAD)
-        && in.isIn(a, InstructionClass.BUFFER_MEMORY) == in.isIn(b, InstructionClass.BUFFER_MEMORY);
+        && in.info(a).agreesIn(CLAUSE_KINDS, in.info(b));
   }
 
   private int unit(InstructionList in, int at) {
@@ -165,6 +168,7 @@ public final class IssueHints {
         at,
         InstructionClass.VECTOR_ALU_DRAIN
             | InstructionClass.VECTOR_LOAD
+            | InstructionClass.SAMPLED_LOAD
             | InstructionClass.VECTOR_STORE
             | InstructionClass.SHARED_MEMORY
             | InstructionClass.COUNTER_WAIT)) {

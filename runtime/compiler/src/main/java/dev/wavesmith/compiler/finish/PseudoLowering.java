@@ -23,6 +23,7 @@ public final class PseudoLowering {
   private static final int WORTH_SKIPPING =
       InstructionClass.SCALAR_LOAD
           | InstructionClass.VECTOR_LOAD
+          | InstructionClass.SAMPLED_LOAD
           | InstructionClass.FENCE
           | InstructionClass.COUNTER_WAIT;
 

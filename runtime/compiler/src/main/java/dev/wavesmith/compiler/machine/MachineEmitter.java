@@ -120,7 +120,7 @@ public final class MachineEmitter implements Emitter {
     int count = info.operandCount();
     boolean writesExec = false;
     for (int i = 0; i < results; i++) {
-      operands[i] = i == 0 && destination != Operand.OFF ? destination : newResult(info, i);
+      operands[i] = i == 0 && destination != Operand.OFF ? destination : newResult(info, i, inputs);
       writesExec |= operands[i] == program.exec;
     }
     scalarSourceCount = 0;
@@ -154,9 +154,13 @@ public final class MachineEmitter implements Emitter {
     }
   }
 
-  private int newResult(InstructionInfo info, int index) {
+  private int newResult(InstructionInfo info, int index, int[] inputs) {
     if (info.has(index, InstructionInfo.SCC | InstructionInfo.EXEC)) {
       return info.has(index, InstructionInfo.SCC) ? program.scc : program.exec;
+    } else if (info.has(index, InstructionInfo.SOME)) {
+      int at = info.operandIndex(InstructionInfo.CHANNELS);
+      long channels = program.bits(inputs[at - info.resultCount()]) & Bits.ones(info.width(at));
+      return program.newVariable(vectorFile, Math.max(1, Long.bitCount(channels)));
     }
     return program.newVariable(
         info.has(index, InstructionInfo.VGPR) ? vectorFile : Program.SCALAR, info.dwords(index));

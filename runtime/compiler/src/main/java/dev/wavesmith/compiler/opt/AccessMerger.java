@@ -5,11 +5,12 @@ import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.nir.NirBuilder;
 import java.util.Arrays;
 
-/** Replaces each group of neighbouring loads or stores by one wide access. */
+/** Replaces each group of neighbouring loads or stores by one wide access, and trims texels. */
 final class AccessMerger extends Rebuilder {
   private static final int MAX_DWORDS = 4;
 
   private final AccessGroups groups;
+  private final TexelTrimmer texels = new TexelTrimmer(this);
   private final IntList wideLoads = new IntList();
   private final int[] operands = new int[MAX_DWORDS + 1];
   private final int[] dwords = new int[MAX_DWORDS];
@@ -22,6 +23,7 @@ final class AccessMerger extends Rebuilder {
   @Override
   void prepare() {
     groups.analyze(source, live);
+    texels.reset();
     wideLoads.fill(groups.count(), Nir.NONE);
   }
 
@@ -29,7 +31,7 @@ final class AccessMerger extends Rebuilder {
   int rebuild(int value) {
     int group = groups.groupOf(value);
     if (group == AccessGroups.NO_GROUP) {
-      return copy(value);
+      return TexelTrimmer.takes(source.op(value)) ? texels.rebuild(value) : copy(value);
     }
     boolean isStore = groups.shape(value).isStore();
     if (groups.leader(group) == value) {

@@ -86,7 +86,8 @@ final class MemoryOps {
     return opcodes;
   }
 
-  private static int operand(OpTable.Info info, String... names) {
+  /** The index of the first operand with one of some names, or -1. */
+  static int operand(OpTable.Info info, String... names) {
     for (int i = 0; i < info.parameters().size(); i++) {
       if (List.of(names).contains(info.parameters().get(i).name())) {
         return i;

@@ -12,7 +12,7 @@ import java.util.List;
  * NIR pass is one of these, with hooks that replace instructions or unroll loops.
  */
 class Rebuilder {
-  private static final int MAX_OPERANDS = 32;
+  static final int MAX_OPERANDS = 32;
 
   /** An open construct of the source. */
   private static final class Frame {

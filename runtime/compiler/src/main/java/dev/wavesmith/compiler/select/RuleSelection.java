@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.select;
 
+import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.compiler.opt.Divergence;
@@ -80,7 +81,9 @@ final class RuleSelection implements Selection {
     int choice = nir.width(value) > 1 && divergence.isScalar(value) ? rules.matchScalar(value) : -1;
     choice = choice >= 0 ? choice : rules.matchVector(value);
     if (choice < 0) {
-      throw new IllegalStateException("no rule selects " + nir.table().info(nir.op(value)).name());
+      // The definitions cover every operation but those whose 'given' clause rules a processor out.
+      throw new UnsupportedFeatureException(
+          program.hardware.processor() + " has no " + nir.table().info(nir.op(value)).name());
     }
     choices.set(value, choice);
   }

@@ -8,11 +8,13 @@ import dev.wavesmith.generated.spirv.Op;
 /** Atomic instructions, with the fences that their semantics ask for. */
 final class AtomicReader extends ReaderPart {
   private final Storage storage;
+  private final TexelReader texels;
   private final Synchronization synchronization;
 
-  AtomicReader(Context context, Storage storage, Synchronization synchronization) {
+  AtomicReader(Context context, Storage storage, TexelReader texels, Synchronization synchronization) {
     super(context);
     this.storage = storage;
+    this.texels = texels;
     this.synchronization = synchronization;
   }
 
@@ -34,9 +36,8 @@ final class AtomicReader extends ReaderPart {
             : MemorySemantics.UniformMemory;
     synchronization.release(scope, semantics);
     switch (in.opcode()) {
-      case Op.OpAtomicStore ->
-          storage.store(pointer, values.first(in.id(4), type), Qualifiers.VOLATILE);
-      case Op.OpAtomicLoad -> storage.load(pointer, Qualifiers.VOLATILE);
+      case Op.OpAtomicStore -> store(pointer, values.first(in.id(4), type));
+      case Op.OpAtomicLoad -> load(pointer);
       case Op.OpAtomicCompareExchange -> values.push(compareAndSwap(pointer));
       default -> values.push(update(pointer));
     }
@@ -46,11 +47,26 @@ final class AtomicReader extends ReaderPart {
     }
   }
 
+  private void load(Pointer pointer) {
+    if (pointer.texel == null) {
+      storage.load(pointer, Qualifiers.VOLATILE);
+    } else {
+      texels.loadAtomically(pointer.texel, pointer.type);
+    }
+  }
+
+  private void store(Pointer pointer, int first) {
+    if (pointer.texel == null) {
+      storage.store(pointer, first, Qualifiers.VOLATILE);
+    } else {
+      texels.storeAtomically(pointer.texel, pointer.type, values.at(first));
+    }
+  }
+
   private int update(Pointer pointer) {
     Type type = pointer.type;
     int how = Op.value(in.opcode());
     requireTypes(how == Combine.BY_EXCHANGE || combinesFloats(how) == (type.letter == 'f'));
-    storage.requireWritable(pointer);
     int value =
         switch (in.opcode()) {
           case Op.OpAtomicIIncrement -> b.constant(type.width, 1);
@@ -61,6 +77,10 @@ final class AtomicReader extends ReaderPart {
     if (how == Combine.BY_FADD && floatModes.roundsTowardZero(type.width)) {
       return addTowardZero(pointer, value);
     }
+    if (pointer.texel != null) {
+      return texels.update(pointer.texel, value, how);
+    }
+    storage.requireWritable(pointer);
     return switch (pointer.variable.memory) {
       case BUFFER ->
           b.atomicBuffer(storage.descriptor(pointer), storage.offset(pointer, 0), value, how);
@@ -70,6 +90,7 @@ final class AtomicReader extends ReaderPart {
   }
 
   private int addTowardZero(Pointer pointer, int value) {
+    storage.requireWritable(pointer);
     return switch (pointer.variable.memory) {
       case BUFFER ->
           b.bufferSumTowardZero(storage.descriptor(pointer), storage.offset(pointer, 0), value);
@@ -87,9 +108,12 @@ final class AtomicReader extends ReaderPart {
   }
 
   private int compareAndSwap(Pointer pointer) {
-    storage.requireWritable(pointer);
     int value = values.at(operand(4, pointer.type));
     int expected = values.at(operand(5, pointer.type));
+    if (pointer.texel != null) {
+      return texels.compareAndSwap(pointer.texel, expected, value);
+    }
+    storage.requireWritable(pointer);
     return switch (pointer.variable.memory) {
       case BUFFER ->
           b.compareSwapBuffer(

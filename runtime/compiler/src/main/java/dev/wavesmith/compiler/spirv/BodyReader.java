@@ -39,12 +39,13 @@ final class BodyReader extends ReaderPart {
     memory = new MemoryReader(context, storage);
     pointers = new VariablePointers(context, storage, variables.hasSharedBlocks());
     values.encodePointersWith(pointers);
-    atomics = new AtomicReader(context, storage, synchronization);
+    TexelReader texels = new TexelReader(context, storage);
+    atomics = new AtomicReader(context, storage, texels, synchronization);
     composites = new CompositeReader(context);
     arithmetic = new ArithmeticReader(context, floatControls);
     glsl = new GlslReader(context, floatControls, storage);
     subgroups = new SubgroupReader(context, invocation, floatControls);
-    images = new ImageReader(context, storage);
+    images = new ImageReader(context, storage, texels);
   }
 
   void readEntryPoint() {

@@ -21,10 +21,12 @@ final class MemoryReader extends ReaderPart {
     Type type = types.result();
     requireTypes(from.type.isSame(type));
     if (from.variable.memory == Memory.HANDLE) {
+      in.require(from.texel == null, "only an atomic can use a pointer to a texel");
       int index = storage.descriptorIndex(from);
-      for (int i = 0; i < type.scalars; i += ImageReader.HANDLE_SCALARS) {
+      for (int i = 0; i < type.scalars; i += ImageUse.HANDLE_SCALARS) {
         values.push(b.int32(from.variable.number));
         values.push(index);
+        values.push(b.int32(from.qualifiers));
       }
     } else {
       storage.load(from, Qualifiers.ofMemoryOperands(in.wordOrZero(4)));

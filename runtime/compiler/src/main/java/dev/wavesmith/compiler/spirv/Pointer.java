@@ -18,6 +18,8 @@ final class Pointer {
    */
   int @Nullable [] descriptor;
 
+  @Nullable Texel texel;
+
   /** The NIR part of the byte offset, or NONE; for a device address it includes the base. */
   int dynamicOffset;
 
@@ -30,6 +32,7 @@ final class Pointer {
     type = whole.type;
     descriptorIndex = Nir.NONE;
     descriptor = null;
+    texel = null;
     dynamicOffset = Nir.NONE;
     constantOffset = 0;
     matrices = Type.MatrixLayout.NONE;
@@ -47,6 +50,7 @@ final class Pointer {
     type = other.type;
     descriptorIndex = other.descriptorIndex;
     descriptor = other.descriptor;
+    texel = other.texel;
     dynamicOffset = other.dynamicOffset;
     constantOffset = other.constantOffset;
     matrices = other.matrices;

@@ -85,13 +85,18 @@ final class Storage extends ReaderPart {
 
   /** The same for an element of any resource. */
   int descriptor(int bits, int resource, int index) {
+    return b.resource(bits, resource, uniformIndex(index), 0);
+  }
+
+  /** An index into an array of descriptors that the lanes from here on share. */
+  int uniformIndex(int index) {
     // Producers differ in which id they decorate, so a decoration anywhere counts.
     if (!decorations.hasNonUniform() || b.nir().isConstant(index)) {
-      return b.resource(bits, resource, index, 0);
+      return index;
     }
     int[] shared = {index};
     waterfall.open(shared);
-    return b.resource(bits, resource, shared[0], 0);
+    return shared[0];
   }
 
   /** Each lane's own descriptor of a buffer. */

@@ -36,8 +36,8 @@ final class Type {
       MatrixLayout matrices,
       int qualifiers) {}
 
-  record Image(int dim, boolean arrayed, boolean multisampled, boolean storage) {
-    static final Image NONE = new Image(-1, false, false, false);
+  record Image(int dim, boolean arrayed, boolean multisampled, boolean storage, int format) {
+    static final Image NONE = new Image(-1, false, false, false, 0);
   }
 
   final Kind kind;

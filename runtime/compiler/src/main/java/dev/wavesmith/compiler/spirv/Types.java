@@ -80,13 +80,13 @@ final class Types {
       }
       case Op.OpTypePointer -> pointer();
       case Op.OpTypeImage -> image();
-      case Op.OpTypeSampler -> declare(Kind.SAMPLER).scalars = ImageReader.HANDLE_SCALARS;
+      case Op.OpTypeSampler -> declare(Kind.SAMPLER).scalars = ImageUse.HANDLE_SCALARS;
       case Op.OpTypeSampledImage -> {
         Type image = at(2);
         in.require(image.kind == Kind.IMAGE, "its operand is not an image type");
         Type type = declare(Kind.SAMPLED_IMAGE);
         type.element = image;
-        type.scalars = 2 * ImageReader.HANDLE_SCALARS;
+        type.scalars = 2 * ImageUse.HANDLE_SCALARS;
       }
       default -> {
         return false;
@@ -258,8 +258,8 @@ final class Types {
     Type texel = at(2);
     Type type = declare(Kind.IMAGE);
     type.element = texel;
-    type.scalars = ImageReader.HANDLE_SCALARS;
+    type.scalars = ImageUse.HANDLE_SCALARS;
     type.image =
-        new Type.Image(in.word(3), in.word(5) != 0, in.word(6) != 0, in.word(7) == STORAGE_IMAGE);
+        new Type.Image(in.word(3), in.word(5) != 0, in.word(6) != 0, in.word(7) == STORAGE_IMAGE, in.word(8));
   }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.core.assembly;
 
+import java.util.stream.IntStream;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.core.meaning.Bits;
@@ -44,6 +45,7 @@ public final class InstructionParts {
   private final TextForm form;
   private final Words words;
   private final Map<String, Value> operands = new LinkedHashMap<>();
+  private final Map<String, OperandShape> shapes = new HashMap<>();
   private final Map<String, int[]> fields = new HashMap<>();
   private final BitSet signBits = new BitSet();
   private final BitSet operandBits = new BitSet();
@@ -115,6 +117,7 @@ public final class InstructionParts {
   private void addOperand(Dialect dialect, OperandShape shape) {
     Value value = value(dialect, shape);
     operands.put(shape.name, value);
+    shapes.put(shape.name, shape);
     if (value.kind() != Kind.OFF) {
       untakenOperands.put(shape.name, value);
     }
@@ -162,6 +165,31 @@ public final class InstructionParts {
     return operands.getOrDefault(name, new Value(Kind.OFF, 0, 0, 0, false));
   }
 
+  /** The vector registers of a run or a list, as in {@link Operand}; none for any other operand. */
+  public int[] takeVectorRegisters(String name) {
+    OperandShape shape = shapes.get(name);
+    Value value = takeOperand(name);
+    if (shape == null || !shape.isList) {
+      boolean isRun = value.kind() == Kind.REGISTER && value.code() >= Operand.FIRST_VGPR;
+      return IntStream.range(value.code(), value.code() + (isRun ? value.dwords() : 0)).toArray();
+    }
+    take(shape.bits);
+    int last = shape.bits.length / OperandShape.LIST_BITS - 1;
+    return IntStream.range(0, value.dwords())
+        .map(i -> listed(shape, Math.min(i, last)) + Math.max(0, i - last))
+        .toArray();
+  }
+
+  private int listed(OperandShape list, int index) {
+    return Operand.FIRST_VGPR + (int) words.get(list.bits, index * OperandShape.LIST_BITS, OperandShape.LIST_BITS);
+  }
+
+  /** Whether an operand may go on beyond the size that its text shows. */
+  public boolean isOpenEnded(String name) {
+    OperandShape shape = shapes.get(name);
+    return shape != null && shape.takesAnySize;
+  }
+
   /** The part {@code a.neg} of an operand is the field {@code a_neg}. */
   public boolean hasField(String name) {
     return fields.containsKey(name);
@@ -183,10 +211,14 @@ public final class InstructionParts {
   }
 
   public long takeField(String name) {
-    BitSet taken = new BitSet();
-    mark(taken, fields.getOrDefault(name, new int[0]));
-    untakenBits.andNot(taken);
+    take(fields.getOrDefault(name, new int[0]));
     return field(name);
+  }
+
+  private void take(int[] bits) {
+    BitSet taken = new BitSet();
+    mark(taken, bits);
+    untakenBits.andNot(taken);
   }
 
   public boolean isAllTaken() {

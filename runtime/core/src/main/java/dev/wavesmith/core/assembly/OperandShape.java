@@ -67,7 +67,8 @@ final class OperandShape {
             all.containsKey("inline"),
             all.containsKey("literal"),
             number(all, "off"),
-            Math.max(0, number(all, "half")));
+            Math.max(0, number(all, "half")),
+            0);
     constants =
         ConstantType.valueOf(
             all.getOrDefault("constants", NONE).parts.get(0).text.toUpperCase(Locale.ROOT));

@@ -27,6 +27,12 @@ public final class InstructionInfo {
   /** The shortest encoding needs this input in the registers of the first result. */
   public static final int SHORT_TIE = 1 << 11;
 
+  /** It has registers for only its first dwords, and {@link #width} is the most that it can be. */
+  public static final int SOME = 1 << 12;
+
+  /** The immediate with a bit for each register of a result that is {@link #SOME}. */
+  public static final String CHANNELS = "dmask";
+
   /** An operand, as the most general encoding takes it. */
   public record Slot(String name, int width, int traits) {}
 
@@ -60,6 +66,11 @@ public final class InstructionInfo {
   /** Whether the instruction is in any of some classes, a bit each. */
   public boolean isIn(int anyClass) {
     return (classes & anyClass) != 0;
+  }
+
+  /** Whether each of some classes has both instructions or neither. */
+  public boolean agreesIn(int someClasses, InstructionInfo other) {
+    return ((classes ^ other.classes) & someClasses) == 0;
   }
 
   /** Whether the first two inputs may be exchanged. */

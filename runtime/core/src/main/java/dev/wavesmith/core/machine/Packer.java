@@ -88,7 +88,11 @@ public final class Packer {
               && (namesHalf
                   ? number < kind.half() && (unplaced & ~Operand.HIGH) == 0
                   : unplaced == 0);
-      return kind.vgpr() + number + (unplaced == 0 ? 0 : kind.half());
+      int code = kind.vgpr() + number + (unplaced == 0 ? 0 : kind.half());
+      for (int i = 1; i < kind.list() && i < Operand.dwords(operand); i++) {
+        code |= (kind.vgpr() + number + i) << (Byte.SIZE * i);
+      }
+      return code;
     }
     fits &= unplaced == 0;
     if (operand == Operand.OFF) {

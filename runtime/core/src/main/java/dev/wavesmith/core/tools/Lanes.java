@@ -37,6 +37,11 @@ public abstract class Lanes {
   public abstract void store(
       int lane, int space, long address, int bytes, int accessBytes, long value);
 
+  /** A function of the texture unit, by its name: the low 64 bits of its result, or the next. */
+  public long texels(String function, int part, long... dwords) {
+    throw new IllegalStateException("there is no texture unit here");
+  }
+
   public void jump(long address) {
     throw onlyInstructions();
   }

@@ -15,8 +15,8 @@ final class PackerTest implements Encoder {
   private static final int SUBTRACT = 1;
   private static final int HALF = 2;
   private static final int CONSTANT = Operand.constant(0, 1);
-  private static final OperandKind SOURCE = new OperandKind(0, 0, 256, true, true, 124, 0);
-  private static final OperandKind SHORT = new OperandKind(-1, 0, 0, false, false, -1, 128);
+  private static final OperandKind SOURCE = new OperandKind(0, 0, 256, true, true, 124, 0, 0);
+  private static final OperandKind SHORT = new OperandKind(-1, 0, 0, false, false, -1, 128, 0);
 
   private final Packer packer =
       new Packer(

@@ -1,10 +1,10 @@
 package dev.wavesmith.emulator.amber;
 
-import dev.wavesmith.emulator.job.Sampler;
-import dev.wavesmith.emulator.job.Sampler.AddressMode;
-import dev.wavesmith.emulator.job.Sampler.BorderColor;
-import dev.wavesmith.emulator.job.Sampler.Compare;
-import dev.wavesmith.emulator.job.Sampler.Filter;
+import dev.wavesmith.Sampler;
+import dev.wavesmith.Sampler.AddressMode;
+import dev.wavesmith.Sampler.BorderColor;
+import dev.wavesmith.Sampler.Compare;
+import dev.wavesmith.Sampler.Filter;
 
 /** Reads a {@code SAMPLER} declaration, from after the name. */
 final class SamplerParser {
@@ -47,10 +47,12 @@ final class SamplerParser {
     return new Sampler(
         mag,
         min,
+        defaults.mipFilter(),
         u,
         v,
         w,
         border,
+        defaults.lodBias(),
         normalized ? minLod : 0,
         normalized ? maxLod : 0,
         normalized,

@@ -1,9 +1,11 @@
 package dev.wavesmith.emulator.amber;
 
+import java.util.Collections;
+import dev.wavesmith.ImageInfo;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.amber.Layout.Slot;
 import dev.wavesmith.emulator.job.Image;
-import dev.wavesmith.emulator.job.Image.Dimension;
+import dev.wavesmith.ImageInfo.Dimension;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.Scalar;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ final class ScriptBuffer {
 
   private final String name;
   private final Layout layout;
+  private final Memory samples = new Memory(0);
   private Memory memory = new Memory(0);
   private @Nullable Shape shape;
 
@@ -122,17 +125,16 @@ final class ScriptBuffer {
     if (baseMipLevel >= s.mipLevels()) {
       throw new ScriptFailure("'" + name + "' has no mip level " + baseMipLevel);
     }
-    return new Image(
-        memory,
-        format(),
-        s.dimension(),
-        false,
-        s.width(),
-        s.height(),
-        s.depth(),
-        1,
-        s.mipLevels(),
-        baseMipLevel,
-        s.samples());
+    ImageInfo info;
+    try {
+      info =
+          new ImageInfo(
+              format(), s.dimension(), false, s.width(), s.height(), s.depth(), 1, s.mipLevels(), s.samples());
+    } catch (IllegalArgumentException impossible) {
+      throw new ScriptFailure("'" + name + "' is no image: " + impossible.getMessage());
+    }
+    // As in Amber, every level takes its texels from the start of the buffer, and samples take none.
+    Memory texels = s.samples() > 1 ? samples : memory;
+    return new Image(info, Collections.nCopies(s.mipLevels(), texels), baseMipLevel);
   }
 }

@@ -2,7 +2,7 @@ package dev.wavesmith.emulator.amber;
 
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.job.ComputeJob;
-import dev.wavesmith.emulator.job.Sampler;
+import dev.wavesmith.Sampler;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -52,7 +52,9 @@ public final class Interpreter extends Scheduler<Subgroup> {
    */
   public static void run(
       InstructionSet isa, Shader shader, Nir nir, ComputeJob job, long stepLimit) {
-    new Interpreter(isa, shader, nir, job, stepLimit).run();
+    Interpreter interpreter = new Interpreter(isa, shader, nir, job, stepLimit);
+    interpreter.run();
+    interpreter.lanes.bound.finish();
   }
 
   @Override

@@ -10,7 +10,7 @@ import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.DeviceFault;
-import dev.wavesmith.emulator.memory.Descriptors;
+import dev.wavesmith.emulator.memory.JobResources;
 import dev.wavesmith.emulator.memory.GlobalMemory;
 import dev.wavesmith.emulator.memory.MemoryLanes;
 import dev.wavesmith.emulator.memory.Region;
@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The interpreter's memory, and the intrinsics that have no formula. */
 final class Intrinsics extends MemoryLanes {
+  final JobResources bound;
   private final Shader shader;
   private final ComputeJob job;
   private final Hardware hardware;
-  private final Descriptors descriptors;
   private final Grid workgroups;
   private final Grid invocations;
   private final Region pushConstants;
@@ -34,11 +34,11 @@ final class Intrinsics extends MemoryLanes {
   private final @Nullable Region[] resources;
 
   Intrinsics(Shader shader, ComputeJob job, Hardware hardware, GlobalMemory global, Region shared) {
-    super(global, shared, Integer.BYTES);
+    super(hardware, global, shared, Integer.BYTES);
     this.shader = shader;
     this.job = job;
     this.hardware = hardware;
-    descriptors = new Descriptors(hardware, global);
+    bound = new JobResources(hardware, global);
     workgroups = Grid.workgroupsOf(job);
     invocations = Grid.of(shader.workgroupSize());
     byte[] pushed = job.pushConstants().resolve(global::addressOf);
@@ -129,7 +129,7 @@ final class Intrinsics extends MemoryLanes {
     for (Binding binding : job.bindings()) {
       if (binding.set() == resource.set() && binding.binding() == resource.binding()) {
         return Region.readOnly(
-            "the descriptors of " + name, descriptors.of(binding, resource.kind()));
+            "the descriptors of " + name, bound.of(binding, resource.kind()));
       }
     }
     throw new DeviceFault(name + " is not bound");

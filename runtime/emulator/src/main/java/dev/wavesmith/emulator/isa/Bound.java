@@ -1,5 +1,10 @@
 package dev.wavesmith.emulator.isa;
 
+import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.BitSet;
+import java.util.Arrays;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
 import java.util.ArrayList;
@@ -37,6 +42,10 @@ public final class Bound {
   final List<Modifier> modifiers = new ArrayList<>();
   boolean namesResultHalf;
 
+  // By index, for the operands that have only some of their registers.
+  private final Map<Integer, int[]> registers = new HashMap<>();
+  private final BitSet openEnded = new BitSet();
+
   /** A bit for each operand. */
   int accumulators;
 
@@ -55,6 +64,28 @@ public final class Bound {
     System.arraycopy(decoded.values, 0, bound.values, 0, info.operandCount());
     bound.namesResultHalf = info.resultCount() > 0 && info.has(0, Operand.HIGH);
     return bound;
+  }
+
+  /** A hazard sees all of a run, and of a scattered list only the first register. */
+  void setRegisters(int index, int[] own, boolean isOpenEnded) {
+    registers.put(index, own);
+    openEnded.set(index, isOpenEnded);
+    boolean isRun = IntStream.range(0, own.length).allMatch(i -> own[i] == own[0] + i);
+    operands[index] = Operand.register(own[0], isRun ? own.length : 1);
+  }
+
+  /** Those that an operand is known to use, numbered as in {@link Operand}. */
+  public IntStream registers(int index) {
+    int[] own = registers.get(index);
+    int first = Operand.index(operands[index]);
+    int count = Operand.isRegister(operands[index]) ? Operand.dwords(operands[index]) : 0;
+    return own != null ? Arrays.stream(own) : IntStream.range(first, first + count);
+  }
+
+  /** Those that hold its dwords. Where the bits do not say how many, all that it could have. */
+  public int[] reachableRegisters(int index) {
+    int first = Operand.index(operands[index]);
+    return (openEnded.get(index) ? IntStream.range(first, first + info.dwords(index)) : registers(index)).toArray();
   }
 
   public int opcode() {

@@ -44,7 +44,7 @@ public final class Decoded {
 
   /**
    * As in {@link Operand}. The index of a constant is its operand code, or 0 for an immediate; SCC
-   * and the exec mask are their registers.
+   * and the exec mask are their registers. Of an operand with some registers, it is the first.
    */
   public int operand(int index) {
     return operands[index];

@@ -134,10 +134,11 @@ public final class Decoder {
 
   private void readValue(Decoded decoded, Field field, int[] code) {
     int index = field.operand();
-    int bits = decoded.bits(field.bits());
+    OperandKind kind = field.kind();
+    boolean isList = kind != null && kind.list() != 0;
+    int bits = decoded.bits(isList ? new Form.Range(field.bits().low(), Byte.SIZE) : field.bits());
     int dwords = decoded.info().dwords(index);
     int width = decoded.info().width(index);
-    OperandKind kind = field.kind();
     if (kind == null) {
       decoded.operands[index] = Operand.constant(0, 1);
       decoded.values[index] = Integer.toUnsignedLong(bits);
@@ -180,7 +181,7 @@ public final class Decoder {
   }
 
   private int register(Decoded decoded, int index, int first) {
-    int dwords = decoded.info().dwords(index);
+    int dwords = decoded.info().has(index, InstructionInfo.SOME) ? 1 : decoded.info().dwords(index);
     if (registers.name(first, dwords).isEmpty()) {
       throw invalid(decoded, index, "names a register that does not exist");
     }

@@ -158,6 +158,14 @@ public final class MeaningBinder {
       bound.accumulators |= (bound.accumulators & 1) << index;
       return index > 0 && Operand.dwords(bound.operands[0]) == dwords;
     }
+    if (parameter.has(InstructionInfo.SOME)) {
+      int[] registers = parts.takeVectorRegisters(name);
+      boolean fits = registers.length > 0 && registers.length <= dwords;
+      if (fits) {
+        bound.setRegisters(index, registers, parts.isOpenEnded(name));
+      }
+      return fits;
+    }
     InstructionParts.Value value = parts.takeOperand(name);
     if (value.kind() == Kind.OFF) {
       bound.values[index] = parameter.fallback() == null ? 0 : parameter.fallback();

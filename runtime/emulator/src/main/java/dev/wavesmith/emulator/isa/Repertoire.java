@@ -36,6 +36,7 @@ public final class Repertoire {
       Map.of(
           "CONST", InstructionInfo.IMMEDIATE,
           "MASK", InstructionInfo.MASK,
+          "SOME", InstructionInfo.SOME,
           "SCC", InstructionInfo.SCC,
           "EXEC", InstructionInfo.EXEC);
 

@@ -33,9 +33,9 @@ public record ComputeJob(
         } else if (element instanceof Resource.TexelBuffer buffer) {
           found.add(buffer.memory());
         } else if (element instanceof Image image) {
-          found.add(image.memory());
+          found.addAll(image.levels());
         } else if (element instanceof Resource.Combined combined) {
-          found.add(combined.image().memory());
+          found.addAll(combined.image().levels());
         }
       }
     }

@@ -14,7 +14,7 @@ public enum DescriptorType {
   STORAGE_IMAGE,
   /** An {@link Image}. */
   SAMPLED_IMAGE,
-  /** A {@link Sampler}. */
+  /** A {@link Resource.Sampling}. */
   SAMPLER,
   /** A {@link Resource.Combined}. */
   COMBINED_IMAGE_SAMPLER

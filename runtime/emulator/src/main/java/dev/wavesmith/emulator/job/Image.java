@@ -1,33 +1,24 @@
 package dev.wavesmith.emulator.job;
 
-/**
- * An image, and the view of it that starts at {@code baseMipLevel}.
- *
- * @param memory the texels of level 0, tightly packed: along x, then y, then slices or layers
- * @param format Vulkan's name without its prefix, such as {@code R8G8B8A8_UNORM}
- * @param width like {@code height} and {@code depth}, of level 0; 1 for an unused dimension
- * @param layers 1 unless arrayed; each face of a cube counts as a layer
- * @param mipLevels of the whole image, those below {@code baseMipLevel} included
- */
-public record Image(
-    Memory memory,
-    String format,
-    Dimension dimension,
-    boolean arrayed,
-    int width,
-    int height,
-    int depth,
-    int layers,
-    int mipLevels,
-    int baseMipLevel,
-    int samples)
-    implements Resource {
+import dev.wavesmith.ImageInfo;
+import java.util.List;
 
-  /** The shape of one layer. */
-  public enum Dimension {
-    DIM_1D,
-    DIM_2D,
-    DIM_3D,
-    CUBE
+/**
+ * An image, and the view of it that starts at {@code baseLevel}.
+ *
+ * @param levels the texels of each, tightly packed: the samples, then along x, y, and slices or layers.
+ *     Texels beyond the end of their memory start with no defined value, and are not kept
+ */
+public record Image(ImageInfo info, List<Memory> levels, int baseLevel) implements Resource {
+  public Image {
+    levels = List.copyOf(levels);
+    if (levels.size() != info.levels()) {
+      throw new IllegalArgumentException("the image needs memory for each of its levels");
+    }
+  }
+
+  /** An image of one level. */
+  public Image(ImageInfo info, Memory texels) {
+    this(info, List.of(texels), 0);
   }
 }

@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.job;
 
+import dev.wavesmith.Sampler;
+import dev.wavesmith.ImageInfo;
 import java.util.Objects;
 
 /** What one descriptor points at. */
@@ -8,8 +10,8 @@ public sealed interface Resource
         Resource.TexelBuffer,
         Resource.Combined,
         Resource.Null,
-        Image,
-        Sampler {
+        Resource.Sampling,
+        Image {
 
   /** {@code range} bytes from {@code offset} on; access is bounds-checked against the range. */
   record Buffer(Memory memory, int offset, int range) implements Resource {
@@ -23,8 +25,11 @@ public sealed interface Resource
     }
   }
 
-  /** Texels of a format that is named as in {@link Image#format}. */
+  /** Texels of a format that is named as in {@link ImageInfo}. */
   record TexelBuffer(Memory memory, String format, int texels) implements Resource {}
+
+  /** A sampler on its own. */
+  record Sampling(Sampler sampler) implements Resource {}
 
   /** An image with its sampler. */
   record Combined(Image image, Sampler sampler) implements Resource {}

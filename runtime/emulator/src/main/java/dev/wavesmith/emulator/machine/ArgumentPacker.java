@@ -5,8 +5,7 @@ import dev.wavesmith.compiler.nir.Shader.ResourceKind;
 import dev.wavesmith.compiler.object.Argument;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeJob;
-import dev.wavesmith.emulator.job.DeviceFault;
-import dev.wavesmith.emulator.memory.Descriptors;
+import dev.wavesmith.emulator.memory.JobResources;
 import dev.wavesmith.emulator.memory.GlobalMemory;
 import dev.wavesmith.emulator.memory.Junk;
 import dev.wavesmith.emulator.memory.Region;
@@ -22,13 +21,13 @@ import java.util.Map;
 final class ArgumentPacker {
   private final ComputeJob job;
   private final GlobalMemory memory;
-  private final Descriptors descriptors;
+  private final JobResources resources;
   private final Map<String, Binding> bindings = new HashMap<>();
 
-  private ArgumentPacker(Kernel kernel, ComputeJob job, GlobalMemory memory) {
+  private ArgumentPacker(ComputeJob job, GlobalMemory memory, JobResources resources) {
     this.job = job;
     this.memory = memory;
-    descriptors = new Descriptors(kernel.isa().hardware(), memory);
+    this.resources = resources;
     for (Binding binding : job.bindings()) {
       if (!binding.elements().isEmpty()) {
         bindings.put(Argument.bindingName(binding.set(), binding.binding()), binding);
@@ -37,8 +36,8 @@ final class ArgumentPacker {
   }
 
   /** Maps what the arguments point at. Padding, and bytes that no argument covers, are junk. */
-  static byte[] pack(Kernel kernel, ComputeJob job, GlobalMemory memory) {
-    ArgumentPacker packer = new ArgumentPacker(kernel, job, memory);
+  static byte[] pack(Kernel kernel, ComputeJob job, GlobalMemory memory, JobResources resources) {
+    ArgumentPacker packer = new ArgumentPacker(job, memory, resources);
     byte[] packed = new byte[kernel.setting("argument_bytes")];
     new Junk().fill(packed);
     for (Argument argument : kernel.arguments()) {
@@ -76,7 +75,7 @@ final class ArgumentPacker {
     if (binding == null) {
       return unbound(argument, kind, isArray);
     }
-    byte[] elements = descriptors.of(binding, kind);
+    byte[] elements = resources.of(binding, kind);
     return isArray
         ? littleEndian(
             memory.map(Region.readOnly("the descriptors of " + argument.name(), elements)))
@@ -87,12 +86,7 @@ final class ArgumentPacker {
   private byte[] unbound(Argument argument, ResourceKind kind, boolean isArray) {
     long nothing =
         memory.map(Region.writable(argument.name() + ", which is not bound", new byte[0]));
-    if (isArray) {
-      return littleEndian(nothing);
-    } else if (kind == ResourceKind.STORAGE_BUFFER || kind == ResourceKind.UNIFORM_BUFFER) {
-      return descriptors.buffer(nothing, Integer.MAX_VALUE);
-    }
-    throw new DeviceFault(argument.name() + " is not bound");
+    return isArray ? littleEndian(nothing) : resources.unbound(kind, nothing);
   }
 
   private static UnsupportedFeatureException notVulkan(Argument argument) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.machine;
 
+import dev.wavesmith.emulator.memory.JobResources;
 import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.emulator.dispatch.Grid;
@@ -116,7 +117,8 @@ public final class Emulator extends Scheduler<Wave> {
   /** Runs a Vulkan shader's kernel on a job's resources; the job's own shader is not looked at. */
   public static void run(Kernel kernel, ComputeJob job, long stepLimit) {
     GlobalMemory memory = new GlobalMemory();
-    byte[] arguments = ArgumentPacker.pack(kernel, job, memory);
+    JobResources resources = new JobResources(kernel.isa().hardware(), memory);
+    byte[] arguments = ArgumentPacker.pack(kernel, job, memory, resources);
     run(
         kernel,
         memory,
@@ -124,6 +126,7 @@ public final class Emulator extends Scheduler<Wave> {
         Grid.workgroupsOf(job),
         Grid.of(kernel.workgroupSize()),
         stepLimit);
+    resources.finish();
   }
 
   private static void requireAtMost(long count, int limit, String what) {

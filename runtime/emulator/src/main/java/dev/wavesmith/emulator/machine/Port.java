@@ -17,11 +17,16 @@ final class Port {
     CONSTANT,
     SCALAR,
     MASK,
-    VECTOR
+    VECTOR,
+    /** Vector registers for only its first dwords. */
+    SOME
   }
 
   private static final long DWORD = 0xffff_ffffL;
   private static final int HALF = 16;
+
+  /** What a dword reads as that has no register. */
+  private static final long NO_REGISTER = 0x7bad_0badL;
 
   /** In the order in which they apply. */
   private static final int[] MODIFIER_BITS = {Operand.HIGH, Operand.ABS, Operand.NEG};
@@ -30,6 +35,7 @@ final class Port {
   private final int width;
   private final Kind kind;
   private final int first;
+  private final int[] some;
   private final boolean isHigh;
   private final boolean writesHalf;
 
@@ -56,11 +62,12 @@ final class Port {
     if (!Operand.isRegister(operand) || register == sink) {
       kind = Kind.CONSTANT;
     } else if (register >= Operand.FIRST_VGPR) {
-      kind = Kind.VECTOR;
+      kind = info.has(index, InstructionInfo.SOME) ? Kind.SOME : Kind.VECTOR;
     } else {
       kind = info.has(index, InstructionInfo.MASK) ? Kind.MASK : Kind.SCALAR;
     }
-    first = kind == Kind.VECTOR ? register - Operand.FIRST_VGPR : register;
+    first = kind == Kind.VECTOR || kind == Kind.SOME ? register - Operand.FIRST_VGPR : register;
+    some = kind == Kind.SOME ? instruction.reachableRegisters(index) : new int[0];
 
     List<Stage> early = new ArrayList<>();
     List<Stage> late = new ArrayList<>();
@@ -123,6 +130,11 @@ final class Port {
       for (int lane = 0; lane < lanes; lane++) {
         spare[lane] = (low[lane] | high[lane] << Integer.SIZE) & kept;
       }
+    } else if (kind == Kind.SOME) {
+      if (row < some.length && some[row] - Operand.FIRST_VGPR < wave.vgprs.length) {
+        return wave.vgprs[some[row] - Operand.FIRST_VGPR];
+      }
+      Arrays.fill(spare, NO_REGISTER);
     } else if (kind == Kind.CONSTANT) {
       return constant;
     } else if (kind == Kind.SCALAR) {
@@ -146,6 +158,8 @@ final class Port {
       for (Stage stage : onRegisters) {
         values = stage.apply(values, wave.vgprs[first], running);
       }
+      writeVector(wave, row, values, running);
+    } else if (kind == Kind.SOME && row < some.length) {
       writeVector(wave, row, values, running);
     } else if (kind == Kind.MASK) {
       wave.setScalar(first, width, maskOf(values) & running);

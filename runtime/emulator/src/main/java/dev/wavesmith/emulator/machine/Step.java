@@ -77,13 +77,7 @@ final class Step {
   }
 
   private IntStream registers(Bound half, IntStream operands) {
-    return operands
-        .map(half::operand)
-        .filter(operand -> Operand.isRegister(operand) && Operand.index(operand) != sink)
-        .flatMap(
-            operand ->
-                IntStream.range(
-                    Operand.index(operand), Operand.index(operand) + Operand.dwords(operand)));
+    return operands.filter(i -> Operand.index(half.operand(i)) != sink).flatMap(half::registers);
   }
 
   /** The largest count that a field can hold means that there is no wait. */
@@ -98,12 +92,11 @@ final class Step {
 
   private static void checkVgprs(Bound half, Allotment allotment) {
     for (int i = 0; i < half.info().operandCount(); i++) {
-      int operand = half.operand(i);
       boolean isAccumulator = half.isAccumulator(i);
       int first = Operand.FIRST_VGPR + (isAccumulator ? allotment.vgprs() : 0);
-      int last = Operand.index(operand) + Operand.dwords(operand) - 1 - first;
+      int last = half.registers(i).max().orElse(0) - first;
       int count = isAccumulator ? allotment.accumulators() : allotment.vgprs();
-      if (Operand.isRegister(operand) && last >= count) {
+      if (last >= count) {
         throw new DeviceFault(
             (isAccumulator
                     ? "it uses a%d, but the kernel descriptor allots %d accumulators"

@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.machine;
 
+import java.util.stream.IntStream;
+import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.emulator.isa.Bound;
@@ -85,7 +87,11 @@ final class Steps {
     } catch (DecodeException | DeviceFault problem) {
       return byMnemonic(position, noModes, problem);
     }
-    if (hasInterleavedBuffer && decoded.info().isIn(InstructionClass.BUFFER_MEMORY)) {
+    InstructionInfo info = decoded.info();
+    // Only the text says how many registers such an operand has.
+    if (IntStream.range(0, info.operandCount()).anyMatch(i -> info.has(i, InstructionInfo.SOME))) {
+      return byMnemonic(position, noModes, null);
+    } else if (hasInterleavedBuffer && info.isIn(InstructionClass.BUFFER_MEMORY)) {
       InstructionText text = isa.text(code, position);
       List<Bound> general =
           text == null ? List.of() : MeaningBinder.bind(isa.repertoire(), text, noModes);

@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.memory;
 
+import dev.wavesmith.emulator.texture.TextureUnit;
+import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.tools.Lanes;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.generated.nir.Space;
@@ -7,11 +9,13 @@ import dev.wavesmith.generated.nir.Space;
 /** Lanes that reach a dispatch's global memory and a workgroup's shared memory. */
 public abstract class MemoryLanes extends Lanes {
   private final GlobalMemory global;
+  private final TextureUnit textures;
   private final Region shared;
   private final int sharedAlignment;
 
   /** An access to shared memory must be aligned to its size, or to {@code sharedAlignment}. */
-  protected MemoryLanes(GlobalMemory global, Region shared, int sharedAlignment) {
+  protected MemoryLanes(Hardware hardware, GlobalMemory global, Region shared, int sharedAlignment) {
+    textures = new TextureUnit(hardware, global::load);
     this.global = global;
     this.shared = shared;
     this.sharedAlignment = sharedAlignment;
@@ -44,6 +48,11 @@ public abstract class MemoryLanes extends Lanes {
     } else {
       local(lane, space, address, accessBytes).store(address, bytes, value);
     }
+  }
+
+  @Override
+  public final long texels(String function, int part, long... dwords) {
+    return textures.call(function, part, dwords);
   }
 
   private Region local(int lane, int space, long address, int accessBytes) {

@@ -12,7 +12,7 @@ import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.Resource;
-import dev.wavesmith.emulator.job.Sampler;
+import dev.wavesmith.Sampler;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import java.nio.ByteBuffer;
 import java.util.List;

@@ -98,6 +98,9 @@ final class GeneratedJavaAgreesTest {
         .memory
         .stores()
         .forEach(store -> roots.addAll(List.of(store.guard(), store.address(), store.value())));
+    if (library.contract(signature).given().is(0)) {
+      return;
+    }
     Evaluator formulas = new Evaluator(roots);
     Evaluator filter = new Evaluator(List.of(counts));
 
@@ -160,13 +163,13 @@ final class GeneratedJavaAgreesTest {
     }
 
     private long operand(String name, long lane, int width) {
-      boolean isUniform =
-          signature.parameters().stream()
-              .anyMatch(
-                  p ->
-                      name.split("\\.", -1)[0].equals(p.name())
-                          && (p.isConstant() || p.place() == Place.UNIFORM));
-      return at(name, isUniform ? 0 : lane, width);
+      for (Signature.Parameter p : signature.parameters()) {
+        if (name.split("\\.", -1)[0].equals(p.name())
+            && (p.isConstant() || p.place() == Place.UNIFORM)) {
+          return p.members().isEmpty() ? at(name, 0, width) : at(name, 0, width) % p.members().size();
+        }
+      }
+      return at(name, lane, width);
     }
 
     RandomWave filled() {
@@ -190,6 +193,8 @@ final class GeneratedJavaAgreesTest {
       String name = unknown.name();
       if (spaces.contains(name)) {
         return at(name, argument, Byte.SIZE);
+      } else if (unknown.arguments().size() > 1) {
+        return at(name, argument, unknown.width());
       } else if (name.endsWith(" next_pc")) {
         return nextPc;
       }
@@ -217,6 +222,14 @@ final class GeneratedJavaAgreesTest {
     @Override
     public void store(int lane, int space, long address, int bytes, int accessBytes, long value) {
       seen.addAll(List.of((long) space, address, (long) bytes, value));
+    }
+
+    @Override
+    public long texels(String function, int part, long... dwords) {
+      return at(
+          Reading.texelFunction(function, part, dwords.length),
+          Evaluator.mixed(Arrays.stream(dwords)),
+          function.equals("texel_bytes") ? Integer.SIZE : Long.SIZE);
     }
 
     @Override

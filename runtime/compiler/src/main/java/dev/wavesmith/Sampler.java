@@ -1,4 +1,4 @@
-package dev.wavesmith.emulator.job;
+package dev.wavesmith;
 
 import org.jspecify.annotations.Nullable;
 
@@ -10,25 +10,28 @@ import org.jspecify.annotations.Nullable;
 public record Sampler(
     Filter magFilter,
     Filter minFilter,
+    Filter mipFilter,
     AddressMode addressU,
     AddressMode addressV,
     AddressMode addressW,
     BorderColor borderColor,
+    float lodBias,
     float minLod,
     float maxLod,
     boolean normalizedCoordinates,
-    @Nullable Compare compare)
-    implements Resource {
+    @Nullable Compare compare) {
 
-  /** Nearest texel, repeating, with normalized coordinates. */
+  /** Nearest texel of the first two levels, repeating, with normalized coordinates. */
   public static final Sampler DEFAULT =
       new Sampler(
+          Filter.NEAREST,
           Filter.NEAREST,
           Filter.NEAREST,
           AddressMode.REPEAT,
           AddressMode.REPEAT,
           AddressMode.REPEAT,
           BorderColor.FLOAT_TRANSPARENT_BLACK,
+          0,
           0,
           1,
           true,

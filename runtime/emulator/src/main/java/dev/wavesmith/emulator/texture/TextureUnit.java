@@ -1,0 +1,78 @@
+package dev.wavesmith.emulator.texture;
+
+import dev.wavesmith.core.machine.Hardware;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The primitives of the definition language that reach texels, from the bits of descriptors. */
+public final class TextureUnit {
+  /** Reads 1, 2 or 4 bytes of global memory. */
+  public interface Memory {
+    long load(long address, int bytes);
+  }
+
+  private static final int TEXEL_DWORDS = 4;
+  private static final int IMAGE_DWORDS = 8;
+  private static final int SAMPLER_DWORDS = 4;
+
+  private final Hardware hardware;
+  private final Memory memory;
+  private final Map<ByteBuffer, Texels> described = new HashMap<>();
+  private final Map<ByteBuffer, SamplerState> samplers = new HashMap<>();
+
+  public TextureUnit(Hardware hardware, Memory memory) {
+    this.hardware = hardware;
+    this.memory = memory;
+  }
+
+  /** The low 64 bits of a primitive's result, or the next; its operands are given dword by dword. */
+  public long call(String function, int part, long[] dwords) {
+    int descriptorDwords =
+        switch (function) {
+          case "filter_texels" -> IMAGE_DWORDS;
+          case "texel_bytes" -> dwords.length;
+          default -> dwords.length - TEXEL_DWORDS;
+        };
+    if (Arrays.stream(dwords, 0, descriptorDwords).allMatch(dword -> dword == 0)) {
+      return 0;
+    }
+    Texels texels = described.computeIfAbsent(bytes(dwords, 0, descriptorDwords), this::describe);
+    int[] rest = Arrays.stream(dwords).skip(descriptorDwords).mapToInt(dword -> (int) dword).toArray();
+    return switch (function) {
+      case "texel_address" -> texels.address(rest);
+      case "texel_bytes" -> texels.codec.bytes();
+      case "read_texel" -> half(texels.read(memory, texels.address(rest)), part);
+      case "encode_texel" -> half(texels.encode(rest), part);
+      case "filter_texels" -> half(filter((Surface) texels, dwords, rest), part);
+      default -> throw new IllegalArgumentException("the texture unit has no " + function);
+    };
+  }
+
+  private Texels describe(ByteBuffer descriptor) {
+    return descriptor.limit() == IMAGE_DWORDS * Integer.BYTES
+        ? new Surface(hardware, descriptor.array())
+        : new TexelBuffer(hardware, descriptor.array());
+  }
+
+  private int[] filter(Surface surface, long[] dwords, int[] rest) {
+    SamplerState sampler =
+        samplers.computeIfAbsent(
+            bytes(dwords, IMAGE_DWORDS, SAMPLER_DWORDS), bits -> new SamplerState(hardware, bits.array()));
+    return new Filter(memory, surface, sampler, Arrays.copyOfRange(rest, SAMPLER_DWORDS, rest.length)).result();
+  }
+
+  private static ByteBuffer bytes(long[] dwords, int first, int count) {
+    ByteBuffer bytes = ByteBuffer.allocate(count * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    for (int i = 0; i < count; i++) {
+      bytes.putInt(i * Integer.BYTES, (int) dwords[first + i]);
+    }
+    return bytes;
+  }
+
+  private static long half(int[] dwords, int part) {
+    return Integer.toUnsignedLong(dwords[2 * part]) | (long) dwords[2 * part + 1] << Integer.SIZE;
+  }
+}
