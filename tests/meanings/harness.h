@@ -95,3 +95,11 @@ void print_case(const char *kernel, double error, const char *text, void (*run)(
 #define FMA(a, b, c) __builtin_elementwise_fma(a, b, c)
 // A ballot keeps LLVM from turning a comparison into its opposite.
 #define COMPARE(test) VECTOR((u32)GPU(__builtin_amdgcn_ballot_w64(test) >> item % WAVE & 1, test))
+
+// Atomics
+#ifdef __GFX12__
+#define DEVICE_SCOPE 16
+#else
+#define DEVICE_SCOPE 0
+#endif
+#define FETCH(operation, place, value) __scoped_atomic_##operation(place, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)

@@ -94,12 +94,6 @@ SIZES(BUFFER_ACCESSES)
 SCALAR_BUFFER_LOAD(u32, i32) SCALAR_BUFFER_LOAD(u32x2, v2i32) SCALAR_BUFFER_LOAD(u32x4, v4i32)
 
 // Atomics
-#ifdef __GFX12__
-#define DEVICE_SCOPE 16
-#else
-#define DEVICE_SCOPE 0
-#endif
-#define FETCH(operation, place, value) __scoped_atomic_##operation(place, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
 #define ATOMIC(T, suffix, operation, name, value) \
   T name##_##T(T, u32x4, u32, u32, u32) __asm__("llvm.amdgcn.raw.buffer.atomic." #name "." #suffix); \
   VECTOR(GPU(name##_##T(value, BUFFER, item * SLOT_BYTES, 0, DEVICE_SCOPE), INSIDE(T, FETCH(operation, (T *)SLOT, value)))) \

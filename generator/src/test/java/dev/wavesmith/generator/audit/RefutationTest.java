@@ -39,6 +39,8 @@ final class RefutationTest {
             .edit("rule aligned_read_", "bits % alignment == 0", "bits % (alignment / 2) == 0")
             .edit("lower buffer_${how}_by_retrying", "again = ine(seen, old)", "again = false")
             .edit("lower divide_float", "frcp(b))", "fmul(frcp(b), 1.002))")
+            .edit("rule fetch_any_level", "join(x, y, level)", "join(x, y)")
+            .edit("rule gather${o}", "zext<i4>(1) << component", "1")
             .edit("rule barrier:", " trusted ", " // ")
             .edit(
                 "fact sum_bound", "bounded_sum(at_most(a), at_most(b))", "at_most(a) + at_most(b)")
@@ -145,6 +147,8 @@ final class RefutationTest {
     "clusters_of_any_lanes, the same lanes are on afterwards",
     "shared_swap_if_32, shared_space ends up the same",
     "buffer_by_imul_by_retrying, global_space ends up the same",
+    "fetch_any_level, the result equals the source",
+    "gather, the result equals the source",
     "aligned_read_64, each access is aligned",
     "divide_float, the error is within its bound",
     "sum_bound, the fact holds of the source",

@@ -1,5 +1,8 @@
 package dev.wavesmith.backend;
 
+import java.util.Collections;
+import dev.wavesmith.ImageInfo.Dimension;
+import dev.wavesmith.ImageInfo;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
@@ -29,17 +32,9 @@ class SampleCountTest {
 
   private static Image image(boolean arrayed, int levels, int samples) {
     return new Image(
-        new Memory(1 << 14),
-        "R8G8B8A8_UNORM",
-        Image.Dimension.DIM_2D,
-        arrayed,
-        8,
-        8,
-        1,
-        arrayed ? 2 : 1,
-        levels,
-        0,
-        samples);
+        new ImageInfo("R8G8B8A8_UNORM", Dimension.DIM_2D, arrayed, 8, 8, 1, arrayed ? 2 : 1, levels, samples),
+        Collections.nCopies(levels, new Memory(0)),
+        0);
   }
 
   private static void assertCounts(Resource image, int expected) {

@@ -46,7 +46,7 @@ class TestCommandTest {
     String name = script.getFileName().toString();
     boolean hasImages =
         Targets.load(target.target(), target.waveSize()).hardware().features().contains("images");
-    if (Cases.UNSUPPORTED.contains(name) || (!hasImages && Cases.WITH_IMAGES.contains(name))) {
+    if (Cases.UNSUPPORTED.contains(name) || (!hasImages && Cases.needsImages(name))) {
       assertThat(run.out()).startsWith("UNSUPPORTED " + script + ": ");
       assertThat(run.status()).isEqualTo(1);
     } else {

@@ -17,15 +17,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds the AmberScript runner, and the answers in our scripts, against another Vulkan device. */
 @Tag("conformance")
 class AmberOnLavapipeTest {
-  static Stream<Path> scriptsWithoutImages() {
+  static Stream<Path> scripts() {
     return Environment.files(Environment.root().resolve("tests"), ".amber").stream()
-        // Lavapipe cannot round toward zero.
-        .filter(path -> !path.endsWith("float-modes.amber"))
-        .filter(path -> !path.getFileName().toString().matches("image-.*|opencl-.*"));
+        .filter(path -> !Cases.BEYOND_LAVAPIPE.contains(path.getFileName().toString()));
   }
 
   @ParameterizedTest
-  @MethodSource("scriptsWithoutImages")
+  @MethodSource("scripts")
   void passes(Path script) throws IOException {
     LavapipeDevice device = new LavapipeDevice();
     AmberRunner runner =

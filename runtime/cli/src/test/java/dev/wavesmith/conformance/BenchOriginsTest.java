@@ -23,7 +23,7 @@ class BenchOriginsTest {
   void everyInstructionHasAnOriginAndExplainingChangesNoByte() throws IOException {
     for (ShaderCompiler target : Devices.targets()) {
       ShaderCompiler compiler = target.withChecks(false);
-      for (Path module : BenchSet.modules()) {
+      for (Path module : BenchSet.modulesFor(target.target())) {
         byte[] spirv = Files.readAllBytes(module);
         Explanation explanation = compiler.explain(spirv);
         assertWithMessage("%s", module)

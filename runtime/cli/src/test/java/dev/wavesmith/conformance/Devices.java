@@ -49,8 +49,12 @@ public final class Devices {
   }
 
   /** All but the compute-only processors, gfx942 and its successors. */
+  public static boolean hasImages(String processor) {
+    return !processor.matches("gfx9[45].");
+  }
+
   public static List<ShaderCompiler> targetsWithImages() {
-    return TARGETS.stream().filter(target -> !target.target().matches("gfx9[45].")).toList();
+    return TARGETS.stream().filter(target -> hasImages(target.target())).toList();
   }
 
   /** The first target. */

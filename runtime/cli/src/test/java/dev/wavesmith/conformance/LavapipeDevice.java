@@ -6,7 +6,7 @@ import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.Shader;
 import org.lwjgl.system.MemoryStack;
 
-/** Runs jobs with buffers on lavapipe, as a reference that shares nothing with Wavesmith. */
+/** Runs jobs on lavapipe, as a reference that shares nothing with Wavesmith. */
 public final class LavapipeDevice implements ComputeDevice {
 
   public int subgroupSize() {

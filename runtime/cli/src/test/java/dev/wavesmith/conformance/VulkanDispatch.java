@@ -83,15 +83,14 @@ import org.lwjgl.vulkan.VkWriteDescriptorSet;
 /** The Vulkan objects of one job, which live until it is closed. */
 final class VulkanDispatch implements AutoCloseable {
   private static final int PUSH_CONSTANT_BYTES = 256;
-  private static final int MAX_DESCRIPTORS = 1024;
 
   private record Allocation(long buffer, long address, ByteBuffer mapped) {}
 
-  private interface Creator {
+  interface Creator {
     int create(LongBuffer handle);
   }
 
-  private interface Destroyer {
+  interface Destroyer {
     void destroy(VkDevice device, long handle, VkAllocationCallbacks allocator);
   }
 
@@ -99,6 +98,7 @@ final class VulkanDispatch implements AutoCloseable {
   private final VkQueue queue;
   private final MemoryStack stack;
   private final ComputeJob job;
+  private final VulkanImages images;
   private final Map<Memory, Allocation> allocations = new HashMap<>();
   private final Deque<Runnable> releases = new ArrayDeque<>();
 
@@ -107,10 +107,11 @@ final class VulkanDispatch implements AutoCloseable {
     this.queue = lavapipe.queue;
     this.stack = stack;
     this.job = job;
+    images = new VulkanImages(this, device, stack);
   }
 
   void run() {
-    job.memories().forEach(memory -> allocations.put(memory, allocate(memory)));
+    job.memories().stream().filter(memory -> memory.size() > 0).forEach(memory -> allocations.put(memory, allocate(memory)));
     int setCount = 1 + job.bindings().stream().mapToInt(Binding::set).max().orElse(0);
     LongBuffer setLayouts =
         stack.longs(IntStream.range(0, setCount).mapToLong(this::setLayout).toArray());
@@ -119,9 +120,11 @@ final class VulkanDispatch implements AutoCloseable {
 
     VkCommandBuffer commands = commandBuffer();
     check(vkBeginCommandBuffer(commands, VkCommandBufferBeginInfo.calloc(stack).sType$Default()));
+    LongBuffer sets = descriptorSets(setLayouts);
+    images.upload(commands);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline(layout));
     vkCmdBindDescriptorSets(
-        commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, descriptorSets(setLayouts), null);
+        commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, sets, null);
     vkCmdPushConstants(
         commands,
         layout,
@@ -129,6 +132,7 @@ final class VulkanDispatch implements AutoCloseable {
         0,
         stack.calloc(PUSH_CONSTANT_BYTES).put(0, pushed));
     vkCmdDispatch(commands, job.groupsX(), job.groupsY(), job.groupsZ());
+    images.download(commands);
     check(vkEndCommandBuffer(commands));
 
     check(
@@ -140,7 +144,7 @@ final class VulkanDispatch implements AutoCloseable {
     allocations.forEach((memory, allocation) -> allocation.mapped().get(0, memory.bytes()));
   }
 
-  private long own(Creator creator, Destroyer destroyer) {
+  long own(Creator creator, Destroyer destroyer) {
     LongBuffer result = stack.mallocLong(1);
     check(creator.create(result));
     long handle = result.get(0);
@@ -156,6 +160,10 @@ final class VulkanDispatch implements AutoCloseable {
             .usage(
                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
                     | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT
+                    | VK10.VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT
+                    | VK10.VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT
+                    | VK10.VK_BUFFER_USAGE_TRANSFER_SRC_BIT
+                    | VK10.VK_BUFFER_USAGE_TRANSFER_DST_BIT
                     | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
     long buffer =
         own(handle -> vkCreateBuffer(device, bufferInfo, null, handle), VK10::vkDestroyBuffer);
@@ -183,11 +191,7 @@ final class VulkanDispatch implements AutoCloseable {
   }
 
   private static int descriptorType(Binding binding) {
-    return switch (binding.type()) {
-      case STORAGE_BUFFER -> VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-      case UNIFORM_BUFFER -> VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-      default -> throw new UnsupportedFeatureException(binding.type() + " on lavapipe");
-    };
+    return VulkanImages.constant("VK_DESCRIPTOR_TYPE_" + binding.type());
   }
 
   private long setLayout(int set) {
@@ -225,14 +229,13 @@ final class VulkanDispatch implements AutoCloseable {
   }
 
   private LongBuffer descriptorSets(LongBuffer setLayouts) {
-    VkDescriptorPoolSize.Buffer sizes = VkDescriptorPoolSize.calloc(2, stack);
-    sizes.get(0).set(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_DESCRIPTORS);
-    sizes.get(1).set(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, MAX_DESCRIPTORS);
+    VkDescriptorPoolSize.Buffer sizes = VkDescriptorPoolSize.calloc(job.bindings().size(), stack);
+    job.bindings().forEach(binding -> sizes.get().set(descriptorType(binding), binding.elements().size()));
     VkDescriptorPoolCreateInfo poolInfo =
         VkDescriptorPoolCreateInfo.calloc(stack)
             .sType$Default()
             .maxSets(setLayouts.remaining())
-            .pPoolSizes(sizes);
+            .pPoolSizes(sizes.flip());
     long pool =
         own(
             handle -> vkCreateDescriptorPool(device, poolInfo, null, handle),
@@ -247,29 +250,37 @@ final class VulkanDispatch implements AutoCloseable {
                 .pSetLayouts(setLayouts),
             sets));
     for (Binding binding : job.bindings()) {
-      VkDescriptorBufferInfo.Buffer ranges =
-          VkDescriptorBufferInfo.calloc(binding.elements().size(), stack);
-      for (Resource element : binding.elements()) {
-        if (element instanceof Resource.Buffer buffer) {
-          ranges
-              .get()
-              .set(allocations.get(buffer.memory()).buffer(), buffer.offset(), buffer.range());
-        } else {
-          ranges.get().set(VK_NULL_HANDLE, 0, VK_WHOLE_SIZE);
-        }
-      }
-      vkUpdateDescriptorSets(
-          device,
+      VkWriteDescriptorSet.Buffer write =
           VkWriteDescriptorSet.calloc(1, stack)
               .sType$Default()
               .dstSet(sets.get(binding.set()))
               .dstBinding(binding.binding())
               .descriptorType(descriptorType(binding))
-              .descriptorCount(binding.elements().size())
-              .pBufferInfo(ranges.flip()),
-          null);
+              .descriptorCount(binding.elements().size());
+      switch (binding.type()) {
+        case STORAGE_BUFFER, UNIFORM_BUFFER -> write.pBufferInfo(ranges(binding));
+        case STORAGE_TEXEL_BUFFER, UNIFORM_TEXEL_BUFFER -> write.pTexelBufferView(images.bufferViews(binding));
+        default -> write.pImageInfo(images.views(binding));
+      }
+      vkUpdateDescriptorSets(device, write, null);
     }
     return sets;
+  }
+
+  private VkDescriptorBufferInfo.Buffer ranges(Binding binding) {
+    VkDescriptorBufferInfo.Buffer ranges = VkDescriptorBufferInfo.calloc(binding.elements().size(), stack);
+    for (Resource element : binding.elements()) {
+      if (element instanceof Resource.Buffer buffer) {
+        ranges.get().set(bufferOf(buffer.memory()), buffer.offset(), buffer.range());
+      } else {
+        ranges.get().set(VK_NULL_HANDLE, 0, VK_WHOLE_SIZE);
+      }
+    }
+    return ranges.flip();
+  }
+
+  long bufferOf(Memory memory) {
+    return allocations.get(memory).buffer();
   }
 
   private long pipeline(long layout) {

@@ -95,8 +95,8 @@ class ReaderRefusalTest {
         Modules.module("", "%x = OpSelect %BoolPtr %c %flag %flag", ""), "variable pointer");
     assertUnsupported(
         Reading.glsl(
-            "layout(binding = 0, r32f) uniform image1D i; void main() { imageStore(i, 0, vec4(1)); }"),
-        "OpImageWrite");
+            "layout(binding = 0, r32f) uniform image2DRect i; void main() { imageStore(i, ivec2(0), vec4(1)); }"),
+        "ImageRect");
   }
 
   @ParameterizedTest

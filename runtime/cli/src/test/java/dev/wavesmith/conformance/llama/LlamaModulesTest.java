@@ -29,7 +29,7 @@ class LlamaModulesTest {
   @TestFactory
   Stream<DynamicTest> emulatorAgreesWithReferences() {
     Catalog catalog = new Catalog();
-    return BenchSet.modules().stream()
+    return BenchSet.withoutImages().stream()
         .flatMap(
             module -> {
               List<Workload> workloads = catalog.workloads(BenchSet.name(module));

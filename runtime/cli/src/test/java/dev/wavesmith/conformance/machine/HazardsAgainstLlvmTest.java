@@ -59,7 +59,7 @@ class HazardsAgainstLlvmTest {
     failures.clear();
     InstructionSet isa = InstructionSet.of(compiler.target(), compiler.waveSize());
     List<List<Line>> ours = new ArrayList<>();
-    for (Path module : BenchSet.modules()) {
+    for (Path module : BenchSet.withoutImages()) {
       ours.add(compile(compiler, isa, module));
     }
     for (List<Line> kernel : ours) {

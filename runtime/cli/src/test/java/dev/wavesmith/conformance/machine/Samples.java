@@ -1,5 +1,6 @@
 package dev.wavesmith.conformance.machine;
 
+import java.util.stream.IntStream;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.conformance.Devices;
@@ -58,8 +59,14 @@ final class Samples {
   static List<Sample> of(InstructionSet isa) {
     Samples samples = new Samples(isa);
     return isa.toolbox().forms().stream()
+        .filter(form -> hasFixedSizes(isa.hardware().instructions().get(form.opcode())))
         .flatMap(form -> Stream.generate(() -> samples.named(form)).limit(PER_FORM))
         .toList();
+  }
+
+  /** The operands of the others depend on each other, so compiled shaders stand in for samples. */
+  private static boolean hasFixedSizes(InstructionInfo info) {
+    return IntStream.range(0, info.operandCount()).noneMatch(i -> info.has(i, InstructionInfo.SOME));
   }
 
   /** Not every value of an immediate has a name. The last try stays, whatever is wrong with it. */

@@ -32,9 +32,6 @@ class EveryInstructionRunsTest {
   private static final int HEADER_WORDS = 5;
   private static final int LAST_NUMBER = 0xffff;
 
-  /** The tests of images answer for these. */
-  private static final String OF_IMAGES = "Op(Type)?(Image.*|Sampler|SampledImage)";
-
   private final Set<String> run = new HashSet<>();
 
   @Test
@@ -65,7 +62,7 @@ class EveryInstructionRunsTest {
   }
 
   private boolean isUntested(String name) {
-    return name != null && !run.contains(name) && !name.matches(OF_IMAGES);
+    return name != null && !run.contains(name);
   }
 
   private void noteIfItPasses(Path script) throws IOException {

@@ -74,13 +74,15 @@ final class AtomicReader extends ReaderPart {
           case Op.OpAtomicISub -> b.ineg(values.at(operand(3, type)));
           default -> values.at(operand(3, type));
         };
+    if (pointer.texel == null) {
+      storage.requireWritable(pointer);
+    }
     if (how == Combine.BY_FADD && floatModes.roundsTowardZero(type.width)) {
       return addTowardZero(pointer, value);
     }
     if (pointer.texel != null) {
       return texels.update(pointer.texel, value, how);
     }
-    storage.requireWritable(pointer);
     return switch (pointer.variable.memory) {
       case BUFFER ->
           b.atomicBuffer(storage.descriptor(pointer), storage.offset(pointer, 0), value, how);
@@ -90,7 +92,6 @@ final class AtomicReader extends ReaderPart {
   }
 
   private int addTowardZero(Pointer pointer, int value) {
-    storage.requireWritable(pointer);
     return switch (pointer.variable.memory) {
       case BUFFER ->
           b.bufferSumTowardZero(storage.descriptor(pointer), storage.offset(pointer, 0), value);

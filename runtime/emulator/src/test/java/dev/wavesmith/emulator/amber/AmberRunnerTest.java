@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.amber;
 
+import java.util.Collections;
+import dev.wavesmith.ImageInfo;
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +12,7 @@ import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Resource;
-import dev.wavesmith.emulator.job.Sampler;
+import dev.wavesmith.Sampler;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -198,16 +200,8 @@ class AmberRunnerTest {
     assertThat(combined.image())
         .isEqualTo(
             new Image(
-                job.memories().get(0),
-                "R16G16_SFLOAT",
-                Image.Dimension.DIM_3D,
-                false,
-                4,
-                3,
-                2,
-                1,
-                3,
-                1,
+                new ImageInfo("R16G16_SFLOAT", ImageInfo.Dimension.DIM_3D, false, 4, 3, 2, 1, 3, 1),
+                Collections.nCopies(3, job.memories().get(0)),
                 1));
     assertThat(combined.sampler().minFilter()).isEqualTo(Sampler.Filter.LINEAR);
     assertThat(combined.sampler().compare()).isEqualTo(Sampler.Compare.LESS);

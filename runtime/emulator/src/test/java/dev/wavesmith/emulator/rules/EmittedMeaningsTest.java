@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.rules;
 
+import dev.wavesmith.emulator.isa.InstructionSet;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
@@ -41,9 +42,15 @@ class EmittedMeaningsTest {
     for (String source : KnownAnswers.SOURCES) {
       KnownAnswers answers = new KnownAnswers(ROOT.resolve("tests/meanings"), source, folder);
       for (Target target : targets) {
+        boolean needsImages = source.equals(KnownAnswers.IMAGES);
+        if (needsImages && !target.features().contains("images")) {
+          continue;
+        }
+        byte[] more =
+            needsImages ? KnownTexels.of(InstructionSet.of(target.processor(), target.waveSize()).hardware()) : new byte[0];
         Map<String, KnownAnswers.Case> cases = answers.cases(target.waveSize());
         for (Kernel kernel : new CodeObjectFile(answers.codeObject(target)).kernels()) {
-          check(target, kernel, cases.get(kernel.name()));
+          check(target, kernel, cases.get(kernel.name()), more);
         }
       }
     }
@@ -67,9 +74,9 @@ class EmittedMeaningsTest {
         .isEqualTo(trusted);
   }
 
-  private void check(Target target, Kernel kernel, KnownAnswers.Case expected) {
+  private void check(Target target, Kernel kernel, KnownAnswers.Case expected, byte[] more) {
     try {
-      expected.check(kernel);
+      expected.check(kernel, more);
       for (int at = 0; at < kernel.code().length; at = kernel.isa().text(kernel.code(), at).end()) {
         noteInstruction(kernel, at);
       }

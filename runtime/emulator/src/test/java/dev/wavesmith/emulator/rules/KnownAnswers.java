@@ -21,17 +21,20 @@ import java.util.Map;
 
 /** Builds a file of {@code tests/meanings} with clang, for the host and for GPUs. */
 final class KnownAnswers {
-  static final List<String> SOURCES = List.of("integers", "floats", "lanes", "branches", "memory");
+  static final String IMAGES = "images";
+  static final List<String> SOURCES = List.of("integers", "floats", "lanes", "branches", "memory", IMAGES);
   private static final Map<String, String> OPTIONS =
       Map.of("lanes", " -ffinite-math-only", "branches", " -mllvm -amdgpu-s-branch-bits=7");
   private static final Grid ITEMS = new Grid(64, 1, 1);
 
   /** A kernel's arguments, and the memory that it must leave, in hexadecimal. */
   record Case(String text, double error, String operands, String start, String end) {
-    void check(Kernel kernel) {
+    /** {@code more} follows the operands. */
+    void check(Kernel kernel, byte[] more) {
       HexFormat hex = HexFormat.of();
       byte[] memory = hex.parseHex(start);
-      KernelArgument rows = KernelArgument.buffer(hex.parseHex(operands));
+      KernelArgument rows =
+          KernelArgument.buffer(ByteBuffer.allocate(operands.length() / 2 + more.length).put(hex.parseHex(operands)).put(more).array());
       Launch.of(ITEMS, ITEMS).run(kernel, List.of(rows, KernelArgument.buffer(memory)));
       LongBuffer found = words(memory);
       LongBuffer expected = words(hex.parseHex(end));

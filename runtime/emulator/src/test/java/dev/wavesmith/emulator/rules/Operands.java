@@ -23,6 +23,10 @@ final class Operands {
   enum Use {
     DATA,
     DESCRIPTOR,
+    TEXEL_BUFFER,
+    SAMPLER,
+    /** The first coordinate of a texel, which no two invocations share. */
+    OWN_TEXEL,
     /** Part of the place of an access, which must lie in its memory. */
     ADDRESS
   }
@@ -123,7 +127,7 @@ final class Operands {
       } else if (operand instanceof Pattern.Leaf leaf) {
         Numbers numbers =
             parameter.isFloat()
-                ? isInexact ? Numbers.TAME_FLOATS : Numbers.FLOATS
+                ? isInexact || op.name().contains("_texture") ? Numbers.TAME_FLOATS : Numbers.FLOATS
                 : combinesFloats ? Numbers.EXACT_FLOATS : Numbers.INTEGERS;
         Operand chosen = byName.get(leaf.name());
         if (chosen == null || leaf.name().equals(Pattern.IGNORED)) {
@@ -142,10 +146,16 @@ final class Operands {
     return op.kind() != Signature.Kind.INTRINSIC
         ? outer
         : switch (parameter.name()) {
-          case "descriptor", "base" -> Use.DESCRIPTOR;
+          case "descriptor", "base" -> op.name().endsWith("_texel_buffer") ? Use.TEXEL_BUFFER : Use.DESCRIPTOR;
+          case "state" -> Use.SAMPLER;
+          case "x" -> reachesOneTexel(op) ? Use.OWN_TEXEL : Use.DATA;
           case "offset", "address" -> Use.ADDRESS;
           default -> Use.DATA;
         };
+  }
+
+  private static boolean reachesOneTexel(Signature op) {
+    return op.name().matches(".*_(image|texel_buffer)|fetch_texture");
   }
 
   private static int alignment(Signature access) {
@@ -170,7 +180,8 @@ final class Operands {
               : numbers.draw(random, width);
       return new Operand(use, numbers, true, true, bits);
     }
-    boolean isPlain = use == Use.DATA && leaf.width() <= Long.SIZE;
+    boolean isCoordinate = reachesOneTexel(op) && parameter.name().matches("y|z|sample|level");
+    boolean isPlain = use == Use.DATA && leaf.width() <= Long.SIZE && !isCoordinate;
     if (isPlain && leaf.place() != Place.VGPR && random.nextInt(8) == 0) {
       return new Operand(use, numbers, true, true, numbers.draw(random, width));
     }
@@ -179,7 +190,9 @@ final class Operands {
             || leaf.place() == Place.SGPR
             || (leaf.place() != Place.VGPR && (allUniform || (isPlain && random.nextInt(5) == 0)));
     long mask = Bits.ones(width);
-    if (parameter.name().equals("from")) {
+    if (isCoordinate) {
+      mask = 1;
+    } else if (parameter.name().equals("from")) {
       // A lane of either wave size.
       mask = (32L << random.nextInt(2)) - 1;
     } else if (use == Use.ADDRESS) {

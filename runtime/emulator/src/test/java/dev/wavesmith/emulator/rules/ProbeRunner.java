@@ -28,8 +28,8 @@ import java.util.SplittableRandom;
  * Runs a probe's code on the strict emulator and its text on the interpreter, and compares.
  *
  * <p>Binding 0 has columns of inputs and 1 the results, with a row for each invocation. Binding 2
- * is random data, whose address is also a push constant; 3 is an image, and 4 an array of the first
- * and third buffers.
+ * is random data, whose address is also a push constant; 3 is an image and 5 a texel buffer of that data, 4 an array of the first
+ * and third buffers, and 6 a sampler.
  */
 final class ProbeRunner {
   static final int ROW_BYTES = 16;
@@ -105,6 +105,9 @@ final class ProbeRunner {
           at, (view.getLong(at) & ~Bits.ones(width)) | column.numbers().draw(random, width));
     }
     Memory data = junk(random, ROWS * DATA_ROW_BYTES);
+    if (ProbeImages.reachesTexels(probe)) {
+      ProbeImages.tame(data);
+    }
     Memory pushed = junk(random, PUSH_BYTES);
     pushed.view().putInt(ZERO_AT, 0);
     return new ComputeJob(
@@ -114,33 +117,17 @@ final class ProbeRunner {
             Binding.storage(0, inputs),
             Binding.storage(1, new Memory(COLUMN_BYTES)),
             Binding.storage(2, data),
-            new Binding(0, 3, DescriptorType.STORAGE_IMAGE, List.of(image(random))),
+            new Binding(0, 3, DescriptorType.STORAGE_IMAGE, List.of(ProbeImages.image(probe, data, random))),
             new Binding(
                 0,
                 4,
                 DescriptorType.STORAGE_BUFFER,
-                List.of(new Resource.Buffer(inputs), new Resource.Buffer(data)))),
+                List.of(new Resource.Buffer(inputs), new Resource.Buffer(data))),
+            new Binding(0, 5, DescriptorType.STORAGE_TEXEL_BUFFER, List.of(new Resource.TexelBuffer(data, ProbeImages.format(probe), ROWS - 9))),
+            new Binding(0, 6, DescriptorType.SAMPLER, List.of(new Resource.Sampling(ProbeImages.SAMPLER)))),
         ROWS / kernel.isa().hardware().waveSize(),
         1,
         1);
-  }
-
-  private static Resource image(SplittableRandom random) {
-    int kind = random.nextInt(5);
-    return kind == 0
-        ? new Resource.Null()
-        : new Image(
-            new Memory(0),
-            "R8_UINT",
-            Image.Dimension.DIM_2D,
-            true,
-            random.nextInt(16, 100),
-            random.nextInt(16, 100),
-            1,
-            random.nextInt(1, 20),
-            kind <= 2 ? 1 : 4,
-            kind <= 2 ? 0 : random.nextInt(3),
-            kind <= 2 ? 2 << kind : 1);
   }
 
   private static Memory junk(SplittableRandom random, int bytes) {

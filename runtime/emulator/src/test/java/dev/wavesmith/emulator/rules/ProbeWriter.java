@@ -130,7 +130,8 @@ final class ProbeWriter {
         resource 0 set 0 binding 0 storage_buffer
         resource 1 set 0 binding 1 storage_buffer
         resource 2 set 0 binding 2 storage_buffer
-        resource 3 set 0 binding 3 image
+        resource 3 set 0 binding 5 texel_buffer
+        %s
         variable 0 bytes 4096
         table %s
         """
@@ -138,6 +139,7 @@ final class ProbeWriter {
             invocations,
             ProbeRunner.PUSH_BYTES,
             waveSize * DATA_ROW_BYTES,
+            body.indexOf("resource<256>") < 0 ? "" : "resource 4 set 0 binding 3 image\nresource 5 set 0 binding 6 sampler",
             HexFormat.of().formatHex(table));
   }
 
@@ -262,8 +264,12 @@ final class ProbeWriter {
     String row = operand.isUniform() ? "%group" : "%id";
     if (operand.use() == Use.DESCRIPTOR) {
       return width == 256
-          ? let("resource<256>(variable: 3, 0, part: 0)")
+          ? let("resource<256>(variable: 4, 0, part: 0)")
           : width == 64 ? dataAddress() : "%data";
+    } else if (operand.use() == Use.TEXEL_BUFFER || operand.use() == Use.SAMPLER) {
+      return let("resource<128>(variable: %d, 0, part: 0)".formatted(operand.use() == Use.SAMPLER ? 5 : 3));
+    } else if (operand.use() == Use.OWN_TEXEL) {
+      return "%id";
     } else if (operand.use() == Use.ADDRESS) {
       return address(row, operand.bits());
     }
