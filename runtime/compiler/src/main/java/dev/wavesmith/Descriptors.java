@@ -9,8 +9,8 @@ import java.util.Locale;
 /**
  * Builds the descriptors that a processor's shaders take among their arguments. It is immutable.
  *
- * <p>What the processor lacks throws {@link UnsupportedFeatureException}, and a number that its field
- * cannot hold {@link IllegalArgumentException}. A null descriptor is all zeros.
+ * <p>What the processor lacks throws {@link UnsupportedFeatureException}, and a number that its
+ * field cannot hold {@link IllegalArgumentException}. A null descriptor is all zeros.
  */
 public final class Descriptors {
   private static final String VALUES = "descriptor_values";
@@ -40,8 +40,8 @@ public final class Descriptors {
   }
 
   /**
-   * For the emulator, which also has multisampled images in the linear layout, with the samples of a
-   * texel side by side. No GPU does.
+   * For the emulator, which also has multisampled images in the linear layout, with the samples of
+   * a texel side by side. No GPU does.
    */
   public static Descriptors emulated(Hardware hardware) {
     return new Descriptors(hardware, true);
@@ -103,7 +103,8 @@ public final class Descriptors {
     ImageLayout texels = layout(image);
     int shift = hardware.entry(VALUES, "image_base_shift");
     if ((address & Bits.ones(shift)) != 0) {
-      throw new IllegalArgumentException("an image's address must be a multiple of " + (1 << shift));
+      throw new IllegalArgumentException(
+          "an image's address must be a multiple of " + (1 << shift));
     } else if (!isWithin(view.firstLevel(), view.levels(), image.levels())
         || !isWithin(view.firstLayer(), view.layers(), image.layers())) {
       throw new IllegalArgumentException("the view is empty, or reaches outside the image");
@@ -116,7 +117,8 @@ public final class Descriptors {
     layout.set(descriptor, "base", address >>> shift);
     layout.set(descriptor, "width", image.width() - 1L);
     layout.set(descriptor, "height", image.height() - 1L);
-    layout.set(descriptor, "depth", Math.max(image.depth(), view.firstLayer() + view.layers()) - 1L);
+    layout.set(
+        descriptor, "depth", Math.max(image.depth(), view.firstLayer() + view.layers()) - 1L);
     layout.set(descriptor, "base_array", view.firstLayer());
     // A multisampled image has one level, so these fields are free to count its samples.
     int samples = Integer.numberOfTrailingZeros(image.samples());
@@ -128,7 +130,8 @@ public final class Descriptors {
     }
     if (layout.has("pitch")) {
       long row = texels.rowBytes(0);
-      long pitch = image.levels() > 1 ? texels.sliceBytes() / row : row / texel.bytes() / image.samples();
+      long pitch =
+          image.levels() > 1 ? texels.sliceBytes() / row : row / texel.bytes() / image.samples();
       layout.set(descriptor, "pitch", pitch - 1);
     }
     return descriptor;
@@ -163,7 +166,8 @@ public final class Descriptors {
   }
 
   /** A level beyond its field's range is beyond every image's too, so the nearest one will do. */
-  private void setLevel(Layout layout, byte[] descriptor, String field, float level, boolean isSigned) {
+  private void setLevel(
+      Layout layout, byte[] descriptor, String field, float level, boolean isSigned) {
     long steps = (long) Math.scalb(level, hardware.entry(VALUES, "lod_fraction_bits"));
     long ones = Bits.ones(layout.field(field).width());
     long most = isSigned ? ones >> 1 : ones;

@@ -33,14 +33,17 @@ public record ImageInfo(
         Math.min(Math.min(width, height), Math.min(depth, Math.min(layers, levels))) > 0,
         "each size must be at least 1");
     require(height == 1 || dimension != Dimension.DIM_1D, "a 1D image has no height");
-    require(dimension == Dimension.DIM_3D ? !arrayed : depth == 1, "only a 3D image has a depth, and it has no layers");
+    require(
+        dimension == Dimension.DIM_3D ? !arrayed : depth == 1,
+        "only a 3D image has a depth, and it has no layers");
     require(!isCube || (width == height && layers % 6 == 0), "a cube has six square faces");
     require(arrayed || layers == (isCube ? 6 : 1), "only an array has several layers");
     require(
         levels <= Integer.SIZE - Integer.numberOfLeadingZeros(width | height | depth),
         "the image is too small for its levels");
     require(
-        Integer.bitCount(samples) == 1 && (samples == 1 || (dimension == Dimension.DIM_2D && levels == 1)),
+        Integer.bitCount(samples) == 1
+            && (samples == 1 || (dimension == Dimension.DIM_2D && levels == 1)),
         "the samples are a power of two, and only a 2D image of one level has several");
   }
 

@@ -26,7 +26,8 @@ public final class ImageLayout {
       long used = halved(image.width(), sharesWidth ? 0 : level) * texelBytes;
       rowBytes[level] = roundedUp(used, hardware.entry(TABLE, "row_bytes"));
       levelStarts[level] = end;
-      end += roundedUp(used, hardware.entry(TABLE, "level_row_bytes")) * halved(image.height(), level);
+      end +=
+          roundedUp(used, hardware.entry(TABLE, "level_row_bytes")) * halved(image.height(), level);
     }
     sliceBytes = end;
   }

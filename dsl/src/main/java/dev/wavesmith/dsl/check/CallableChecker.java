@@ -136,7 +136,8 @@ final class CallableChecker {
     require(
         item,
         instance.results().stream().noneMatch(result -> result.place() == Place.SOME)
-            || inputs.stream().anyMatch(input -> input.isConstant() && input.name().equals(CHANNELS)),
+            || inputs.stream()
+                .anyMatch(input -> input.isConstant() && input.name().equals(CHANNELS)),
         "nothing says how many registers this result has",
         "add the immediate '" + CHANNELS + "', with a bit for each");
   }

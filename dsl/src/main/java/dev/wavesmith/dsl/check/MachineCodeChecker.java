@@ -1,6 +1,5 @@
 package dev.wavesmith.dsl.check;
 
-import java.util.stream.Stream;
 import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Consequence;
@@ -17,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Checks code that emits machine instructions. A register has no finer type than its dwords: the
@@ -166,7 +166,8 @@ final class MachineCodeChecker extends CodeChecker {
       List<Code> parts =
           call.arguments().stream()
               .map(argument -> code(argument.value(), 32))
-              .flatMap(part -> part instanceof Code.Tuple run ? run.parts().stream() : Stream.of(part))
+              .flatMap(
+                  part -> part instanceof Code.Tuple run ? run.parts().stream() : Stream.of(part))
               .toList();
       if (parts.isEmpty()
           || parts.stream()

@@ -151,7 +151,10 @@ public final class PatternRows {
     }
     for (int i = 0; i < node.operands().size(); i++) {
       operand(
-          node.operands().get(i), variable(value, i), tested, node.op().parameters().get(i).isConstant());
+          node.operands().get(i),
+          variable(value, i),
+          tested,
+          node.op().parameters().get(i).isConstant());
     }
   }
 

@@ -23,7 +23,9 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The level that gradients choose on a cube, against how far a small step moves across the face. */
+/**
+ * The level that gradients choose on a cube, against how far a small step moves across the face.
+ */
 class CubeGradientTest {
   private static final int SIZE = 64;
   private static final int LEVELS = 7;
@@ -49,18 +51,26 @@ class CubeGradientTest {
             new Binding(0, 1, DescriptorType.COMBINED_IMAGE_SAMPLER, List.of(levelNumbers())),
             Binding.storage(2, rows));
 
-    new EmulatedDevice(Compiled.COMPILER).run(new ComputeJob(new Shader(shader.spirv()), PushConstants.NONE, bindings, 1, 1, 1));
+    new EmulatedDevice(Compiled.COMPILER)
+        .run(new ComputeJob(new Shader(shader.spirv()), PushConstants.NONE, bindings, 1, 1, 1));
 
     for (int row = 0; row < floats.limit(); row += FLOATS) {
       double texels = Math.max(distance(floats, row, row + 4), distance(floats, row, row + 8));
       double level = Math.max(0, Math.min(Math.log(texels) / Math.log(2), LEVELS - 1));
-      assertWithMessage("row %s", row / FLOATS).that((double) floats.get(row + 12)).isWithin(1e-3).of(level);
+      assertWithMessage("row %s", row / FLOATS)
+          .that((double) floats.get(row + 12))
+          .isWithin(1e-3)
+          .of(level);
     }
   }
 
   /** In texels. A face is 2 wide where the major axis is 1. */
   private static double distance(FloatBuffer floats, int direction, int gradient) {
-    int major = IntStream.range(0, 3).boxed().max(Comparator.comparing(axis -> Math.abs(floats.get(direction + axis)))).orElseThrow();
+    int major =
+        IntStream.range(0, 3)
+            .boxed()
+            .max(Comparator.comparing(axis -> Math.abs(floats.get(direction + axis))))
+            .orElseThrow();
     double distance = 0;
     for (int axis = 0; axis < 3; axis++) {
       double before = (double) floats.get(direction + axis) / floats.get(direction + major);
@@ -84,7 +94,23 @@ class CubeGradientTest {
             .toList();
     AddressMode edge = AddressMode.CLAMP_TO_EDGE;
     return new Resource.Combined(
-        new Image(new ImageInfo("R8_USCALED", ImageInfo.Dimension.CUBE, false, SIZE, SIZE, 1, 6, LEVELS, 1), levels, 0),
-        new Sampler(Filter.LINEAR, Filter.LINEAR, Filter.LINEAR, edge, edge, edge, Sampler.BorderColor.FLOAT_OPAQUE_BLACK, 0, 0, LEVELS, true, null));
+        new Image(
+            new ImageInfo(
+                "R8_USCALED", ImageInfo.Dimension.CUBE, false, SIZE, SIZE, 1, 6, LEVELS, 1),
+            levels,
+            0),
+        new Sampler(
+            Filter.LINEAR,
+            Filter.LINEAR,
+            Filter.LINEAR,
+            edge,
+            edge,
+            edge,
+            Sampler.BorderColor.FLOAT_OPAQUE_BLACK,
+            0,
+            0,
+            LEVELS,
+            true,
+            null));
   }
 }

@@ -41,17 +41,23 @@ class ImageCodeTest {
         write_image<32>(undefined, 0, 0, 0, 0, 1, shape: image_1d, texel: uint32, access: plain_access)
         """;
 
-    assertThat(assertThrows(UnsupportedFeatureException.class, () -> compiler.compile(SAMPLE.spirv())))
+    assertThat(
+            assertThrows(UnsupportedFeatureException.class, () -> compiler.compile(SAMPLE.spirv())))
         .hasMessageThat()
         .contains("gfx942 has no images");
-    assertThat(assertThrows(UnsupportedFeatureException.class, () -> compiler.compileNir(undeclared)))
+    assertThat(
+            assertThrows(UnsupportedFeatureException.class, () -> compiler.compileNir(undeclared)))
         .hasMessageThat()
         .contains("gfx942 has no write_image");
   }
 
   @ParameterizedTest
   @CsvSource({
-    "0, None, uint32", "1, None, int32", "0, SignExtend, int32", "1, ZeroExtend, uint32", "1, SignExtend, int32"
+    "0, None, uint32",
+    "1, None, int32",
+    "0, SignExtend, int32",
+    "1, ZeroExtend, uint32",
+    "1, SignExtend, int32"
   })
   void theNirShowsTheTexelTypeThatResults(int signedness, String operand, String type) {
     String text =
@@ -99,8 +105,15 @@ class ImageCodeTest {
             .replace("SIGNEDNESS", Integer.toString(signedness))
             .replace("OPERAND", operand);
     byte[] spirv =
-        new ShadercTranslator().toSpirv(new Source(Language.SPIRV_ASSEMBLY, "test", text, "main", "spv1.4", Map.of()));
+        new ShadercTranslator()
+            .toSpirv(new Source(Language.SPIRV_ASSEMBLY, "test", text, "main", "spv1.4", Map.of()));
 
-    assertThat(Compiled.COMPILER.nir(spirv).lines().filter(line -> line.contains("texel: " + type)).count()).isEqualTo(4);
+    assertThat(
+            Compiled.COMPILER
+                .nir(spirv)
+                .lines()
+                .filter(line -> line.contains("texel: " + type))
+                .count())
+        .isEqualTo(4);
   }
 }

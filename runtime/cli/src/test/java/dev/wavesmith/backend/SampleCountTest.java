@@ -1,11 +1,10 @@
 package dev.wavesmith.backend;
 
-import java.util.Collections;
-import dev.wavesmith.ImageInfo.Dimension;
-import dev.wavesmith.ImageInfo;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.wavesmith.ImageInfo;
+import dev.wavesmith.ImageInfo.Dimension;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.emulator.EmulatedDevice;
@@ -17,6 +16,7 @@ import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.PushConstants;
 import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.emulator.job.Shader;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -32,7 +32,8 @@ class SampleCountTest {
 
   private static Image image(boolean arrayed, int levels, int samples) {
     return new Image(
-        new ImageInfo("R8G8B8A8_UNORM", Dimension.DIM_2D, arrayed, 8, 8, 1, arrayed ? 2 : 1, levels, samples),
+        new ImageInfo(
+            "R8G8B8A8_UNORM", Dimension.DIM_2D, arrayed, 8, 8, 1, arrayed ? 2 : 1, levels, samples),
         Collections.nCopies(levels, new Memory(0)),
         0);
   }

@@ -8,11 +8,14 @@ public final class Cases {
   public static final Set<String> UNSUPPORTED = Set.of("opencl-textures.amber");
 
   /**
-   * Lavapipe takes the length of an array from the first lane's buffer, has no images of 2 or 16
-   * samples, and cannot round toward zero.
+   * Lavapipe takes the length of an array from the first lane's buffer, and cannot round toward zero.
    */
   static final Set<String> BEYOND_LAVAPIPE =
-      Set.of("opencl-textures.amber", "non-uniform-lengths.amber", "image-samples.amber", "float-modes.amber");
+      Set.of(
+          "opencl-textures.amber",
+          "non-uniform-lengths.amber",
+         
+          "float-modes.amber");
 
   private Cases() {}
 

@@ -3,8 +3,6 @@ package dev.wavesmith.conformance;
 import static dev.wavesmith.conformance.Lavapipe.check;
 import static org.lwjgl.vulkan.VK10.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
 import static org.lwjgl.vulkan.VK10.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
-import static org.lwjgl.vulkan.VK10.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-import static org.lwjgl.vulkan.VK10.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 import static org.lwjgl.vulkan.VK10.VK_NULL_HANDLE;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
 import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_COMPUTE_BIT;
@@ -35,7 +33,6 @@ import static org.lwjgl.vulkan.VK12.VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
 import static org.lwjgl.vulkan.VK12.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT;
 import static org.lwjgl.vulkan.VK12.vkGetBufferDeviceAddress;
 
-import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.Memory;
@@ -111,7 +108,9 @@ final class VulkanDispatch implements AutoCloseable {
   }
 
   void run() {
-    job.memories().stream().filter(memory -> memory.size() > 0).forEach(memory -> allocations.put(memory, allocate(memory)));
+    job.memories().stream()
+        .filter(memory -> memory.size() > 0)
+        .forEach(memory -> allocations.put(memory, allocate(memory)));
     int setCount = 1 + job.bindings().stream().mapToInt(Binding::set).max().orElse(0);
     LongBuffer setLayouts =
         stack.longs(IntStream.range(0, setCount).mapToLong(this::setLayout).toArray());
@@ -123,8 +122,7 @@ final class VulkanDispatch implements AutoCloseable {
     LongBuffer sets = descriptorSets(setLayouts);
     images.upload(commands);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline(layout));
-    vkCmdBindDescriptorSets(
-        commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, sets, null);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, sets, null);
     vkCmdPushConstants(
         commands,
         layout,
@@ -230,7 +228,8 @@ final class VulkanDispatch implements AutoCloseable {
 
   private LongBuffer descriptorSets(LongBuffer setLayouts) {
     VkDescriptorPoolSize.Buffer sizes = VkDescriptorPoolSize.calloc(job.bindings().size(), stack);
-    job.bindings().forEach(binding -> sizes.get().set(descriptorType(binding), binding.elements().size()));
+    job.bindings()
+        .forEach(binding -> sizes.get().set(descriptorType(binding), binding.elements().size()));
     VkDescriptorPoolCreateInfo poolInfo =
         VkDescriptorPoolCreateInfo.calloc(stack)
             .sType$Default()
@@ -259,7 +258,8 @@ final class VulkanDispatch implements AutoCloseable {
               .descriptorCount(binding.elements().size());
       switch (binding.type()) {
         case STORAGE_BUFFER, UNIFORM_BUFFER -> write.pBufferInfo(ranges(binding));
-        case STORAGE_TEXEL_BUFFER, UNIFORM_TEXEL_BUFFER -> write.pTexelBufferView(images.bufferViews(binding));
+        case STORAGE_TEXEL_BUFFER, UNIFORM_TEXEL_BUFFER ->
+            write.pTexelBufferView(images.bufferViews(binding));
         default -> write.pImageInfo(images.views(binding));
       }
       vkUpdateDescriptorSets(device, write, null);
@@ -268,7 +268,8 @@ final class VulkanDispatch implements AutoCloseable {
   }
 
   private VkDescriptorBufferInfo.Buffer ranges(Binding binding) {
-    VkDescriptorBufferInfo.Buffer ranges = VkDescriptorBufferInfo.calloc(binding.elements().size(), stack);
+    VkDescriptorBufferInfo.Buffer ranges =
+        VkDescriptorBufferInfo.calloc(binding.elements().size(), stack);
     for (Resource element : binding.elements()) {
       if (element instanceof Resource.Buffer buffer) {
         ranges.get().set(bufferOf(buffer.memory()), buffer.offset(), buffer.range());

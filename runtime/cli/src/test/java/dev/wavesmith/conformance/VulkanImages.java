@@ -31,8 +31,8 @@ import org.lwjgl.vulkan.VkMemoryRequirements;
 import org.lwjgl.vulkan.VkSamplerCreateInfo;
 
 /**
- * The images, samplers and texel buffers of one job. Lavapipe runs commands in order and has only one
- * layout, so there are no barriers.
+ * The images, samplers and texel buffers of one job. Lavapipe runs commands in order and has only
+ * one layout, so there are no barriers.
  */
 final class VulkanImages {
   private static final int GENERAL = VK10.VK_IMAGE_LAYOUT_GENERAL;
@@ -64,8 +64,13 @@ final class VulkanImages {
     int format = constant("VK_FORMAT_" + name);
     VkFormatProperties has = VkFormatProperties.malloc(stack);
     VK10.vkGetPhysicalDeviceFormatProperties(device.getPhysicalDevice(), format, has);
-    String use = binding.type() == DescriptorType.COMBINED_IMAGE_SAMPLER ? "SAMPLED_IMAGE" : binding.type().name();
-    if (((has.optimalTilingFeatures() | has.bufferFeatures()) & constant("VK_FORMAT_FEATURE_" + use + "_BIT")) == 0) {
+    String use =
+        binding.type() == DescriptorType.COMBINED_IMAGE_SAMPLER
+            ? "SAMPLED_IMAGE"
+            : binding.type().name();
+    if (((has.optimalTilingFeatures() | has.bufferFeatures())
+            & constant("VK_FORMAT_FEATURE_" + use + "_BIT"))
+        == 0) {
       throw new UnsupportedFeatureException(name + " as " + use + " on lavapipe");
     }
     return format;
@@ -81,14 +86,19 @@ final class VulkanImages {
                 .buffer(dispatch.bufferOf(texels.memory()))
                 .format(format(texels.format(), binding))
                 .range(VK10.VK_WHOLE_SIZE);
-        views.put(i, dispatch.own(handle -> VK10.vkCreateBufferView(device, info, null, handle), VK10::vkDestroyBufferView));
+        views.put(
+            i,
+            dispatch.own(
+                handle -> VK10.vkCreateBufferView(device, info, null, handle),
+                VK10::vkDestroyBufferView));
       }
     }
     return views;
   }
 
   VkDescriptorImageInfo.Buffer views(Binding binding) {
-    VkDescriptorImageInfo.Buffer views = VkDescriptorImageInfo.calloc(binding.elements().size(), stack);
+    VkDescriptorImageInfo.Buffer views =
+        VkDescriptorImageInfo.calloc(binding.elements().size(), stack);
     for (Resource element : binding.elements()) {
       VkDescriptorImageInfo view = views.get().imageLayout(GENERAL);
       if (element instanceof Resource.Combined both) {
@@ -115,8 +125,15 @@ final class VulkanImages {
             .image(handles.computeIfAbsent(whole(image), unused -> create(shape, format)))
             .viewType(constant("VK_IMAGE_VIEW_TYPE_" + type))
             .format(format);
-    info.subresourceRange().set(aspect(shape), image.baseLevel(), shape.levels() - image.baseLevel(), 0, shape.layers());
-    return dispatch.own(handle -> VK10.vkCreateImageView(device, info, null, handle), VK10::vkDestroyImageView);
+    info.subresourceRange()
+        .set(
+            aspect(shape),
+            image.baseLevel(),
+            shape.levels() - image.baseLevel(),
+            0,
+            shape.layers());
+    return dispatch.own(
+        handle -> VK10.vkCreateImageView(device, info, null, handle), VK10::vkDestroyImageView);
   }
 
   private static Image whole(Image image) {
@@ -124,7 +141,9 @@ final class VulkanImages {
   }
 
   private static int aspect(ImageInfo shape) {
-    return shape.format().startsWith("D") ? VK10.VK_IMAGE_ASPECT_DEPTH_BIT : VK10.VK_IMAGE_ASPECT_COLOR_BIT;
+    return shape.format().startsWith("D")
+        ? VK10.VK_IMAGE_ASPECT_DEPTH_BIT
+        : VK10.VK_IMAGE_ASPECT_COLOR_BIT;
   }
 
   private long create(ImageInfo shape, int format) {
@@ -144,11 +163,16 @@ final class VulkanImages {
                     | VK10.VK_IMAGE_USAGE_SAMPLED_BIT
                     | VK10.VK_IMAGE_USAGE_STORAGE_BIT);
     info.extent().set(shape.width(), shape.height(), shape.depth());
-    long image = dispatch.own(handle -> VK10.vkCreateImage(device, info, null, handle), VK10::vkDestroyImage);
+    long image =
+        dispatch.own(
+            handle -> VK10.vkCreateImage(device, info, null, handle), VK10::vkDestroyImage);
     VkMemoryRequirements needs = VkMemoryRequirements.malloc(stack);
     VK10.vkGetImageMemoryRequirements(device, image, needs);
-    VkMemoryAllocateInfo size = VkMemoryAllocateInfo.calloc(stack).sType$Default().allocationSize(needs.size());
-    long backing = dispatch.own(handle -> VK10.vkAllocateMemory(device, size, null, handle), VK10::vkFreeMemory);
+    VkMemoryAllocateInfo size =
+        VkMemoryAllocateInfo.calloc(stack).sType$Default().allocationSize(needs.size());
+    long backing =
+        dispatch.own(
+            handle -> VK10.vkAllocateMemory(device, size, null, handle), VK10::vkFreeMemory);
     check(VK10.vkBindImageMemory(device, image, backing, 0));
     return image;
   }
@@ -170,16 +194,20 @@ final class VulkanImages {
             .unnormalizedCoordinates(!sampler.normalizedCoordinates())
             .compareEnable(sampler.compare() != null)
             .compareOp(sampler.compare() == null ? 0 : sampler.compare().ordinal());
-    return dispatch.own(handle -> VK10.vkCreateSampler(device, info, null, handle), VK10::vkDestroySampler);
+    return dispatch.own(
+        handle -> VK10.vkCreateSampler(device, info, null, handle), VK10::vkDestroySampler);
   }
 
   /** Vulkan cannot copy samples, so those start with no defined value and are not kept. */
   void upload(VkCommandBuffer commands) {
     handles.forEach(
         (image, handle) -> {
-          for (int level = 0; image.info().samples() == 1 && level < image.info().levels(); level++) {
+          for (int level = 0;
+              image.info().samples() == 1 && level < image.info().levels();
+              level++) {
             Memory texels = image.levels().get(level);
-            VK10.vkCmdCopyBufferToImage(commands, dispatch.bufferOf(texels), handle, GENERAL, region(image.info(), level));
+            VK10.vkCmdCopyBufferToImage(
+                commands, dispatch.bufferOf(texels), handle, GENERAL, region(image.info(), level));
           }
         });
   }
@@ -188,7 +216,12 @@ final class VulkanImages {
     for (Image image : written) {
       if (image.info().samples() == 1) {
         long texels = dispatch.bufferOf(image.levels().get(image.baseLevel()));
-        VK10.vkCmdCopyImageToBuffer(commands, handles.get(whole(image)), GENERAL, texels, region(image.info(), image.baseLevel()));
+        VK10.vkCmdCopyImageToBuffer(
+            commands,
+            handles.get(whole(image)),
+            GENERAL,
+            texels,
+            region(image.info(), image.baseLevel()));
       }
     }
   }
@@ -196,7 +229,9 @@ final class VulkanImages {
   private VkBufferImageCopy.Buffer region(ImageInfo shape, int level) {
     VkBufferImageCopy.Buffer region = VkBufferImageCopy.calloc(1, stack);
     region.imageSubresource().set(aspect(shape), level, 0, shape.layers());
-    region.imageExtent().set(shape.widthAt(level), shape.heightAt(level), Math.max(1, shape.depth() >> level));
+    region
+        .imageExtent()
+        .set(shape.widthAt(level), shape.heightAt(level), Math.max(1, shape.depth() >> level));
     return region;
   }
 }

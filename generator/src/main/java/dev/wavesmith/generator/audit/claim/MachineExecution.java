@@ -1,7 +1,8 @@
 package dev.wavesmith.generator.audit.claim;
 
-import dev.wavesmith.core.machine.InstructionInfo;
 import static java.util.Objects.requireNonNull;
+
+import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.dsl.model.Code;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Signature;
@@ -153,7 +154,11 @@ final class MachineExecution extends Execution {
       results.add(
           isPseudo
               ? inRegisters(wave, state.writtenIn(lanes, result, false))
-              : place(callee, results.size(), isSome ? written(callee, arguments, result) : result, lanes));
+              : place(
+                  callee,
+                  results.size(),
+                  isSome ? written(callee, arguments, result) : result,
+                  lanes));
     }
     if (isPseudo) {
       // Its own rules may write SCC.

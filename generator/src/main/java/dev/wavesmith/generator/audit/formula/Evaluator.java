@@ -1,7 +1,5 @@
 package dev.wavesmith.generator.audit.formula;
 
-import java.util.stream.LongStream;
-import java.util.SplittableRandom;
 import static java.util.Objects.requireNonNull;
 
 import dev.wavesmith.dsl.model.Primitive;
@@ -11,6 +9,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /** Works out formulas, again and again, for values of their unknowns. */
 public final class Evaluator {
@@ -63,7 +63,9 @@ public final class Evaluator {
         values[at] = node.value();
       } else if (node.primitive() == Primitive.INPUT) {
         long argument =
-            node.arguments().size() > 1 ? mixed(node.arguments().stream().mapToLong(this::value)) : a;
+            node.arguments().size() > 1
+                ? mixed(node.arguments().stream().mapToLong(this::value))
+                : a;
         values[at] = inputs.value(node, argument) & Term.ones(node.width());
       } else if (node.value() == Formulas.WITH_ERROR && inputs.error(node, a) != 0) {
         values[at] = Primitives.withError(node, a, inputs.error(node, a) > 0);

@@ -74,7 +74,8 @@ public final class FormulaText {
     String list = arguments.isEmpty() ? "" : "(" + String.join(", ", arguments) + ")";
     return switch (node.primitive()) {
       case CONSTANT -> node.width() == 1 ? Boolean.toString(node.is(1)) : number(node.value());
-      case INPUT, QUERY, TEXELS -> node.name() + (node.value() == 0 ? "" : "." + node.value()) + list;
+      case INPUT, QUERY, TEXELS ->
+          node.name() + (node.value() == 0 ? "" : "." + node.value()) + list;
       case SELECT -> "(%s ? %s : %s)".formatted(arguments.toArray());
       case RESIZE -> "zext<" + node.width() + ">" + list;
       case SIGN_EXTEND -> "sext<" + node.width() + ">" + list;

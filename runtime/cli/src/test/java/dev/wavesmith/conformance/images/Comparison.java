@@ -29,8 +29,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * A shader that works out some expressions in each invocation, on lavapipe and then on the emulator.
- * They can use {@code id}, and four random integers {@code n}; {@code same} is those of invocation 0.
+ * A shader that works out some expressions in each invocation, on lavapipe and then on the
+ * emulator. They can use {@code id}, and four random integers {@code n}; {@code same} is those of
+ * invocation 0.
  */
 final class Comparison {
   static final int INVOCATIONS = 96;
@@ -63,16 +64,25 @@ final class Comparison {
   static Image image(SplittableRandom random, ImageInfo info, int baseLevel) {
     List<Memory> levels =
         IntStream.range(0, info.levels())
-            .map(level -> info.samples() > 1 ? 0 : info.widthAt(level) * info.heightAt(level) * info.slicesAt(level))
+            .map(
+                level ->
+                    info.samples() > 1
+                        ? 0
+                        : info.widthAt(level) * info.heightAt(level) * info.slicesAt(level))
             .mapToObj(count -> texels(random, info.format(), count))
             .toList();
     return new Image(info, levels, baseLevel);
   }
 
   /** {@code qualifier} is empty, or goes after the binding with its comma. */
-  void bind(String qualifier, String declaration, DescriptorType type, Function<SplittableRandom, Resource> resource) {
+  void bind(
+      String qualifier,
+      String declaration,
+      DescriptorType type,
+      Function<SplittableRandom, Resource> resource) {
     int binding = bindings.size() + 2;
-    declarations.append("layout(binding = %d%s) uniform %s;\n".formatted(binding, qualifier, declaration));
+    declarations.append(
+        "layout(binding = %d%s) uniform %s;\n".formatted(binding, qualifier, declaration));
     bindings.add(random -> new Binding(0, binding, type, List.of(resource.apply(random))));
   }
 
@@ -82,7 +92,8 @@ final class Comparison {
 
   /** An expression of floats or integers, of one or four components. */
   void compare(String expression) {
-    statement("results[%d + id] = bits(%s);".formatted(expressions.size() * INVOCATIONS, expression));
+    statement(
+        "results[%d + id] = bits(%s);".formatted(expressions.size() * INVOCATIONS, expression));
     expressions.add(expression);
   }
 
@@ -110,13 +121,19 @@ final class Comparison {
         """
             .formatted(INVOCATIONS, declarations, body);
     Shader shader =
-        new Shader(new ShadercTranslator().toSpirv(new Source(Language.GLSL, "images", text, "main", "spv1.5", Map.of())));
+        new Shader(
+            new ShadercTranslator()
+                .toSpirv(new Source(Language.GLSL, "images", text, "main", "spv1.5", Map.of())));
     List<Memory> expected = run(shader, new LavapipeDevice());
     List<ShaderCompiler> targets = Devices.targetsWithImages();
     for (int i = 0; i < Math.min(targets.size(), 3); i++) {
-      ShaderCompiler target = targets.get(i == 0 ? 0 : Math.floorMod(text.hashCode() + i * targets.size() / 2, targets.size()));
+      ShaderCompiler target =
+          targets.get(
+              i == 0 ? 0 : Math.floorMod(text.hashCode() + i * targets.size() / 2, targets.size()));
       List<Memory> found = run(shader, new EmulatedDevice(target));
-      assertWithMessage(Devices.id(target)).that(differences(expected.get(1).view(), found.get(1).view())).isEmpty();
+      assertWithMessage(Devices.id(target))
+          .that(differences(expected.get(1).view(), found.get(1).view()))
+          .isEmpty();
       for (int memory = 2; memory < expected.size(); memory++) {
         assertWithMessage("allocation %s on %s", memory, Devices.id(target))
             .that(found.get(memory).bytes())
@@ -143,15 +160,24 @@ final class Comparison {
       int start = slot * INVOCATIONS * VECTOR_BYTES;
       String expression = expressions.get(slot);
       int[] wrong =
-          IntStream.iterate(start, at -> at < start + INVOCATIONS * VECTOR_BYTES, at -> at + Float.BYTES)
-              .filter(at -> expected.getInt(at) != found.getInt(at) && !isClose(expected.getFloat(at), found.getFloat(at)))
+          IntStream.iterate(
+                  start, at -> at < start + INVOCATIONS * VECTOR_BYTES, at -> at + Float.BYTES)
+              .filter(
+                  at ->
+                      expected.getInt(at) != found.getInt(at)
+                          && !isClose(expected.getFloat(at), found.getFloat(at)))
               .toArray();
       if (wrong.length > 0) {
         differences.add(
             "%s has %d wrong, first in invocation %d: %s (%#x), not %s (%#x)\n"
                 .formatted(
-                    expression, wrong.length, (wrong[0] - start) / VECTOR_BYTES, found.getFloat(wrong[0]),
-                    found.getInt(wrong[0]), expected.getFloat(wrong[0]), expected.getInt(wrong[0])));
+                    expression,
+                    wrong.length,
+                    (wrong[0] - start) / VECTOR_BYTES,
+                    found.getFloat(wrong[0]),
+                    found.getInt(wrong[0]),
+                    expected.getFloat(wrong[0]),
+                    expected.getInt(wrong[0])));
       }
     }
     return differences;

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Samples, gathers and fetches of each shape. Places keep away from the edges of texels, and levels from
- * the middle between two, where Vulkan lets devices differ.
+ * Samples, gathers and fetches of each shape. Places keep away from the edges of texels, and levels
+ * from the middle between two, where Vulkan lets devices differ.
  */
 @Tag("conformance")
 class SamplingAgainstLavapipeTest {
@@ -30,7 +30,8 @@ class SamplingAgainstLavapipeTest {
   static Stream<Arguments> cases() {
     return Arrays.stream(Shape.values())
         .filter(shape -> !shape.isMultisampled())
-        .flatMap(shape -> IntStream.range(0, SAMPLERS).mapToObj(number -> Arguments.of(shape, number)));
+        .flatMap(
+            shape -> IntStream.range(0, SAMPLERS).mapToObj(number -> Arguments.of(shape, number)));
   }
 
   /** Together they have every address mode on each axis, and each filter with each other. */
@@ -63,7 +64,10 @@ class SamplingAgainstLavapipeTest {
           DescriptorType.COMBINED_IMAGE_SAMPLER,
           random ->
               new Resource.Combined(
-                  Comparison.image(random, shape.info(compares ? "D32_SFLOAT" : "R32G32B32A32_SFLOAT", LEVELS), baseLevel),
+                  Comparison.image(
+                      random,
+                      shape.info(compares ? "D32_SFLOAT" : "R32G32B32A32_SFLOAT", LEVELS),
+                      baseLevel),
                   sampler(shape, number, compares)));
     }
     test.statement(
@@ -75,7 +79,10 @@ class SamplingAgainstLavapipeTest {
     String layer = shape.isArrayed() ? ", layer" : "";
     int count = shape.axes + (shape.isArrayed() ? 1 : 0);
     String place = vector(count, first("place", shape.axes) + layer);
-    String compared = vector(Math.min(4, Math.max(3, count + 1)), first("place", shape.axes) + (shape == Shape.LINE ? ", 0" : layer) + ", reference");
+    String compared =
+        vector(
+            Math.min(4, Math.max(3, count + 1)),
+            first("place", shape.axes) + (shape == Shape.LINE ? ", 0" : layer) + ", reference");
     String offset = first("ivec4(-8, 7, 3, 0)", shape.axes);
     test.compare("textureLod(colours, %s, level)".formatted(place));
     test.compare("textureLod(colours, %s, 0).wyyw".formatted(place));
@@ -92,7 +99,8 @@ class SamplingAgainstLavapipeTest {
       test.compare("texelFetchOffset(colours, %s, 0, %s)".formatted(first("near", count), offset));
     }
     if (!shape.isCube() && !shape.isArrayed()) {
-      test.compare("textureProjLod(colours, %s * 4, level)".formatted(vector(count + 1, place + ", 1")));
+      test.compare(
+          "textureProjLod(colours, %s * 4, level)".formatted(vector(count + 1, place + ", 1")));
     }
     if (shape == Shape.LINE || shape == Shape.LINES || shape == Shape.PLANE) {
       test.compare("textureLod(depths, %s, level)".formatted(compared));
@@ -103,7 +111,9 @@ class SamplingAgainstLavapipeTest {
     if (shape == Shape.PLANE) {
       test.compare("textureProjLod(depths, vec4(%s, 1) / 2, level)".formatted(compared));
     }
-    test.statement("ivec4 size = ivec4(0); %s = textureSize(colours, n.x %% 2);".formatted(first("size", shape.isCube() ? count - 1 : count)));
+    test.statement(
+        "ivec4 size = ivec4(0); %s = textureSize(colours, n.x %% 2);"
+            .formatted(first("size", shape.isCube() ? count - 1 : count)));
     test.compare("vec4(size.xyz, textureQueryLevels(colours))");
     test.run();
   }
@@ -113,7 +123,8 @@ class SamplingAgainstLavapipeTest {
   }
 
   /** Only one component is not 0, so that every way to estimate the level gives the same. */
-  private static void gradients(Comparison test, Shape shape, String place, String compared, String offset, int baseLevel) {
+  private static void gradients(
+      Comparison test, Shape shape, String place, String compared, String offset, int baseLevel) {
     test.statement(
         """
         vec4 step = vec4(equal(ivec4(id %% %d), ivec4(0, 1, 2, 3))) * vec3(0.25, 2, 4)[id / 6 %% 3] / vec4(%s);

@@ -41,7 +41,8 @@ class CodeObjectsTest {
         .flatMap(
             module ->
                 Devices.targetsFor(modules.indexOf(module)).stream()
-                    .filter(target -> !BenchSet.hasImages(module) || Devices.hasImages(target.target()))
+                    .filter(
+                        target -> !BenchSet.hasImages(module) || Devices.hasImages(target.target()))
                     .map(target -> Arguments.of(Named.of(Devices.id(target), target), module)));
   }
 

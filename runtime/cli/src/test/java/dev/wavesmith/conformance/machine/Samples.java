@@ -1,6 +1,5 @@
 package dev.wavesmith.conformance.machine;
 
-import java.util.stream.IntStream;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.conformance.Devices;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 
@@ -66,7 +66,8 @@ final class Samples {
 
   /** The operands of the others depend on each other, so compiled shaders stand in for samples. */
   private static boolean hasFixedSizes(InstructionInfo info) {
-    return IntStream.range(0, info.operandCount()).noneMatch(i -> info.has(i, InstructionInfo.SOME));
+    return IntStream.range(0, info.operandCount())
+        .noneMatch(i -> info.has(i, InstructionInfo.SOME));
   }
 
   /** Not every value of an immediate has a name. The last try stays, whatever is wrong with it. */

@@ -8,9 +8,9 @@ import dev.wavesmith.generated.nir.Ops;
 import java.util.List;
 
 /**
- * Narrows each read of a whole texel to the channels that are used. Such an operation has an operand
- * named {@code texel}, and an opcode for each number of dwords. With one named {@code channels} it can
- * give any of them, and otherwise the first ones.
+ * Narrows each read of a whole texel to the channels that are used. Such an operation has an
+ * operand named {@code texel}, and an opcode for each number of dwords. With one named {@code
+ * channels} it can give any of them, and otherwise the first ones.
  */
 final class TexelTrimmer {
   private static final int DWORDS = 4;
@@ -63,17 +63,22 @@ final class TexelTrimmer {
       operands[i] = i == chooser ? builder.int32(channels) : pass.mapOperand(read, i);
     }
     int count = Integer.bitCount(channels);
-    int narrow = builder.build(withWidth(op, count * Integer.SIZE), operands, source.operandCount(read));
+    int narrow =
+        builder.build(withWidth(op, count * Integer.SIZE), operands, source.operandCount(read));
     for (int i = 0, next = 0; i < DWORDS; i++) {
       boolean isThere = (channels >> i & 1) != 0;
-      operands[i] = !isThere ? builder.undefined(Integer.SIZE) : count == 1 ? narrow : builder.dword(narrow, next++);
+      operands[i] =
+          !isThere
+              ? builder.undefined(Integer.SIZE)
+              : count == 1 ? narrow : builder.dword(narrow, next++);
     }
     return builder.pack128(operands[0], operands[1], operands[2], operands[3]);
   }
 
   private static int withWidth(int op, int width) {
     int other = 0;
-    while (Ops.TABLE.width(other) != width || !Ops.TABLE.info(other).name().equals(Ops.TABLE.info(op).name())) {
+    while (Ops.TABLE.width(other) != width
+        || !Ops.TABLE.info(other).name().equals(Ops.TABLE.info(op).name())) {
       other++;
     }
     return other;

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record TexelFormat(String name, List<Integer> bits, String colours, String numbers) {
   /** The fields of a descriptor that say where red, green, blue and alpha come from. */
-  public static final List<String> SELECTS = List.of("select_x", "select_y", "select_z", "select_w");
+  public static final List<String> SELECTS =
+      List.of("select_x", "select_y", "select_z", "select_w");
 
   private static final String RGBA = "RGBA";
   private static final String VALUES = "descriptor_values";
@@ -55,7 +56,8 @@ public record TexelFormat(String name, List<Integer> bits, String colours, Strin
       if (row.getValue() == layout.get(descriptor, "format")) {
         TexelFormat format = named(row.getKey());
         if (!layout.has("number_format")
-            || hardware.entry("number_formats", format.numbers) == layout.get(descriptor, "number_format")) {
+            || hardware.entry("number_formats", format.numbers)
+                == layout.get(descriptor, "number_format")) {
           return format;
         }
       }
@@ -71,7 +73,9 @@ public record TexelFormat(String name, List<Integer> bits, String colours, Strin
     return colours.startsWith("A");
   }
 
-  /** Sets a descriptor's format and selects. A colour that is missing reads as 0, and alpha as 1. */
+  /**
+   * Sets a descriptor's format and selects. A colour that is missing reads as 0, and alpha as 1.
+   */
   public void write(Hardware hardware, Layout layout, byte[] descriptor) {
     long number =
         hardware.table("texel_formats").entrySet().stream()
@@ -100,6 +104,7 @@ public record TexelFormat(String name, List<Integer> bits, String colours, Strin
   }
 
   private static UnsupportedFeatureException unsupported(String name, String where) {
-    return new UnsupportedFeatureException("the texel format " + name + " is not supported" + where);
+    return new UnsupportedFeatureException(
+        "the texel format " + name + " is not supported" + where);
   }
 }

@@ -19,7 +19,10 @@ public final class Scheduler {
   private static final int VECTOR_MEMORY =
       InstructionClass.VECTOR_LOAD | InstructionClass.VECTOR_STORE | InstructionClass.SAMPLED_LOAD;
   private static final int LOADS =
-      InstructionClass.VECTOR_LOAD | InstructionClass.SAMPLED_LOAD | InstructionClass.SCALAR_LOAD | InstructionClass.SHARED_MEMORY;
+      InstructionClass.VECTOR_LOAD
+          | InstructionClass.SAMPLED_LOAD
+          | InstructionClass.SCALAR_LOAD
+          | InstructionClass.SHARED_MEMORY;
 
   /** Registers left free below a limit, for what the estimate misses. */
   private static final int SLACK = 12;

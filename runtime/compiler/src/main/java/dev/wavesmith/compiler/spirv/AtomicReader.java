@@ -11,7 +11,8 @@ final class AtomicReader extends ReaderPart {
   private final TexelReader texels;
   private final Synchronization synchronization;
 
-  AtomicReader(Context context, Storage storage, TexelReader texels, Synchronization synchronization) {
+  AtomicReader(
+      Context context, Storage storage, TexelReader texels, Synchronization synchronization) {
     super(context);
     this.storage = storage;
     this.texels = texels;

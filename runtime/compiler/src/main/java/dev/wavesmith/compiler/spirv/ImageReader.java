@@ -67,9 +67,11 @@ final class ImageReader extends ReaderPart {
 
   private void samples() {
     ImageUse image = image();
-    in.require(image.type().image.multisampled() && !image.isBuffer(), "the image must be multisampled");
+    in.require(
+        image.type().image.multisampled() && !image.isBuffer(), "the image must be multisampled");
     int descriptor = image.descriptor(storage);
-    defineCount(image.type().image.storage() ? b.imageSamples(descriptor) : b.textureSamples(descriptor));
+    defineCount(
+        image.type().image.storage() ? b.imageSamples(descriptor) : b.textureSamples(descriptor));
   }
 
   private void size(int level) {
@@ -82,9 +84,11 @@ final class ImageReader extends ReaderPart {
     }
     int shape = image.shape(in);
     requireTypes(
-        type.letter == 'i' && type.scalars == image.axes() + (image.type().image.arrayed() ? 1 : 0));
+        type.letter == 'i'
+            && type.scalars == image.axes() + (image.type().image.arrayed() ? 1 : 0));
     for (int i = 0; i < type.scalars; i++) {
-      values.push(b.zeroResized(type.width, b.imageSize(descriptor, level, shape, Axis.X_AXIS + i)));
+      values.push(
+          b.zeroResized(type.width, b.imageSize(descriptor, level, shape, Axis.X_AXIS + i)));
     }
     values.defineResult(type);
   }

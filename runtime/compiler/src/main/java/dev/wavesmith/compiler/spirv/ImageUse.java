@@ -63,12 +63,13 @@ record ImageUse(Type type, int resource, int index, int qualifiers) {
     Type.Image image = type.image;
     int shape = image.arrayed() ? ArrayedDim.value(image.dim()) : Dim.value(image.dim());
     if (shape < 0 || (image.multisampled() && image.dim() != Dim.Dim2D)) {
-      throw in.unsupported(
-          "this use of an image of dimension", Dim.name(image.dim()), image.dim());
+      throw in.unsupported("this use of an image of dimension", Dim.name(image.dim()), image.dim());
     } else if (!image.multisampled()) {
       return shape;
     }
-    return image.arrayed() ? ImageType.IMAGE_2D_MULTISAMPLED_ARRAY : ImageType.IMAGE_2D_MULTISAMPLED;
+    return image.arrayed()
+        ? ImageType.IMAGE_2D_MULTISAMPLED_ARRAY
+        : ImageType.IMAGE_2D_MULTISAMPLED;
   }
 
   /** It is uniform, which may open a {@link Waterfall}. */

@@ -40,9 +40,15 @@ final class OptionalOperands {
 
   int id(int anyOf, int index) {
     int bit = mask & anyOf;
-    in.require(Integer.bitCount(bit) == 1, "an image operand is missing, or two exclude each other");
+    in.require(
+        Integer.bitCount(bit) == 1, "an image operand is missing, or two exclude each other");
     int earlier = mask & (bit - 1) & ~OF_ANY_ACCESS;
-    return in.id(at + 1 + Integer.bitCount(earlier) + Integer.bitCount(earlier & ImageOperands.Grad) + index);
+    return in.id(
+        at
+            + 1
+            + Integer.bitCount(earlier)
+            + Integer.bitCount(earlier & ImageOperands.Grad)
+            + index);
   }
 
   int qualifiers() {

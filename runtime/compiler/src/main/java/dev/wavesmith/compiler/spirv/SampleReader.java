@@ -88,7 +88,8 @@ final class SampleReader extends ReaderPart {
   void sample() {
     Type type = types.result();
     int ways = ImageOperands.Lod | ImageOperands.Grad;
-    OptionalOperands more = new OptionalOperands(in, compares ? 6 : 5, ways | OptionalOperands.ONE_OFFSET);
+    OptionalOperands more =
+        new OptionalOperands(in, compares ? 6 : 5, ways | OptionalOperands.ONE_OFFSET);
     int texelType = texelType(type, more, compares ? 1 : GATHERED);
     int offsets = offsets(more);
     int detail = more.id(ways);
@@ -98,21 +99,63 @@ final class SampleReader extends ReaderPart {
       texel =
           compares
               ? b.compareTexture(
-                  descriptor, sampler, place[0], place[1], place[2], level, offsets, reference, shape)
+                  descriptor,
+                  sampler,
+                  place[0],
+                  place[1],
+                  place[2],
+                  level,
+                  offsets,
+                  reference,
+                  shape)
               : b.sampleTexture(
-                  ImageUse.TEXEL_BITS, descriptor, sampler, place[0], place[1], place[2], level,
-                  offsets, shape, texelType, ImageUse.ALL_CHANNELS);
+                  ImageUse.TEXEL_BITS,
+                  descriptor,
+                  sampler,
+                  place[0],
+                  place[1],
+                  place[2],
+                  level,
+                  offsets,
+                  shape,
+                  texelType,
+                  ImageUse.ALL_CHANNELS);
     } else {
       int[] across = gradient(detail);
       int[] down = gradient(more.id(ways, 1));
       texel =
           compares
               ? b.compareTextureGradients(
-                  descriptor, sampler, place[0], place[1], place[2], across[0], across[1], across[2],
-                  down[0], down[1], down[2], offsets, reference, shape)
+                  descriptor,
+                  sampler,
+                  place[0],
+                  place[1],
+                  place[2],
+                  across[0],
+                  across[1],
+                  across[2],
+                  down[0],
+                  down[1],
+                  down[2],
+                  offsets,
+                  reference,
+                  shape)
               : b.sampleTextureGradients(
-                  ImageUse.TEXEL_BITS, descriptor, sampler, place[0], place[1], place[2], across[0],
-                  across[1], across[2], down[0], down[1], down[2], offsets, shape, texelType,
+                  ImageUse.TEXEL_BITS,
+                  descriptor,
+                  sampler,
+                  place[0],
+                  place[1],
+                  place[2],
+                  across[0],
+                  across[1],
+                  across[2],
+                  down[0],
+                  down[1],
+                  down[2],
+                  offsets,
+                  shape,
+                  texelType,
                   ImageUse.ALL_CHANNELS);
     }
     for (int i = 0; i < type.scalars; i++) {
@@ -143,7 +186,10 @@ final class SampleReader extends ReaderPart {
     if (more.has(FOUR_OFFSETS)) {
       int id = more.id(OptionalOperands.ONE_OFFSET | FOUR_OFFSETS);
       Type list = values.typeOf(id);
-      if (list.kind != Type.Kind.ARRAY || !list.element.isVector('i') || list.length != GATHERED || list.element.length != 2) {
+      if (list.kind != Type.Kind.ARRAY
+          || !list.element.isVector('i')
+          || list.length != GATHERED
+          || list.element.length != 2) {
         throw values.wrongType(id, "an array of four pairs of integers");
       }
       int first = values.first(id);
@@ -165,7 +211,15 @@ final class SampleReader extends ReaderPart {
         ? b.gatherCompareTexture(
             descriptor, sampler, place[0], place[1], place[2], offsets, reference, shape)
         : b.gatherTexture(
-            descriptor, sampler, place[0], place[1], place[2], offsets, shape, texelType, component);
+            descriptor,
+            sampler,
+            place[0],
+            place[1],
+            place[2],
+            offsets,
+            shape,
+            texelType,
+            component);
   }
 
   private int texelType(Type type, OptionalOperands more, int components) {
@@ -196,7 +250,8 @@ final class SampleReader extends ReaderPart {
     }
     int first = values.first(id);
     int[] singles = new int[4];
-    Arrays.setAll(singles, i -> i < count ? b.floatResized(Integer.SIZE, values.at(first + i)) : b.int32(0));
+    Arrays.setAll(
+        singles, i -> i < count ? b.floatResized(Integer.SIZE, values.at(first + i)) : b.int32(0));
     return singles;
   }
 }

@@ -33,11 +33,19 @@ final class TexelReader extends ReaderPart {
     int texel;
     if (isFetch && !image.isBuffer() && !image.type().image.multisampled()) {
       in.require(!image.isCube(), "a cube cannot be fetched from");
-      int level = more.has(ImageOperands.Lod) ? values.word(more.id(ImageOperands.Lod)) : b.int32(0);
+      int level =
+          more.has(ImageOperands.Lod) ? values.word(more.id(ImageOperands.Lod)) : b.int32(0);
       texel =
           b.fetchTexture(
-              ImageUse.TEXEL_BITS, image.descriptor(storage), at.x(), at.y(), at.z(), level,
-              shape(image), texelType, ImageUse.ALL_CHANNELS);
+              ImageUse.TEXEL_BITS,
+              image.descriptor(storage),
+              at.x(),
+              at.y(),
+              at.z(),
+              level,
+              shape(image),
+              texelType,
+              ImageUse.ALL_CHANNELS);
     } else {
       texel = load(at, texelType, Qualifiers.access(image.qualifiers() | more.qualifiers()));
     }
@@ -51,11 +59,21 @@ final class TexelReader extends ReaderPart {
     return image.isBuffer()
         ? b.readTexelBuffer(ImageUse.TEXEL_BITS, descriptor, at.x(), texelType, access)
         : b.readImage(
-            ImageUse.TEXEL_BITS, descriptor, at.x(), at.y(), at.z(), at.sample(), shape(image),
-            texelType, ImageUse.ALL_CHANNELS, access);
+            ImageUse.TEXEL_BITS,
+            descriptor,
+            at.x(),
+            at.y(),
+            at.z(),
+            at.sample(),
+            shape(image),
+            texelType,
+            ImageUse.ALL_CHANNELS,
+            access);
   }
 
-  /** A texel of 64-bit components has its one channel in two dwords, and its alpha in the others. */
+  /**
+   * A texel of 64-bit components has its one channel in two dwords, and its alpha in the others.
+   */
   private void push(Type type, int texel) {
     for (int i = 0; i < type.scalars; i++) {
       int low = i == 0 ? 0 : 2;
@@ -73,7 +91,9 @@ final class TexelReader extends ReaderPart {
     Type type = values.typeOf(in.id(3));
     OptionalOperands more =
         new OptionalOperands(
-            in, 4, ImageOperands.MakeTexelAvailable | ImageOperands.Sample | OptionalOperands.ONE_OFFSET);
+            in,
+            4,
+            ImageOperands.MakeTexelAvailable | ImageOperands.Sample | OptionalOperands.ONE_OFFSET);
     int texelType = image.texelType(in, type, more.mask);
     store(
         place(image, in.id(2), more),
@@ -119,7 +139,10 @@ final class TexelReader extends ReaderPart {
             && type.element.isSame(handle.type.element));
     ImageUse image =
         new ImageUse(
-            handle.type, handle.variable.number, storage.descriptorIndex(handle), handle.qualifiers);
+            handle.type,
+            handle.variable.number,
+            storage.descriptorIndex(handle),
+            handle.qualifiers);
     int[] place = coordinates(image, in.operand(1));
     int sample = handle.type.image.multisampled() ? values.word(in.operand(2)) : b.int32(0);
     Pointer pointer = values.definePointer(type);
@@ -191,7 +214,10 @@ final class TexelReader extends ReaderPart {
     int[] dwords = new int[3];
     Arrays.setAll(
         dwords,
-        i -> i < count ? reader.b.signResized(Integer.SIZE, reader.values.at(first + i)) : reader.b.int32(0));
+        i ->
+            i < count
+                ? reader.b.signResized(Integer.SIZE, reader.values.at(first + i))
+                : reader.b.int32(0));
     return dwords;
   }
 }

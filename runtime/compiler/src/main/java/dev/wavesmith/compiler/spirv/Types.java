@@ -260,6 +260,7 @@ final class Types {
     type.element = texel;
     type.scalars = ImageUse.HANDLE_SCALARS;
     type.image =
-        new Type.Image(in.word(3), in.word(5) != 0, in.word(6) != 0, in.word(7) == STORAGE_IMAGE, in.word(8));
+        new Type.Image(
+            in.word(3), in.word(5) != 0, in.word(6) != 0, in.word(7) == STORAGE_IMAGE, in.word(8));
   }
 }

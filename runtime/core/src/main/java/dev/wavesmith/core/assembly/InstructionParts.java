@@ -1,6 +1,5 @@
 package dev.wavesmith.core.assembly;
 
-import java.util.stream.IntStream;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.core.meaning.Bits;
@@ -13,6 +12,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * The operands and fields of one instruction, by their names. It keeps track of those that have
@@ -181,7 +181,8 @@ public final class InstructionParts {
   }
 
   private int listed(OperandShape list, int index) {
-    return Operand.FIRST_VGPR + (int) words.get(list.bits, index * OperandShape.LIST_BITS, OperandShape.LIST_BITS);
+    return Operand.FIRST_VGPR
+        + (int) words.get(list.bits, index * OperandShape.LIST_BITS, OperandShape.LIST_BITS);
   }
 
   /** Whether an operand may go on beyond the size that its text shows. */

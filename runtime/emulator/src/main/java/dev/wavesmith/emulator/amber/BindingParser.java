@@ -1,11 +1,11 @@
 package dev.wavesmith.emulator.amber;
 
+import dev.wavesmith.Sampler;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.DescriptorType;
 import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.Resource;
-import dev.wavesmith.Sampler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +29,10 @@ final class BindingParser {
     String what = tokens.word("BUFFER or SAMPLER");
     switch (what) {
       case "SAMPLER", "SAMPLER_ARRAY" -> {
-        List<Resource> elements = names(samplers, what, "DESCRIPTOR_SET").stream().<Resource>map(Resource.Sampling::new).toList();
+        List<Resource> elements =
+            names(samplers, what, "DESCRIPTOR_SET").stream()
+                .<Resource>map(Resource.Sampling::new)
+                .toList();
         bound.accept(
             new Binding(
                 tokens.countAfter("DESCRIPTOR_SET"),

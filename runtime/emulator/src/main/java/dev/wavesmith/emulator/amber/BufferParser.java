@@ -1,7 +1,7 @@
 package dev.wavesmith.emulator.amber;
 
-import dev.wavesmith.emulator.amber.ScriptBuffer.Shape;
 import dev.wavesmith.ImageInfo.Dimension;
+import dev.wavesmith.emulator.amber.ScriptBuffer.Shape;
 import dev.wavesmith.emulator.job.Scalar;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,13 +1,13 @@
 package dev.wavesmith.emulator.amber;
 
-import java.util.Collections;
 import dev.wavesmith.ImageInfo;
+import dev.wavesmith.ImageInfo.Dimension;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.amber.Layout.Slot;
 import dev.wavesmith.emulator.job.Image;
-import dev.wavesmith.ImageInfo.Dimension;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.Scalar;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code BUFFER} or an {@code IMAGE} of a script. */
@@ -129,11 +129,20 @@ final class ScriptBuffer {
     try {
       info =
           new ImageInfo(
-              format(), s.dimension(), false, s.width(), s.height(), s.depth(), 1, s.mipLevels(), s.samples());
+              format(),
+              s.dimension(),
+              false,
+              s.width(),
+              s.height(),
+              s.depth(),
+              1,
+              s.mipLevels(),
+              s.samples());
     } catch (IllegalArgumentException impossible) {
       throw new ScriptFailure("'" + name + "' is no image: " + impossible.getMessage());
     }
-    // As in Amber, every level takes its texels from the start of the buffer, and samples take none.
+    // As in Amber, every level takes its texels from the start of the buffer, and samples take
+    // none.
     Memory texels = s.samples() > 1 ? samples : memory;
     return new Image(info, Collections.nCopies(s.mipLevels(), texels), baseMipLevel);
   }

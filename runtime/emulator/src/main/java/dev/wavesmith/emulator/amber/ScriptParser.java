@@ -1,8 +1,8 @@
 package dev.wavesmith.emulator.amber;
 
+import dev.wavesmith.Sampler;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.job.ComputeJob;
-import dev.wavesmith.Sampler;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

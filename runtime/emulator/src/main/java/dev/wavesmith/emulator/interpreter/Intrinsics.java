@@ -10,8 +10,8 @@ import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.DeviceFault;
-import dev.wavesmith.emulator.memory.JobResources;
 import dev.wavesmith.emulator.memory.GlobalMemory;
+import dev.wavesmith.emulator.memory.JobResources;
 import dev.wavesmith.emulator.memory.MemoryLanes;
 import dev.wavesmith.emulator.memory.Region;
 import dev.wavesmith.generated.nir.Space;
@@ -128,8 +128,7 @@ final class Intrinsics extends MemoryLanes {
     String name = "set " + resource.set() + ", binding " + resource.binding();
     for (Binding binding : job.bindings()) {
       if (binding.set() == resource.set() && binding.binding() == resource.binding()) {
-        return Region.readOnly(
-            "the descriptors of " + name, bound.of(binding, resource.kind()));
+        return Region.readOnly("the descriptors of " + name, bound.of(binding, resource.kind()));
       }
     }
     throw new DeviceFault(name + " is not bound");

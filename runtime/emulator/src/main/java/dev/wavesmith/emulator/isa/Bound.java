@@ -1,14 +1,14 @@
 package dev.wavesmith.emulator.isa;
 
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.BitSet;
-import java.util.Arrays;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** A meaning with the operands that one instruction gives it. */
 public final class Bound {
@@ -85,7 +85,10 @@ public final class Bound {
   /** Those that hold its dwords. Where the bits do not say how many, all that it could have. */
   public int[] reachableRegisters(int index) {
     int first = Operand.index(operands[index]);
-    return (openEnded.get(index) ? IntStream.range(first, first + info.dwords(index)) : registers(index)).toArray();
+    return (openEnded.get(index)
+            ? IntStream.range(first, first + info.dwords(index))
+            : registers(index))
+        .toArray();
   }
 
   public int opcode() {

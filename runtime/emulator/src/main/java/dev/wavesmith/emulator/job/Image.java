@@ -6,8 +6,8 @@ import java.util.List;
 /**
  * An image, and the view of it that starts at {@code baseLevel}.
  *
- * @param levels the texels of each, tightly packed: the samples, then along x, y, and slices or layers.
- *     Texels beyond the end of their memory start with no defined value, and are not kept
+ * @param levels the texels of each, tightly packed: the samples, then along x, y, and slices or
+ *     layers. Texels beyond the end of their memory start with no defined value, and are not kept
  */
 public record Image(ImageInfo info, List<Memory> levels, int baseLevel) implements Resource {
   public Image {

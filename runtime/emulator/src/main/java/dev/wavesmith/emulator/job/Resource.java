@@ -1,7 +1,7 @@
 package dev.wavesmith.emulator.job;
 
-import dev.wavesmith.Sampler;
 import dev.wavesmith.ImageInfo;
+import dev.wavesmith.Sampler;
 import java.util.Objects;
 
 /** What one descriptor points at. */

@@ -1,6 +1,5 @@
 package dev.wavesmith.emulator.machine;
 
-import dev.wavesmith.emulator.memory.JobResources;
 import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.emulator.dispatch.Grid;
@@ -9,6 +8,7 @@ import dev.wavesmith.emulator.isa.InstructionSet;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.memory.GlobalMemory;
+import dev.wavesmith.emulator.memory.JobResources;
 import dev.wavesmith.emulator.memory.Junk;
 import dev.wavesmith.emulator.memory.Region;
 import dev.wavesmith.emulator.object.Kernel;

@@ -34,7 +34,11 @@ final class Executor extends MemoryLanes {
   private long target;
 
   Executor(InstructionSet isa, GlobalMemory global, Region shared, boolean allowsUnaligned) {
-    super(isa.hardware(), global, shared, allowsUnaligned ? 1 : isa.hardware().entry("access_alignment", "shared"));
+    super(
+        isa.hardware(),
+        global,
+        shared,
+        allowsUnaligned ? 1 : isa.hardware().entry("access_alignment", "shared"));
     Hardware hardware = isa.hardware();
     toolbox = isa.toolbox();
     repertoire = isa.repertoire();

@@ -1,9 +1,8 @@
 package dev.wavesmith.emulator.machine;
 
-import java.util.stream.IntStream;
-import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.emulator.isa.Bound;
 import dev.wavesmith.emulator.isa.DecodeException;
 import dev.wavesmith.emulator.isa.Decoded;
@@ -16,6 +15,7 @@ import dev.wavesmith.generated.machine.InstructionClass;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

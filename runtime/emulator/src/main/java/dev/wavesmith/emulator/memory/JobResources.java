@@ -1,6 +1,5 @@
 package dev.wavesmith.emulator.memory;
 
-import java.util.Arrays;
 import dev.wavesmith.Descriptors;
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
@@ -12,6 +11,7 @@ import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.Resource;
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -32,7 +32,9 @@ public final class JobResources {
     descriptors = Descriptors.emulated(hardware);
   }
 
-  /** A descriptor through which any access is a fault; {@code nothing} is an address with no bytes. */
+  /**
+   * A descriptor through which any access is a fault; {@code nothing} is an address with no bytes.
+   */
   public byte[] unbound(ResourceKind kind, long nothing) {
     if (kind == ResourceKind.STORAGE_BUFFER || kind == ResourceKind.UNIFORM_BUFFER) {
       return descriptors.buffer(nothing, Integer.MAX_VALUE);
@@ -70,15 +72,19 @@ public final class JobResources {
     return switch (kind) {
       case STORAGE_BUFFER, UNIFORM_BUFFER -> {
         Resource.Buffer buffer = as(Resource.Buffer.class, element, kind);
-        yield descriptors.buffer(memory.addressOf(buffer.memory()) + buffer.offset(), buffer.range());
+        yield descriptors.buffer(
+            memory.addressOf(buffer.memory()) + buffer.offset(), buffer.range());
       }
       case TEXEL_BUFFER -> {
         Resource.TexelBuffer buffer = as(Resource.TexelBuffer.class, element, kind);
-        yield descriptors.texelBuffer(memory.addressOf(buffer.memory()), buffer.format(), buffer.texels());
+        yield descriptors.texelBuffer(
+            memory.addressOf(buffer.memory()), buffer.format(), buffer.texels());
       }
       case IMAGE, TEXTURE ->
           image(
-              element instanceof Resource.Combined both ? both.image() : as(Image.class, element, kind),
+              element instanceof Resource.Combined both
+                  ? both.image()
+                  : as(Image.class, element, kind),
               kind == ResourceKind.IMAGE);
       case SAMPLER ->
           descriptors.sampler(

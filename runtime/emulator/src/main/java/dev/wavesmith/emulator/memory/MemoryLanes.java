@@ -1,9 +1,9 @@
 package dev.wavesmith.emulator.memory;
 
-import dev.wavesmith.emulator.texture.TextureUnit;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.tools.Lanes;
 import dev.wavesmith.emulator.job.DeviceFault;
+import dev.wavesmith.emulator.texture.TextureUnit;
 import dev.wavesmith.generated.nir.Space;
 
 /** Lanes that reach a dispatch's global memory and a workgroup's shared memory. */
@@ -14,7 +14,8 @@ public abstract class MemoryLanes extends Lanes {
   private final int sharedAlignment;
 
   /** An access to shared memory must be aligned to its size, or to {@code sharedAlignment}. */
-  protected MemoryLanes(Hardware hardware, GlobalMemory global, Region shared, int sharedAlignment) {
+  protected MemoryLanes(
+      Hardware hardware, GlobalMemory global, Region shared, int sharedAlignment) {
     textures = new TextureUnit(hardware, global::load);
     this.global = global;
     this.shared = shared;

@@ -41,7 +41,9 @@ final class PlacedImage {
     byte[] packed = image.levels().get(level).bytes();
     int rowBytes = info.widthAt(level) * info.samples() * TexelFormat.named(info.format()).bytes();
     int height = info.heightAt(level);
-    for (int row = 0; row < height * info.slicesAt(level) && row * rowBytes < packed.length; row++) {
+    for (int row = 0;
+        row < height * info.slicesAt(level) && row * rowBytes < packed.length;
+        row++) {
       int placed = (int) layout.offset(level, 0, row % height, row / height);
       int count = Math.min(rowBytes, packed.length - row * rowBytes);
       if (inward) {

@@ -28,23 +28,31 @@ final class CubeFaces {
   }
 
   /**
-   * The x, y and layer of a texel that may lie one beyond its face. Beyond a corner there is none, and
-   * these are the three that meet there.
+   * The x, y and layer of a texel that may lie one beyond its face. Beyond a corner there is none,
+   * and these are the three that meet there.
    */
   static List<int[]> texelsAt(int layer, int x, int y, int size) {
     int nearX = Math.max(0, Math.min(x, size - 1));
     int nearY = Math.max(0, Math.min(y, size - 1));
     return x == nearX || y == nearY
         ? List.of(folded(layer, x, y, size))
-        : List.of(folded(layer, nearX, nearY, size), folded(layer, x, nearY, size), folded(layer, nearX, y, size));
+        : List.of(
+            folded(layer, nearX, nearY, size),
+            folded(layer, x, nearY, size),
+            folded(layer, nearX, y, size));
   }
 
-  /** In half texels from the cube's centre, a texel beyond an edge is the farthest out on its axis. */
+  /**
+   * In half texels from the cube's centre, a texel beyond an edge is the farthest out on its axis.
+   */
   private static int[] folded(int layer, int x, int y, int size) {
     int[][] own = FRAMES[layer % FACES];
     int[] point = new int[3];
     for (int axis = 0; axis < point.length; axis++) {
-      point[axis] = size * own[0][axis] + (2 * x + 1 - size) * own[1][axis] + (2 * y + 1 - size) * own[2][axis];
+      point[axis] =
+          size * own[0][axis]
+              + (2 * x + 1 - size) * own[1][axis]
+              + (2 * y + 1 - size) * own[2][axis];
     }
     int face = 0;
     for (int other = 1; other < FACES; other++) {

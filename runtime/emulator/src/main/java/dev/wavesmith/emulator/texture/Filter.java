@@ -6,7 +6,9 @@ import dev.wavesmith.generated.nir.Sampling;
 import java.util.Arrays;
 import java.util.List;
 
-/** One sample or gather, by Vulkan's equations. Its weights are exact, where a GPU's have 8 bits. */
+/**
+ * One sample or gather, by Vulkan's equations. Its weights are exact, where a GPU's have 8 bits.
+ */
 final class Filter {
   // The dwords of a request.
   private static final int HOW = 0;
@@ -22,7 +24,9 @@ final class Filter {
   /** Beyond this a float has no fraction, and a sum with it stays exact. */
   private static final double FAR = 0x1p40;
 
-  /** The corners of a square in the order of a gather's result; a bit is set for the higher side. */
+  /**
+   * The corners of a square in the order of a gather's result; a bit is set for the higher side.
+   */
   private static final List<Integer> GATHERED = List.of(0b10, 0b11, 0b01, 0b00);
 
   private final TextureUnit.Memory memory;
@@ -54,12 +58,15 @@ final class Filter {
           .mapToInt(corner -> texel(corner(corner, 0), 0)[request[HOW] - Sampling.GATHER_X])
           .toArray();
     }
-    double detail = sampler.detail(request[HOW] == Sampling.BY_LEVEL ? real(DETAIL) : detailOfGradients());
+    double detail =
+        sampler.detail(request[HOW] == Sampling.BY_LEVEL ? real(DETAIL) : detailOfGradients());
     boolean isLinear = detail <= 0 ? sampler.magnifiesLinearly : sampler.minifiesLinearly;
     double level = Math.min(detail, surface.levels - 1.0);
     int lower = (int) (sampler.mixesLevels ? level : Math.ceil(level + 0.5) - 1);
     int[] first = atLevel(lower, isLinear);
-    return sampler.mixesLevels && level > lower ? mixed(first, atLevel(lower + 1, isLinear), level - lower) : first;
+    return sampler.mixesLevels && level > lower
+        ? mixed(first, atLevel(lower + 1, isLinear), level - lower)
+        : first;
   }
 
   private double detailOfGradients() {
@@ -79,9 +86,14 @@ final class Filter {
   /** In texels. A NaN counts as 0. */
   private double position(int axis, int level) {
     double along = (real(PLACE + axis) - (isCube ? 1.0 : 0)) * scale(axis, level);
-    int offset = request[OFFSETS] << (Integer.SIZE - OFFSET_BITS - Byte.SIZE * axis) >> (Integer.SIZE - OFFSET_BITS);
+    int offset =
+        request[OFFSETS]
+            << (Integer.SIZE - OFFSET_BITS - Byte.SIZE * axis)
+            >> (Integer.SIZE - OFFSET_BITS);
     double finite = Double.isNaN(along) ? 0 : Math.max(-FAR, Math.min(along, FAR));
-    return isCube ? Math.max(0, Math.min(finite, Math.nextDown(scale(axis, level)))) : finite + offset;
+    return isCube
+        ? Math.max(0, Math.min(finite, Math.nextDown(scale(axis, level))))
+        : finite + offset;
   }
 
   private int[] atLevel(int level, boolean isLinear) {
@@ -100,22 +112,27 @@ final class Filter {
     }
     double centred = position(axis, level) - 0.5;
     return mixed(
-        between(axis - 1, corner, level), between(axis - 1, corner | 1 << axis, level), centred - Math.floor(centred));
+        between(axis - 1, corner, level),
+        between(axis - 1, corner | 1 << axis, level),
+        centred - Math.floor(centred));
   }
 
   private long[] corner(int sides, int level) {
     long[] place = new long[surface.axes()];
-    Arrays.setAll(place, axis -> (long) Math.floor(position(axis, level) - 0.5) + (sides >> axis & 1));
+    Arrays.setAll(
+        place, axis -> (long) Math.floor(position(axis, level) - 0.5) + (sides >> axis & 1));
     return place;
   }
 
   private int[] mixed(int[] low, int[] high, double share) {
     if (surface.codec.isInteger()) {
-      throw new DeviceFault("its sampler mixes texels, and those of " + surface.format.name() + " are integers");
+      throw new DeviceFault(
+          "its sampler mixes texels, and those of " + surface.format.name() + " are integers");
     }
     int[] colours = low.clone();
     for (int i = 0; share > 0 && i < colours.length; i++) {
-      double sum = Float.intBitsToFloat(low[i]) * (1 - share) + Float.intBitsToFloat(high[i]) * share;
+      double sum =
+          Float.intBitsToFloat(low[i]) * (1 - share) + Float.intBitsToFloat(high[i]) * share;
       colours[i] = Float.floatToIntBits((float) sum);
     }
     return colours;
@@ -123,7 +140,8 @@ final class Filter {
 
   private int[] texel(long[] place, int level) {
     if (isCube) {
-      List<int[]> near = CubeFaces.texelsAt(layer, (int) place[0], (int) place[1], surface.size(0, level));
+      List<int[]> near =
+          CubeFaces.texelsAt(layer, (int) place[0], (int) place[1], surface.size(0, level));
       int[] mean = stored(near.get(0), near.get(0)[2], level);
       for (int i = 1; i < near.size() && !surface.codec.isInteger(); i++) {
         mean = mixed(mean, stored(near.get(i), near.get(i)[2], level), 1.0 / (i + 1));
@@ -143,7 +161,8 @@ final class Filter {
 
   private int[] border() {
     int[] channels = new int[Texels.CHANNELS];
-    Arrays.fill(channels, sampler.border == SamplerState.Border.OPAQUE_WHITE ? surface.codec.one() : 0);
+    Arrays.fill(
+        channels, sampler.border == SamplerState.Border.OPAQUE_WHITE ? surface.codec.one() : 0);
     channels[surface.reversesBorder ? 0 : Texels.CHANNELS - 1] =
         sampler.border == SamplerState.Border.TRANSPARENT_BLACK ? 0 : surface.codec.one();
     return surface.selected(channels);
@@ -153,7 +172,8 @@ final class Filter {
     if (request[COMPARES] != 0) {
       boolean isFixedPoint = surface.format.numbers().equals("UNORM");
       float reference = isFixedPoint ? Math.max(0, Math.min(real(REFERENCE), 1)) : real(REFERENCE);
-      colours[0] = Float.floatToIntBits(sampler.passes(reference, Float.intBitsToFloat(colours[0])) ? 1 : 0);
+      colours[0] =
+          Float.floatToIntBits(sampler.passes(reference, Float.intBitsToFloat(colours[0])) ? 1 : 0);
     }
     return colours;
   }

@@ -38,14 +38,22 @@ final class SamplerState {
     magnifiesLinearly = isLinear(hardware, "filters", layout.get(bits, "mag_filter"));
     minifiesLinearly = isLinear(hardware, "filters", layout.get(bits, "min_filter"));
     mixesLevels = isLinear(hardware, "mip_filters", layout.get(bits, "mip_filter"));
-    border = Texels.named(hardware, "border_colors", layout.get(bits, "border_color"), Border.values());
-    compare = Texels.named(hardware, "compares", layout.get(bits, "compare"), Sampler.Compare.values());
+    border =
+        Texels.named(hardware, "border_colors", layout.get(bits, "border_color"), Border.values());
+    compare =
+        Texels.named(hardware, "compares", layout.get(bits, "compare"), Sampler.Compare.values());
     modes =
         Stream.of("address_u", "address_v", "address_w")
-            .map(field -> Texels.named(hardware, "address_modes", layout.get(bits, field), AddressMode.values()))
+            .map(
+                field ->
+                    Texels.named(
+                        hardware, "address_modes", layout.get(bits, field), AddressMode.values()))
             .toList();
     double step = Math.scalb(1.0, -hardware.entry("descriptor_values", "lod_fraction_bits"));
-    bias = step * (double) Bits.signExtend(layout.get(bits, "lod_bias"), layout.field("lod_bias").width());
+    bias =
+        step
+            * (double)
+                Bits.signExtend(layout.get(bits, "lod_bias"), layout.field("lod_bias").width());
     least = step * (double) layout.get(bits, "min_lod");
     most = step * (double) layout.get(bits, "max_lod");
   }

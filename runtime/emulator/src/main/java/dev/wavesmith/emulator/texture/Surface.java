@@ -29,18 +29,21 @@ final class Surface extends Texels {
     super(hardware, hardware.descriptor("image"), descriptor);
     Layout layout = hardware.descriptor("image");
     String type = typeName(hardware, layout.get(descriptor, "type"));
-    dimension = Dimension.valueOf(type.replaceAll("_multisampled|_array", "").toUpperCase(Locale.ROOT));
+    dimension =
+        Dimension.valueOf(type.replaceAll("_multisampled|_array", "").toUpperCase(Locale.ROOT));
     hasLayers = type.endsWith("_array");
     boolean isMultisampled = type.contains("_multisampled");
     int depth = (int) layout.get(descriptor, "depth") + 1;
     int lastLevel = (int) layout.get(descriptor, "last_level");
-    base = layout.get(descriptor, "base") << hardware.entry("descriptor_values", "image_base_shift");
+    base =
+        layout.get(descriptor, "base") << hardware.entry("descriptor_values", "image_base_shift");
     firstLevel = (int) layout.get(descriptor, "base_level");
     firstLayer = (int) layout.get(descriptor, "base_array");
     levels = isMultisampled ? 1 : lastLevel - firstLevel + 1;
     layers = hasLayers ? depth - firstLayer : 1;
     reversesBorder =
-        layout.get(descriptor, "border_order") == hardware.entry("descriptor_values", "reversed_border");
+        layout.get(descriptor, "border_order")
+            == hardware.entry("descriptor_values", "reversed_border");
     try {
       // Where a texel lies does not depend on the number of layers.
       info =
@@ -55,7 +58,8 @@ final class Surface extends Texels {
               isMultisampled ? 1 : (int) layout.get(descriptor, "max_level") + 1,
               isMultisampled ? 1 << lastLevel : 1);
     } catch (IllegalArgumentException impossible) {
-      throw new DeviceFault("its image's descriptor is wrong: " + impossible.getMessage(), impossible);
+      throw new DeviceFault(
+          "its image's descriptor is wrong: " + impossible.getMessage(), impossible);
     }
     if (levels < 1 || firstLevel + levels > info.levels() || layers < 1) {
       throw new DeviceFault("its image's view is empty, or reaches outside the image");
@@ -87,7 +91,9 @@ final class Surface extends Texels {
     boolean isMultisampled = info.samples() > 1;
     int sample = isMultisampled ? place[3] : 0;
     long first = address(place, hasLayers ? place[axes()] : 0, isMultisampled ? 0 : place[3]);
-    return first != OUTSIDE && isBelow(sample, info.samples()) ? first + (long) sample * codec.bytes() : OUTSIDE;
+    return first != OUTSIDE && isBelow(sample, info.samples())
+        ? first + (long) sample * codec.bytes()
+        : OUTSIDE;
   }
 
   /** Of the first sample. Only the image's own axes of {@code place} count. */
@@ -100,7 +106,9 @@ final class Surface extends Texels {
       return OUTSIDE;
     }
     int y = axes() > 1 ? place[1] : 0;
-    return base + placement.offset(firstLevel + level, place[0], y, axes() > 2 ? place[2] : firstLayer + layer);
+    return base
+        + placement.offset(
+            firstLevel + level, place[0], y, axes() > 2 ? place[2] : firstLayer + layer);
   }
 
   private static boolean isBelow(int index, int count) {

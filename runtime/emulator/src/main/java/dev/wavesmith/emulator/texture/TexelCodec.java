@@ -113,7 +113,8 @@ final class TexelCodec {
       case UINT -> limited((double) Integer.toUnsignedLong(channels[i]), i);
       case SINT -> limited(channels[i], i);
       case SFLOAT -> keepsBits(i) ? channels[i] : Floats.nearest(Short.SIZE, value);
-      case UFLOAT -> sharesExponent ? withSharedExponent(channels, i) : unsignedFloat(value, widths[i]);
+      case UFLOAT ->
+          sharesExponent ? withSharedExponent(channels, i) : unsignedFloat(value, widths[i]);
     };
   }
 
@@ -134,7 +135,12 @@ final class TexelCodec {
   private long withSharedExponent(int[] channels, int i) {
     double most = Math.scalb(largest(0), (int) largest(ALPHA) - SHARED_EXPONENT_BIAS - widths[0]);
     double[] colours = new double[ALPHA];
-    Arrays.setAll(colours, c -> Float.intBitsToFloat(channels[c]) > 0 ? Math.min(Float.intBitsToFloat(channels[c]), most) : 0);
+    Arrays.setAll(
+        colours,
+        c ->
+            Float.intBitsToFloat(channels[c]) > 0
+                ? Math.min(Float.intBitsToFloat(channels[c]), most)
+                : 0);
     double brightest = Arrays.stream(colours).max().orElseThrow();
     int exponent = 0;
     while (mantissa(brightest, exponent) > Bits.ones(widths[0])) {

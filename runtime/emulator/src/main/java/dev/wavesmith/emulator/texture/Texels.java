@@ -45,9 +45,11 @@ abstract class Texels {
   /** The constant of an enumeration whose row in a table has a value. */
   static <E extends Enum<E>> E named(Hardware hardware, String table, long value, E[] constants) {
     return Arrays.stream(constants)
-        .filter(constant -> hardware.entry(table, constant.name().toLowerCase(Locale.ROOT)) == value)
+        .filter(
+            constant -> hardware.entry(table, constant.name().toLowerCase(Locale.ROOT)) == value)
         .findFirst()
-        .orElseThrow(() -> new DeviceFault("its sampler is not bound, or has none of the " + table));
+        .orElseThrow(
+            () -> new DeviceFault("its sampler is not bound, or has none of the " + table));
   }
 
   /** Of the texel at three coordinates and a level or sample; {@link #OUTSIDE} if there is none. */
@@ -57,7 +59,8 @@ abstract class Texels {
   final int[] read(TextureUnit.Memory memory, long address) {
     int[] dwords = new int[CHANNELS];
     for (int at = 0; address != OUTSIDE && at < codec.bytes(); at += Integer.BYTES) {
-      dwords[at / Integer.BYTES] = (int) memory.load(address + at, Math.min(codec.bytes(), Integer.BYTES));
+      dwords[at / Integer.BYTES] =
+          (int) memory.load(address + at, Math.min(codec.bytes(), Integer.BYTES));
     }
     return selected(codec.decode(dwords));
   }

@@ -28,7 +28,9 @@ public final class TextureUnit {
     this.memory = memory;
   }
 
-  /** The low 64 bits of a primitive's result, or the next; its operands are given dword by dword. */
+  /**
+   * The low 64 bits of a primitive's result, or the next; its operands are given dword by dword.
+   */
   public long call(String function, int part, long[] dwords) {
     int descriptorDwords =
         switch (function) {
@@ -39,8 +41,10 @@ public final class TextureUnit {
     if (Arrays.stream(dwords, 0, descriptorDwords).allMatch(dword -> dword == 0)) {
       return 0;
     }
-    Texels texels = described.computeIfAbsent(bytes(dwords, 0, descriptorDwords), this::describe);
-    int[] rest = Arrays.stream(dwords).skip(descriptorDwords).mapToInt(dword -> (int) dword).toArray();
+    byte[] descriptor = bytes(dwords, 0, descriptorDwords);
+    Texels texels = described.computeIfAbsent(ByteBuffer.wrap(descriptor), key -> describe(descriptor));
+    int[] rest =
+        Arrays.stream(dwords).skip(descriptorDwords).mapToInt(dword -> (int) dword).toArray();
     return switch (function) {
       case "texel_address" -> texels.address(rest);
       case "texel_bytes" -> texels.codec.bytes();
@@ -51,25 +55,26 @@ public final class TextureUnit {
     };
   }
 
-  private Texels describe(ByteBuffer descriptor) {
-    return descriptor.limit() == IMAGE_DWORDS * Integer.BYTES
-        ? new Surface(hardware, descriptor.array())
-        : new TexelBuffer(hardware, descriptor.array());
+  private Texels describe(byte[] descriptor) {
+    return descriptor.length == IMAGE_DWORDS * Integer.BYTES
+        ? new Surface(hardware, descriptor)
+        : new TexelBuffer(hardware, descriptor);
   }
 
   private int[] filter(Surface surface, long[] dwords, int[] rest) {
-    SamplerState sampler =
-        samplers.computeIfAbsent(
-            bytes(dwords, IMAGE_DWORDS, SAMPLER_DWORDS), bits -> new SamplerState(hardware, bits.array()));
-    return new Filter(memory, surface, sampler, Arrays.copyOfRange(rest, SAMPLER_DWORDS, rest.length)).result();
+    byte[] bits = bytes(dwords, IMAGE_DWORDS, SAMPLER_DWORDS);
+    SamplerState sampler = samplers.computeIfAbsent(ByteBuffer.wrap(bits), key -> new SamplerState(hardware, bits));
+    return new Filter(
+            memory, surface, sampler, Arrays.copyOfRange(rest, SAMPLER_DWORDS, rest.length))
+        .result();
   }
 
-  private static ByteBuffer bytes(long[] dwords, int first, int count) {
+  private static byte[] bytes(long[] dwords, int first, int count) {
     ByteBuffer bytes = ByteBuffer.allocate(count * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     for (int i = 0; i < count; i++) {
       bytes.putInt(i * Integer.BYTES, (int) dwords[first + i]);
     }
-    return bytes;
+    return bytes.array();
   }
 
   private static long half(int[] dwords, int part) {

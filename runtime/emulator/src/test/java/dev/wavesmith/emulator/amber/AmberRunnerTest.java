@@ -1,10 +1,10 @@
 package dev.wavesmith.emulator.amber;
 
-import java.util.Collections;
-import dev.wavesmith.ImageInfo;
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wavesmith.ImageInfo;
+import dev.wavesmith.Sampler;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.amber.Outcome.Verdict;
 import dev.wavesmith.emulator.job.ComputeDevice;
@@ -12,12 +12,12 @@ import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Resource;
-import dev.wavesmith.Sampler;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;

@@ -32,7 +32,8 @@ class JobResourcesTest {
 
   private static Image layeredImage(int width) {
     return new Image(
-        new ImageInfo("R8G8B8A8_UNORM", ImageInfo.Dimension.DIM_2D, true, width, 3, 1, 5, 1, 4), new Memory(4));
+        new ImageInfo("R8G8B8A8_UNORM", ImageInfo.Dimension.DIM_2D, true, width, 3, 1, 5, 1, 4),
+        new Memory(4));
   }
 
   @Test
@@ -43,10 +44,15 @@ class JobResourcesTest {
 
   @Test
   void aSamplerFollowsItsImage() {
-    int[] both = describe(new Resource.Combined(layeredImage(8), Sampler.DEFAULT), ResourceKind.COMBINED_TEXTURE_SAMPLER);
+    int[] both =
+        describe(
+            new Resource.Combined(layeredImage(8), Sampler.DEFAULT),
+            ResourceKind.COMBINED_TEXTURE_SAMPLER);
 
-    assertThat(Arrays.copyOf(both, 8)).isEqualTo(new int[] {0x04ffffff, 0xc2a20000, 0x8001, 0xf0020fac, 4, 0, 0, 0});
-    assertThat(Arrays.copyOfRange(both, 8, both.length)).isEqualTo(new int[] {0, 0x00100000, 0x04000000, 0});
+    assertThat(Arrays.copyOf(both, 8))
+        .isEqualTo(new int[] {0x04ffffff, 0xc2a20000, 0x8001, 0xf0020fac, 4, 0, 0, 0});
+    assertThat(Arrays.copyOfRange(both, 8, both.length))
+        .isEqualTo(new int[] {0, 0x00100000, 0x04000000, 0});
   }
 
   @Test
@@ -59,7 +65,9 @@ class JobResourcesTest {
     TextureUnit unit = new TextureUnit(TestKernel.ISA.hardware(), memory::load);
     for (ResourceKind kind : List.of(ResourceKind.IMAGE, ResourceKind.TEXEL_BUFFER)) {
       long[] descriptor =
-          Arrays.stream(CodeObjectFile.dwords(ByteBuffer.wrap(resources.unbound(kind, 0)))).asLongStream().toArray();
+          Arrays.stream(CodeObjectFile.dwords(ByteBuffer.wrap(resources.unbound(kind, 0))))
+              .asLongStream()
+              .toArray();
 
       assertThat(assertThrows(DeviceFault.class, () -> unit.call("texel_bytes", 0, descriptor)))
           .hasMessageThat()
@@ -74,7 +82,9 @@ class JobResourcesTest {
     assertThat(assertThrows(DeviceFault.class, () -> describe(sampler, ResourceKind.IMAGE)))
         .hasMessageThat()
         .contains("set 1, binding 2: the shader declares it as image");
-    assertThat(assertThrows(DeviceFault.class, () -> describe(layeredImage(20_000), ResourceKind.IMAGE)))
+    assertThat(
+            assertThrows(
+                DeviceFault.class, () -> describe(layeredImage(20_000), ResourceKind.IMAGE)))
         .hasMessageThat()
         .contains("image.width");
   }

@@ -1,12 +1,12 @@
 package dev.wavesmith.emulator.rules;
 
-import dev.wavesmith.emulator.isa.InstructionSet;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.dsl.Definitions;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.emulator.isa.DecodeException;
+import dev.wavesmith.emulator.isa.InstructionSet;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.emulator.object.Kernel;
@@ -47,7 +47,10 @@ class EmittedMeaningsTest {
           continue;
         }
         byte[] more =
-            needsImages ? KnownTexels.of(InstructionSet.of(target.processor(), target.waveSize()).hardware()) : new byte[0];
+            needsImages
+                ? KnownTexels.of(
+                    InstructionSet.of(target.processor(), target.waveSize()).hardware())
+                : new byte[0];
         Map<String, KnownAnswers.Case> cases = answers.cases(target.waveSize());
         for (Kernel kernel : new CodeObjectFile(answers.codeObject(target)).kernels()) {
           check(target, kernel, cases.get(kernel.name()), more);

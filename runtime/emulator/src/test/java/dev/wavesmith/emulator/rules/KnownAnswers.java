@@ -22,7 +22,8 @@ import java.util.Map;
 /** Builds a file of {@code tests/meanings} with clang, for the host and for GPUs. */
 final class KnownAnswers {
   static final String IMAGES = "images";
-  static final List<String> SOURCES = List.of("integers", "floats", "lanes", "branches", "memory", IMAGES);
+  static final List<String> SOURCES =
+      List.of("integers", "floats", "lanes", "branches", "memory", IMAGES);
   private static final Map<String, String> OPTIONS =
       Map.of("lanes", " -ffinite-math-only", "branches", " -mllvm -amdgpu-s-branch-bits=7");
   private static final Grid ITEMS = new Grid(64, 1, 1);
@@ -34,7 +35,11 @@ final class KnownAnswers {
       HexFormat hex = HexFormat.of();
       byte[] memory = hex.parseHex(start);
       KernelArgument rows =
-          KernelArgument.buffer(ByteBuffer.allocate(operands.length() / 2 + more.length).put(hex.parseHex(operands)).put(more).array());
+          KernelArgument.buffer(
+              ByteBuffer.allocate(operands.length() / 2 + more.length)
+                  .put(hex.parseHex(operands))
+                  .put(more)
+                  .array());
       Launch.of(ITEMS, ITEMS).run(kernel, List.of(rows, KernelArgument.buffer(memory)));
       LongBuffer found = words(memory);
       LongBuffer expected = words(hex.parseHex(end));

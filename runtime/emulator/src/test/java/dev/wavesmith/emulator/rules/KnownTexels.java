@@ -15,8 +15,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The descriptors and the texels that {@code tests/meanings/images.c} finds after its operands. Each
- * descriptor takes 32 bytes, and has an address that counts from the first one.
+ * The descriptors and the texels that {@code tests/meanings/images.c} finds after its operands.
+ * Each descriptor takes 32 bytes, and has an address that counts from the first one.
  */
 final class KnownTexels {
   private static final String FLOATS = "R32G32B32A32_SFLOAT";
@@ -56,8 +56,18 @@ final class KnownTexels {
     all.add(
         descriptors.sampler(
             new Sampler(
-                Filter.NEAREST, Filter.NEAREST, Filter.NEAREST, repeat, repeat, repeat,
-                Sampler.BorderColor.FLOAT_OPAQUE_BLACK, 0, 0, 100, true, Sampler.Compare.EQUAL)));
+                Filter.NEAREST,
+                Filter.NEAREST,
+                Filter.NEAREST,
+                repeat,
+                repeat,
+                repeat,
+                Sampler.BorderColor.FLOAT_OPAQUE_BLACK,
+                0,
+                0,
+                100,
+                true,
+                Sampler.Compare.EQUAL)));
     return Arrays.copyOf(all.bytes.array(), all.end);
   }
 
@@ -77,7 +87,12 @@ final class KnownTexels {
         for (int part = 0; part < channels * image.samples(); part++) {
           bytes.putFloat(
               end + (int) layout.offset(level, x, y, z) + Float.BYTES * part,
-              1 + x + 16 * y + 128 * z + 2048 * (level + part / channels) + 8192 * (part % channels));
+              1
+                  + x
+                  + 16 * y
+                  + 128 * z
+                  + 2048 * (level + part / channels)
+                  + 8192 * (part % channels));
         }
       }
     }

@@ -146,7 +146,8 @@ final class Operands {
     return op.kind() != Signature.Kind.INTRINSIC
         ? outer
         : switch (parameter.name()) {
-          case "descriptor", "base" -> op.name().endsWith("_texel_buffer") ? Use.TEXEL_BUFFER : Use.DESCRIPTOR;
+          case "descriptor", "base" ->
+              op.name().endsWith("_texel_buffer") ? Use.TEXEL_BUFFER : Use.DESCRIPTOR;
           case "state" -> Use.SAMPLER;
           case "x" -> reachesOneTexel(op) ? Use.OWN_TEXEL : Use.DATA;
           case "offset", "address" -> Use.ADDRESS;

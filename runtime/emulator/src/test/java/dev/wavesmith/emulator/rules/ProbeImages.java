@@ -18,19 +18,32 @@ final class ProbeImages {
   /** So that each invocation can have a texel of its own. */
   private static final int WIDTH = 256;
 
-  private static final Pattern ACCESS = Pattern.compile("_(?:image|texture|texture_gradients)\\W.*shape: image_(\\w+)");
+  private static final Pattern ACCESS =
+      Pattern.compile("_(?:image|texture|texture_gradients)\\W.*shape: image_(\\w+)");
 
   static final Sampler SAMPLER =
       new Sampler(
-          Filter.LINEAR, Filter.LINEAR, Filter.LINEAR, AddressMode.REPEAT, AddressMode.MIRRORED_REPEAT, AddressMode.REPEAT,
-          Sampler.BorderColor.FLOAT_OPAQUE_WHITE, 0, 0, 100, true, Sampler.Compare.LESS);
+          Filter.LINEAR,
+          Filter.LINEAR,
+          Filter.LINEAR,
+          AddressMode.REPEAT,
+          AddressMode.MIRRORED_REPEAT,
+          AddressMode.REPEAT,
+          Sampler.BorderColor.FLOAT_OPAQUE_WHITE,
+          0,
+          0,
+          100,
+          true,
+          Sampler.Compare.LESS);
 
   private ProbeImages() {}
 
   static String format(Probe probe) {
     return probe.text().matches("(?s).*(atomic|swap)_\\w+<32>.*")
         ? "R32_SFLOAT"
-        : probe.text().matches("(?s).*(atomic|swap)_\\w+<64>.*") ? "R32G32_SFLOAT" : "R32G32B32A32_SFLOAT";
+        : probe.text().matches("(?s).*(atomic|swap)_\\w+<64>.*")
+            ? "R32G32_SFLOAT"
+            : "R32G32B32A32_SFLOAT";
   }
 
   /** One whose texels are reached holds {@code texels} at each level. */
@@ -47,8 +60,14 @@ final class ProbeImages {
     boolean isMultisampled = shape.contains("multisampled");
     ImageInfo info =
         new ImageInfo(
-            format(probe), dimension, isArrayed, isCube ? 4 : WIDTH, isCube ? 4 : dimension == Dimension.DIM_1D ? 1 : 2,
-            dimension == Dimension.DIM_3D ? 2 : 1, (isCube ? 6 : 1) * (isArrayed ? 2 : 1), isMultisampled ? 1 : 3,
+            format(probe),
+            dimension,
+            isArrayed,
+            isCube ? 4 : WIDTH,
+            isCube ? 4 : dimension == Dimension.DIM_1D ? 1 : 2,
+            dimension == Dimension.DIM_3D ? 2 : 1,
+            (isCube ? 6 : 1) * (isArrayed ? 2 : 1),
+            isMultisampled ? 1 : 3,
             isMultisampled ? 2 : 1);
     return new Image(info, Collections.nCopies(info.levels(), texels), 0);
   }
@@ -57,11 +76,21 @@ final class ProbeImages {
     int kind = random.nextInt(5);
     ImageInfo info =
         new ImageInfo(
-            "R8_UINT", Dimension.DIM_2D, true, random.nextInt(16, 100), random.nextInt(16, 100), 1, random.nextInt(1, 20),
-            kind <= 2 ? 1 : 4, kind <= 2 ? 2 << kind : 1);
+            "R8_UINT",
+            Dimension.DIM_2D,
+            true,
+            random.nextInt(16, 100),
+            random.nextInt(16, 100),
+            1,
+            random.nextInt(1, 20),
+            kind <= 2 ? 1 : 4,
+            kind <= 2 ? 2 << kind : 1);
     return kind == 0
         ? new Resource.Null()
-        : new Image(info, Collections.nCopies(info.levels(), new Memory(0)), kind <= 2 ? 0 : random.nextInt(3));
+        : new Image(
+            info,
+            Collections.nCopies(info.levels(), new Memory(0)),
+            kind <= 2 ? 0 : random.nextInt(3));
   }
 
   /** Finite floats, so that arithmetic on them does not depend on a NaN's bits. */

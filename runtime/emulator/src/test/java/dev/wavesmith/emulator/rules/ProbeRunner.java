@@ -9,7 +9,6 @@ import dev.wavesmith.emulator.interpreter.Interpreter;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.DescriptorType;
-import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.PushConstants;
 import dev.wavesmith.emulator.job.Resource;
@@ -28,8 +27,8 @@ import java.util.SplittableRandom;
  * Runs a probe's code on the strict emulator and its text on the interpreter, and compares.
  *
  * <p>Binding 0 has columns of inputs and 1 the results, with a row for each invocation. Binding 2
- * is random data, whose address is also a push constant; 3 is an image and 5 a texel buffer of that data, 4 an array of the first
- * and third buffers, and 6 a sampler.
+ * is random data, whose address is also a push constant; 3 is an image and 5 a texel buffer of that
+ * data, 4 an array of the first and third buffers, and 6 a sampler.
  */
 final class ProbeRunner {
   static final int ROW_BYTES = 16;
@@ -117,14 +116,23 @@ final class ProbeRunner {
             Binding.storage(0, inputs),
             Binding.storage(1, new Memory(COLUMN_BYTES)),
             Binding.storage(2, data),
-            new Binding(0, 3, DescriptorType.STORAGE_IMAGE, List.of(ProbeImages.image(probe, data, random))),
+            new Binding(
+                0,
+                3,
+                DescriptorType.STORAGE_IMAGE,
+                List.of(ProbeImages.image(probe, data, random))),
             new Binding(
                 0,
                 4,
                 DescriptorType.STORAGE_BUFFER,
                 List.of(new Resource.Buffer(inputs), new Resource.Buffer(data))),
-            new Binding(0, 5, DescriptorType.STORAGE_TEXEL_BUFFER, List.of(new Resource.TexelBuffer(data, ProbeImages.format(probe), ROWS - 9))),
-            new Binding(0, 6, DescriptorType.SAMPLER, List.of(new Resource.Sampling(ProbeImages.SAMPLER)))),
+            new Binding(
+                0,
+                5,
+                DescriptorType.STORAGE_TEXEL_BUFFER,
+                List.of(new Resource.TexelBuffer(data, ProbeImages.format(probe), ROWS - 9))),
+            new Binding(
+                0, 6, DescriptorType.SAMPLER, List.of(new Resource.Sampling(ProbeImages.SAMPLER)))),
         ROWS / kernel.isa().hardware().waveSize(),
         1,
         1);

@@ -139,7 +139,9 @@ final class ProbeWriter {
             invocations,
             ProbeRunner.PUSH_BYTES,
             waveSize * DATA_ROW_BYTES,
-            body.indexOf("resource<256>") < 0 ? "" : "resource 4 set 0 binding 3 image\nresource 5 set 0 binding 6 sampler",
+            body.indexOf("resource<256>") < 0
+                ? ""
+                : "resource 4 set 0 binding 3 image\nresource 5 set 0 binding 6 sampler",
             HexFormat.of().formatHex(table));
   }
 
@@ -267,7 +269,9 @@ final class ProbeWriter {
           ? let("resource<256>(variable: 4, 0, part: 0)")
           : width == 64 ? dataAddress() : "%data";
     } else if (operand.use() == Use.TEXEL_BUFFER || operand.use() == Use.SAMPLER) {
-      return let("resource<128>(variable: %d, 0, part: 0)".formatted(operand.use() == Use.SAMPLER ? 5 : 3));
+      return let(
+          "resource<128>(variable: %d, 0, part: 0)"
+              .formatted(operand.use() == Use.SAMPLER ? 5 : 3));
     } else if (operand.use() == Use.OWN_TEXEL) {
       return "%id";
     } else if (operand.use() == Use.ADDRESS) {

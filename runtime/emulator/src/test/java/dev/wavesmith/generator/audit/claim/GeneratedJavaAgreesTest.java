@@ -166,7 +166,9 @@ final class GeneratedJavaAgreesTest {
       for (Signature.Parameter p : signature.parameters()) {
         if (name.split("\\.", -1)[0].equals(p.name())
             && (p.isConstant() || p.place() == Place.UNIFORM)) {
-          return p.members().isEmpty() ? at(name, 0, width) : at(name, 0, width) % p.members().size();
+          return p.members().isEmpty()
+              ? at(name, 0, width)
+              : at(name, 0, width) % p.members().size();
         }
       }
       return at(name, lane, width);
