@@ -343,7 +343,10 @@ public final class MachineEmitter implements Emitter {
     }
     if (isInPlace && isAlignedPart(Operand.index(parts[0]), dwords)) {
       return Operand.register(Operand.index(parts[0]), dwords);
-    } else if (dwords == 2 && Operand.isConstant(parts[0]) && Operand.isConstant(parts[1])) {
+    } else if (dwords == 2
+        && parts.length == 2
+        && Operand.isConstant(parts[0])
+        && Operand.isConstant(parts[1])) {
       return program.constant(
           program.bits(parts[1]) << 32 | (program.bits(parts[0]) & 0xffffffffL), 2);
     }
