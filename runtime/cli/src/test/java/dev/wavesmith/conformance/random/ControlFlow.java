@@ -3,6 +3,7 @@ package dev.wavesmith.conformance.random;
 import dev.wavesmith.conformance.random.SimpleStatements.Callee;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -43,22 +44,26 @@ final class ControlFlow {
   private final Code code;
   private final Expressions expressions;
   private final SimpleStatements simple;
+
+  /** Invocations exchange values through these; without any, there is no barrier. */
   private final List<Variable> boards;
+
+  private final Optional<Images> images;
   private final Subgroups subgroups;
   private final List<Callee> callees = new ArrayList<>();
   private Supplier<String> returnStatement = () -> "return;";
   private int budget;
   private int cost;
 
-  /** Invocations exchange values through the {@code boards}; without any, there is no barrier. */
   ControlFlow(
-      Dice dice, Code code, Expressions expressions, List<Variable> boards, Subgroups subgroups) {
+      Dice dice, Code code, Expressions expressions, Interface resources, Subgroups subgroups) {
     this.subgroups = subgroups;
     this.dice = dice;
     this.code = code;
     this.expressions = expressions;
     this.simple = new SimpleStatements(dice, code, expressions);
-    this.boards = boards;
+    boards = resources.boards();
+    images = resources.images();
   }
 
   void function(int statements) {
@@ -141,6 +146,8 @@ final class ControlFlow {
       simple.exchange(dice.of(boards));
     } else if (subgroups != Subgroups.NONE && dice.percent(18)) {
       simple.acrossLanes(subgroups.lanes);
+    } else if (images.isPresent() && dice.percent(25)) {
+      images.get().statement(simple.anySpread());
     } else if (expressions.picksFloat() && dice.percent(50)) {
       simple.roundFloats();
     } else if (!place.jumps().isEmpty() && dice.percent(place.depth() == 0 ? 3 : 16)) {

@@ -1,5 +1,7 @@
 package dev.wavesmith.conformance.random;
 
+import dev.wavesmith.emulator.job.Memory;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
 
@@ -30,6 +32,15 @@ final class Dice {
 
   String of(String... choices) {
     return choices[below(choices.length)];
+  }
+
+  Memory words(int count) {
+    Memory memory = new Memory(Integer.BYTES * count);
+    ByteBuffer view = memory.view();
+    while (view.hasRemaining()) {
+      view.putInt((int) bits(32));
+    }
+    return memory;
   }
 
   /** A bit pattern, often one at which arithmetic or an encoding changes its ways. */

@@ -79,6 +79,7 @@ final class DifferentialRun {
 
   private Optional<String> differenceOnTargets(ComputeJob expected) {
     return Devices.targetsFor(seed).stream()
+        .filter(target -> !program.hasImages() || Devices.hasImages(target.target()))
         .flatMap(
             target ->
                 difference(new EmulatedDevice(target), atWaveSizeOf(target, expected))

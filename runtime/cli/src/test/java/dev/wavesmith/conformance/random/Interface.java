@@ -7,9 +7,9 @@ import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.PushConstants;
 import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.emulator.job.Shader;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,7 +24,7 @@ final class Interface {
   private static final int OWN_ELEMENTS = 3;
   private static final int INPUTS = 5;
   private static final List<String> OUTPUTS =
-      List.of("results", "counters", "atomicOwn", "own0", "own1", "own2");
+      List.of("results", "counters", "atomicOwn", "own0", "own1", "own2", "canvas", "tallies");
   private static final List<List<Integer>> SIZES =
       List.of(
           List.of(1, 1, 1),
@@ -46,8 +46,9 @@ final class Interface {
   private final List<Type> ownTypes;
   private final List<Type> boardTypes;
   private final long inputSeed;
+  private final Optional<Images> images;
 
-  Interface(Dice dice, Expressions expressions, Subgroups subgroups) {
+  Interface(Dice dice, Code code, Expressions expressions, Subgroups subgroups) {
     this.subgroups = subgroups;
     size =
         subgroups == Subgroups.FEW_LANES
@@ -60,6 +61,14 @@ final class Interface {
     ownTypes = List.of(Type.UINT, stored.get(), stored.get());
     boardTypes = dice.percent(30) ? List.of(stored.get(), stored.get()) : List.of();
     inputSeed = dice.below(Integer.MAX_VALUE);
+    images =
+        dice.percent(25)
+            ? Optional.of(new Images(dice, code, expressions, invocations() * groupsX * groupsY))
+            : Optional.empty();
+  }
+
+  Optional<Images> images() {
+    return images;
   }
 
   private int invocations() {
@@ -80,7 +89,10 @@ final class Interface {
     code.line("#version 450");
     for (String extension :
         List.of(
-            "shader_explicit_arithmetic_types", "control_flow_attributes", "integer_dot_product")) {
+            "shader_explicit_arithmetic_types",
+            "control_flow_attributes",
+            "integer_dot_product",
+            "nonuniform_qualifier")) {
       code.line("#extension GL_EXT_" + extension + " : require");
     }
     if (subgroups != Subgroups.NONE) {
@@ -134,6 +146,7 @@ final class Interface {
         divergent("gl_GlobalInvocationID.x"),
         divergent("src[gid]"),
         divergent("src[gid + 300u]"));
+    images.ifPresent(Images::declare);
     // Vulkan leaves the sign of a zero open.
     code.line(
         "uint bitsOf(float16_t x) { uint b = float16BitsToUint16(x); return b == 0x8000u ? 0u : b; }");
@@ -195,7 +208,7 @@ final class Interface {
   /** A dispatch with buffers of its own, which always start with the same contents. */
   ComputeJob job(byte[] spirv) {
     Dice dice = new Dice(inputSeed);
-    Memory input = words(dice, INPUT_WORDS);
+    Memory input = dice.words(INPUT_WORDS);
     List<Binding> bindings = new ArrayList<>();
     bindings.add(
         new Binding(0, 0, DescriptorType.UNIFORM_BUFFER, List.of(new Resource.Buffer(input))));
@@ -205,22 +218,14 @@ final class Interface {
     int all = invocations() * groupsX * groupsY;
     List<Integer> sizes = new ArrayList<>(List.of(all, 2 * COUNTERS, all));
     ownTypes.forEach(type -> sizes.add(all * OWN_ELEMENTS * type.bits() / 8));
-    sizes.forEach(count -> bindings.add(Binding.storage(bindings.size(), words(dice, count))));
+    sizes.forEach(count -> bindings.add(Binding.storage(bindings.size(), dice.words(count))));
+    images.ifPresent(some -> bindings.addAll(some.bindings(dice)));
     return new ComputeJob(
-        new Shader(spirv), new PushConstants(words(dice, 10)), bindings, groupsX, groupsY, 1);
+        new Shader(spirv), new PushConstants(dice.words(10)), bindings, groupsX, groupsY, 1);
   }
 
   /** The name of the buffer at a position of {@link ComputeJob#memories}. */
   static String memoryName(int index) {
-    return index == 0 ? "src" : OUTPUTS.get(index - 1);
-  }
-
-  private static Memory words(Dice dice, int count) {
-    Memory memory = new Memory(Integer.BYTES * count);
-    ByteBuffer view = memory.view();
-    while (view.hasRemaining()) {
-      view.putInt((int) dice.bits(32));
-    }
-    return memory;
+    return index == 0 ? "src" : index <= OUTPUTS.size() ? OUTPUTS.get(index - 1) : "a texture";
   }
 }

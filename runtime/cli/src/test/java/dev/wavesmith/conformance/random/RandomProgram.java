@@ -32,7 +32,7 @@ final class RandomProgram {
             code.visible(),
             dice.percent(30) ? List.of(32) : List.of(8, 16, 32, 32, 64),
             dice.percent(45) ? 35 : 0);
-    resources = new Interface(dice, expressions, subgroups);
+    resources = new Interface(dice, code, expressions, subgroups);
     optimized = dice.percent(35);
     environment = dice.of("spv1.3", "spv1.5", "spv1.6");
     code.line(
@@ -45,11 +45,15 @@ final class RandomProgram {
     for (int i = dice.below(3); i > 0; i--) {
       constantTable();
     }
-    ControlFlow flow = new ControlFlow(dice, code, expressions, resources.boards(), subgroups);
+    ControlFlow flow = new ControlFlow(dice, code, expressions, resources, subgroups);
     for (int i = dice.below(3); i > 0; i--) {
       flow.function(dice.between(2, 7));
     }
     code.block("void main()", () -> mainBody(flow), "");
+  }
+
+  boolean hasImages() {
+    return resources.images().isPresent();
   }
 
   String text() {
