@@ -10,6 +10,13 @@ import dev.wavesmith.Sampler.Filter;
 final class SamplerParser {
   private SamplerParser() {}
 
+  /** Amber's parser and its manual spell the last mode differently. */
+  private static AddressMode addressMode(Tokens tokens) {
+    return tokens.accept("mirror_clamp_to_edge")
+        ? AddressMode.MIRRORED_CLAMP_TO_EDGE
+        : tokens.choice(AddressMode.values());
+  }
+
   static Sampler sampler(Tokens tokens) {
     Sampler defaults = Sampler.DEFAULT;
     Filter mag = defaults.magFilter();
@@ -28,9 +35,9 @@ final class SamplerParser {
       switch (setting) {
         case "MAG_FILTER" -> mag = tokens.choice(Filter.values());
         case "MIN_FILTER" -> min = tokens.choice(Filter.values());
-        case "ADDRESS_MODE_U" -> u = tokens.choice(AddressMode.values());
-        case "ADDRESS_MODE_V" -> v = tokens.choice(AddressMode.values());
-        case "ADDRESS_MODE_W" -> w = tokens.choice(AddressMode.values());
+        case "ADDRESS_MODE_U" -> u = addressMode(tokens);
+        case "ADDRESS_MODE_V" -> v = addressMode(tokens);
+        case "ADDRESS_MODE_W" -> w = addressMode(tokens);
         case "BORDER_COLOR" -> border = tokens.choice(BorderColor.values());
         case "MIN_LOD" -> minLod = (float) tokens.real("a level");
         case "MAX_LOD" -> maxLod = (float) tokens.real("a level");

@@ -1,6 +1,5 @@
 package dev.wavesmith.emulator.amber;
 
-import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.job.Scalar;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -115,19 +114,15 @@ final class ValueExpectations {
         || top > image.shape().height() - height) {
       throw new ScriptFailure("the rectangle is empty or reaches outside '" + image.name() + "'");
     }
-    String format = image.format();
-    if (!format.endsWith("_UNORM") && !format.endsWith("_SFLOAT")) {
-      throw new UnsupportedFeatureException("EQ_" + channels + " on format " + format);
-    }
-    String order = format.substring(0, format.indexOf('_')).replaceAll("\\d", "");
-    double scale = format.endsWith("_UNORM") ? (double) image.type(0).truncate(-1) : 1;
+    Colours colours = new Colours(image);
+    String order = colours.names();
     return () -> {
       for (int texel = 0; texel < width * height; texel++) {
         int x = left + texel % width;
         int y = top + texel / width;
         for (int component = 0; component < order.length(); component++) {
           int channel = channels.indexOf(order.charAt(component));
-          double actual = image.value((y * pitch + x) * order.length() + component) / scale;
+          double actual = colours.of(y * pitch + x, component);
           if (channel >= 0
               && !Tolerance.ofComponent(tolerances, channel, TEXEL_TOLERANCE)
                   .allows(actual, expected[channel])) {

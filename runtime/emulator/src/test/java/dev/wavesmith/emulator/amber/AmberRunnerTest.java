@@ -69,6 +69,10 @@ class AmberRunnerTest {
       vec3<int32> DATA 1 2 3 4 5 6 END      | IDX 16 EQ 4 5 6                  | IDX 16 EQ 5
       float[] STD140 DATA 1 2 END           | IDX 16 EQ 2                      | IDX 16 EQ 1
       mat2x2<float> STD140 DATA 1 2 3 4 END | IDX 16 EQ 3 4                    | IDX 16 EQ 0
+      R5G6B5_UNORM_PACK16 WIDTH 1 HEIGHT 1 FILL 0xf81f       | IDX 0 0 SIZE 1 1 EQ_RGB 255 0 255 | IDX 0 0 SIZE 1 1 EQ_RGB 255 4 255
+      B10G11R11_UFLOAT_PACK32 WIDTH 1 HEIGHT 1 FILL 0x3c0    | IDX 0 0 SIZE 1 1 EQ_RGB 255 0 0   | IDX 0 0 SIZE 1 1 EQ_RGB 0 0 255
+      R8G8B8A8_SRGB WIDTH 1 HEIGHT 1 FILL 188                | IDX 0 0 SIZE 1 1 EQ_RGBA 128 128 128 188 | IDX 0 0 SIZE 1 1 EQ_RGB 188 188 188
+      R8G8_SNORM WIDTH 1 HEIGHT 1 DATA 127 0 END             | IDX 0 0 SIZE 1 1 EQ_RGB 255 0 0   | IDX 0 0 SIZE 1 1 EQ_RGB 127 0 0
       B8G8R8A8_UNORM WIDTH 2 HEIGHT 1 SERIES_FROM 0 INC_BY 9 | IDX 1 0 SIZE 1 1 EQ_RGBA 54 45 36 63 | IDX 0 0 SIZE 2 1 EQ_RGB 18 9 0
       """)
   void tellsRightValuesFromWrongOnes(String buffer, String holds, String fails) {
@@ -178,7 +182,7 @@ class AmberRunnerTest {
             SHADER
                 + """
         IMAGE i DEPTH 2 DATA_TYPE vec2<float16> DIM_3D WIDTH 4 HEIGHT 3 MIP_LEVELS 3 FILL 1
-        SAMPLER t MIN_FILTER linear UNNORMALIZED_COORDS COMPARE on COMPARE_OP less
+        SAMPLER t ADDRESS_MODE_V mirror_clamp_to_edge MIN_FILTER linear UNNORMALIZED_COORDS COMPARE on COMPARE_OP less
         PIPELINE compute p
           ATTACH s
           BIND BUFFER i AS combined_image_sampler SAMPLER t DESCRIPTOR_SET 2 BINDING 5 BASE_MIP_LEVEL 1
@@ -204,6 +208,7 @@ class AmberRunnerTest {
                 Collections.nCopies(3, job.memories().get(0)),
                 1));
     assertThat(combined.sampler().minFilter()).isEqualTo(Sampler.Filter.LINEAR);
+    assertThat(combined.sampler().addressV()).isEqualTo(Sampler.AddressMode.MIRRORED_CLAMP_TO_EDGE);
     assertThat(combined.sampler().compare()).isEqualTo(Sampler.Compare.LESS);
     assertThat(combined.sampler().maxLod()).isZero();
   }
