@@ -8,13 +8,14 @@ public final class Cases {
   public static final Set<String> UNSUPPORTED = Set.of("opencl-textures.amber");
 
   /**
-   * Lavapipe takes the length of an array from the first lane's buffer, and cannot round toward zero.
+   * Lavapipe takes the length of an array from the first lane's buffer, cannot round toward zero,
+   * and keeps no image in a variable.
    */
   static final Set<String> BEYOND_LAVAPIPE =
       Set.of(
           "opencl-textures.amber",
+          "image-handles.amber",
           "non-uniform-lengths.amber",
-         
           "float-modes.amber");
 
   private Cases() {}

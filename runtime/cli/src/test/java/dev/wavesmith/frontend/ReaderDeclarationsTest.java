@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
+import dev.wavesmith.generated.nir.ForOtherStages;
 import dev.wavesmith.generated.nir.SpirvExtension;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -81,6 +82,19 @@ class ReaderDeclarationsTest {
       })
   void anotherStageIsNamed(String name) {
     assertRefused("the execution model " + name, "GLCompute:" + name);
+  }
+
+  @Test
+  void whatOtherStagesNeedPassesOnlyBesideThem() {
+    for (String name : ForOtherStages.NAMES) {
+      boolean isExtension = name.startsWith("SPV_");
+      String needs =
+          "NEEDS:" + (isExtension ? "OpExtension \"" + name + "\"" : "OpCapability " + name);
+
+      assertRefused((isExtension ? "the extension " : "the capability ") + name, needs);
+      assertThat(read(needs, "OpEntryPoint:OpEntryPoint Vertex %main \"v\" OpEntryPoint").text())
+          .isEqualTo(read().text());
+    }
   }
 
   @Test

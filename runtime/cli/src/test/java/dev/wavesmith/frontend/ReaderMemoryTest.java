@@ -40,6 +40,38 @@ class ReaderMemoryTest {
   }
 
   @Test
+  void aStoreThroughAReadOnlyReferenceIsKept() {
+    Reading reading =
+        Reading.ofGlsl(
+            """
+        #extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) readonly buffer Cell { uint x; };
+        layout(push_constant) uniform Push { Cell cell; };
+        void main() { cell.x = 1; }""");
+
+    assertThat(reading.find("store_global")).hasSize(1);
+  }
+
+  @Test
+  void pointersWithoutAStrideDifferByTheElementsOfTheirArray() {
+    byte[] module =
+        Modules.module(
+            """
+        OpDecorate %Words ArrayStride 16 OpMemberDecorate %Block 0 Offset 0 OpDecorate %Block Block
+        OpDecorate %data DescriptorSet 0 OpDecorate %data Binding 0
+        %zero = OpConstant %uint 0 %six = OpConstant %uint 6
+        %Words = OpTypeRuntimeArray %uint %Block = OpTypeStruct %Words
+        %BlockPtr = OpTypePointer StorageBuffer %Block %WordPtr = OpTypePointer StorageBuffer %uint
+        %data = OpVariable %BlockPtr StorageBuffer""",
+            """
+        %far = OpAccessChain %WordPtr %data %zero %six %near = OpAccessChain %WordPtr %data %zero %one
+        %apart = OpPtrDiff %uint %far %near OpStore %near %apart""",
+            "");
+
+    assertThat(Reading.of(module, Reading.DEFAULTS).stored()).containsExactly(5L);
+  }
+
+  @Test
   void aBarrierOrdersSharedMemory() {
     assertThat(
             Reading.ofGlsl("layout(local_size_x = 33) in; void main() { barrier(); }").find(FENCES))

@@ -38,6 +38,22 @@ public record Shader(
     public boolean needsImages() {
       return this != STORAGE_BUFFER && this != UNIFORM_BUFFER && this != TEXEL_BUFFER;
     }
+
+    private boolean isBuffer() {
+      return this == STORAGE_BUFFER || this == UNIFORM_BUFFER;
+    }
+
+    /** Whether it is a combined texture and sampler, or a part of one. */
+    public boolean isSampled() {
+      return this == TEXTURE || this == SAMPLER || this == COMBINED_TEXTURE_SAMPLER;
+    }
+
+    /** Whether one descriptor can serve as both. */
+    public boolean goesWith(ResourceKind other) {
+      return this == other
+          || (isBuffer() && other.isBuffer())
+          || (isSampled() && other.isSampled());
+    }
   }
 
   /**
@@ -48,6 +64,10 @@ public record Shader(
   public record Resource(int set, int binding, ResourceKind kind, int arrayLength) {
     public static final int SINGLE = 0;
     public static final int UNSIZED = -1;
+
+    public boolean canShareSlotWith(Resource other) {
+      return kind.goesWith(other.kind) && (arrayLength == SINGLE) == (other.arrayLength == SINGLE);
+    }
   }
 
   public int invocations() {

@@ -139,11 +139,10 @@ public final class ArgumentLayout {
 
   /** What a binding must hold to serve two variables. */
   private static Resource merged(Resource a, Resource b) {
-    boolean isCombined = a.kind() != b.kind() && isSampled(a.kind()) && isSampled(b.kind());
+    boolean isCombined = a.kind() != b.kind() && a.kind().isSampled();
     if ((a.arrayLength() == Resource.SINGLE) != (b.arrayLength() == Resource.SINGLE)) {
       throw conflict(a, "both an array of descriptors and a single one");
-    } else if (!isCombined
-        && !(a.kind() == b.kind() || (isBuffer(a.kind()) && isBuffer(b.kind())))) {
+    } else if (!a.kind().goesWith(b.kind())) {
       throw conflict(a, "descriptors of different types");
     }
     boolean isUnsized = a.arrayLength() == Resource.UNSIZED || b.arrayLength() == Resource.UNSIZED;
@@ -152,16 +151,6 @@ public final class ArgumentLayout {
         a.binding(),
         isCombined ? ResourceKind.COMBINED_TEXTURE_SAMPLER : a.kind(),
         isUnsized ? Resource.UNSIZED : Math.max(a.arrayLength(), b.arrayLength()));
-  }
-
-  private static boolean isBuffer(ResourceKind kind) {
-    return kind == ResourceKind.STORAGE_BUFFER || kind == ResourceKind.UNIFORM_BUFFER;
-  }
-
-  private static boolean isSampled(ResourceKind kind) {
-    return kind == ResourceKind.TEXTURE
-        || kind == ResourceKind.SAMPLER
-        || kind == ResourceKind.COMBINED_TEXTURE_SAMPLER;
   }
 
   private static UnsupportedFeatureException conflict(Resource resource, String what) {

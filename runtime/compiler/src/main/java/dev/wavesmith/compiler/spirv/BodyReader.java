@@ -45,7 +45,7 @@ final class BodyReader extends ReaderPart {
     arithmetic = new ArithmeticReader(context, floatControls);
     glsl = new GlslReader(context, floatControls, storage);
     subgroups = new SubgroupReader(context, invocation, floatControls);
-    images = new ImageReader(context, storage, texels);
+    images = new ImageReader(context, variables, storage, texels);
   }
 
   void readEntryPoint() {

@@ -41,6 +41,11 @@ final class CompositeReader extends ReaderPart {
   /** Defines a result that is all zero, or all undefined. */
   void fill(boolean undefined) {
     Type type = types.result();
+    if (undefined && type.kind == Type.Kind.POINTER && !type.isData) {
+      // It may point anywhere, so a variable of its own will do.
+      values.definePointer(type).pointAt(new Variable(Variable.Memory.LOCAL, type.element));
+      return;
+    }
     if (type.isData && type.scalars > Limits.COMPOSITE_SCALARS) {
       values.defineResult(type, Values.TOO_LARGE);
       return;

@@ -133,8 +133,13 @@ final class Decorations {
 
   /** The number that a decoration of the id itself carries, or NONE. */
   int find(int id, int kind) {
+    return find(id, NONE, kind);
+  }
+
+  /** The same for a member of a structure. */
+  int find(int id, int member, int kind) {
     for (int entry = first(id); entry != NONE; entry = next(entry)) {
-      if (kind(entry) == kind && member(entry) == NONE) {
+      if (kind(entry) == kind && member(entry) == member) {
         return argument(entry);
       }
     }

@@ -8,12 +8,14 @@ final class ImageReader extends ReaderPart {
   private final Context context;
   private final Storage storage;
   private final TexelReader texels;
+  private final HandleChoice choice;
 
-  ImageReader(Context context, Storage storage, TexelReader texels) {
+  ImageReader(Context context, Variables variables, Storage storage, TexelReader texels) {
     super(context);
     this.context = context;
     this.storage = storage;
     this.texels = texels;
+    choice = new HandleChoice(context, variables, storage);
   }
 
   /** Reads the current instruction if it is one of these. */
@@ -26,22 +28,20 @@ final class ImageReader extends ReaderPart {
                 && operandType(0).element.isSame(types.result()));
         values.defineResult(types.result(), values.first(in.operand(0)));
       }
-      case Op.OpImageQuerySize -> size(b.int32(0));
-      case Op.OpImageQuerySizeLod -> size(values.word(in.operand(1)));
-      case Op.OpImageQueryLevels -> {
-        in.require(!image().isBuffer(), "a texel buffer has no levels");
-        defineCount(b.imageLevels(image().descriptor(storage)));
-      }
-      case Op.OpImageQuerySamples -> samples();
-      case Op.OpImageRead, Op.OpImageFetch -> texels.read();
-      case Op.OpImageWrite -> texels.write();
       case Op.OpImageTexelPointer -> texels.point();
+      case Op.OpImageQuerySize -> choice.read(() -> size(b.int32(0)));
+      case Op.OpImageQuerySizeLod -> choice.read(() -> size(values.word(in.operand(1))));
+      case Op.OpImageQueryLevels -> choice.read(this::levels);
+      case Op.OpImageQuerySamples -> choice.read(this::samples);
+      case Op.OpImageRead, Op.OpImageFetch -> choice.read(texels::read);
+      case Op.OpImageWrite -> choice.read(texels::write);
       case Op.OpImageSampleExplicitLod,
           Op.OpImageSampleProjExplicitLod,
           Op.OpImageSampleDrefExplicitLod,
           Op.OpImageSampleProjDrefExplicitLod ->
-          new SampleReader(context, storage).sample();
-      case Op.OpImageGather, Op.OpImageDrefGather -> new SampleReader(context, storage).gather();
+          choice.read(() -> new SampleReader(context, storage).sample());
+      case Op.OpImageGather, Op.OpImageDrefGather ->
+          choice.read(() -> new SampleReader(context, storage).gather());
       default -> {
         return false;
       }
@@ -63,6 +63,11 @@ final class ImageReader extends ReaderPart {
 
   private ImageUse image() {
     return ImageUse.of(this, in.operand(0));
+  }
+
+  private void levels() {
+    in.require(!image().isBuffer(), "a texel buffer has no levels");
+    defineCount(b.imageLevels(image().descriptor(storage)));
   }
 
   private void samples() {

@@ -17,6 +17,8 @@ import dev.wavesmith.generated.spirv.ImageOperands;
  */
 record ImageUse(Type type, int resource, int index, int qualifiers) {
   static final int HANDLE_SCALARS = 3;
+  static final int INDEX = 1;
+  static final int QUALIFIERS = 2;
   static final int BUFFER_BITS = 128;
   static final int IMAGE_BITS = 256;
   static final int SAMPLER_BITS = 128;
@@ -32,8 +34,8 @@ record ImageUse(Type type, int resource, int index, int qualifiers) {
     return new ImageUse(
         type,
         (int) reader.b.nir().bits(values.at(first)),
-        values.at(first + 1),
-        (int) reader.b.nir().bits(values.at(first + 2)));
+        values.at(first + INDEX),
+        (int) reader.b.nir().bits(values.at(first + QUALIFIERS)));
   }
 
   /** The image that an id names. */

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.generated.nir.Axis;
 import dev.wavesmith.generated.spirv.BuiltIn;
+import dev.wavesmith.generated.spirv.Decoration;
 import java.util.List;
 
 /** The built-in variables. Each use builds its value anew. */
@@ -30,9 +31,29 @@ final class Invocation extends ReaderPart {
 
   /** The component at a byte offset, which is a NIR value. */
   int load(Variable variable, int offset) {
-    int builtIn = variable.number;
+    Type type = variable.type;
+    if (type.kind != Type.Kind.STRUCT) {
+      return load(variable.number, type, offset);
+    }
+    in.spend(type.length);
+    int chosen = b.int32(0);
+    for (int i = 0; i < type.length; i++) {
+      Type.Member member = type.members.get(i);
+      int builtIn = decorations.find(type.id, i, Decoration.BuiltIn);
+      int within = b.isub(offset, b.int32(member.naturalOffset()));
+      int isInside = b.ult(within, b.int32(member.type().naturalBytes));
+      if (!b.nir().isConstant(isInside)) {
+        chosen = b.bcsel(isInside, load(builtIn, member.type(), within), chosen);
+      } else if (b.nir().bits(isInside) != 0) {
+        return load(builtIn, member.type(), within);
+      }
+    }
+    return chosen;
+  }
+
+  private int load(int builtIn, Type type, int offset) {
     int components = components(builtIn);
-    in.require(variable.type.isWords(components), "the built-in variable has the wrong type");
+    in.require(type.isWords(components), "the built-in variable has the wrong type");
     if (b.nir().isConstant(offset)) {
       return component(builtIn, (int) b.nir().bits(offset) / 4);
     }

@@ -68,7 +68,7 @@ final class Layout {
         add(type.element, explicit, matrices, offset + i * stride, qualified);
       }
     } else {
-      // Only a variable pointer has more than one.
+      // Only variable pointers, images and samplers have more than one.
       for (int i = 0; i < type.scalars; i++) {
         offsets.add(offset + i * type.alignment);
         widths.add(type.width);

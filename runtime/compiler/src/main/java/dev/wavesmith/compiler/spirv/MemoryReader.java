@@ -20,17 +20,7 @@ final class MemoryReader extends ReaderPart {
     Pointer from = values.pointer(in.operand(0));
     Type type = types.result();
     requireTypes(from.type.isSame(type));
-    if (from.variable.memory == Memory.HANDLE) {
-      in.require(from.texel == null, "only an atomic can use a pointer to a texel");
-      int index = storage.descriptorIndex(from);
-      for (int i = 0; i < type.scalars; i += ImageUse.HANDLE_SCALARS) {
-        values.push(b.int32(from.variable.number));
-        values.push(index);
-        values.push(b.int32(from.qualifiers));
-      }
-    } else {
-      storage.load(from, Qualifiers.ofMemoryOperands(in.wordOrZero(4)));
-    }
+    storage.load(from, Qualifiers.ofMemoryOperands(in.wordOrZero(4)));
     values.defineResult(type);
   }
 
@@ -86,6 +76,7 @@ final class MemoryReader extends ReaderPart {
       in.require(index >= 0 && index < outer.length, "a member index is out of range");
       Type.Member member = outer.members.get((int) index);
       path.constantOffset += layout.offset(member, explicit);
+      path.elementStride = 0;
       path.matrices = member.matrices();
       path.qualifiers |= member.qualifiers();
       path.type = member.type();
@@ -94,9 +85,15 @@ final class MemoryReader extends ReaderPart {
     in.require(outer.hasElements(), "it has more indices than its base has levels");
     int index = values.integer(indexId);
     if (path.selectsDescriptor()) {
-      path.descriptorIndex = b.zeroResized(32, index);
+      int inner = b.zeroResized(32, index);
+      path.descriptorIndex =
+          path.descriptorIndex == Nir.NONE
+              ? inner
+              : b.iadd(b.imul(path.descriptorIndex, b.int32(outer.length)), inner);
+      path.descriptorLevels--;
     } else {
-      advance(index, layout.stride(outer, explicit, path.matrices));
+      path.elementStride = layout.stride(outer, explicit, path.matrices);
+      advance(index, path.elementStride);
     }
     path.type = outer.element;
   }

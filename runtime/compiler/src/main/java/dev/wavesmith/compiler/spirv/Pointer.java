@@ -10,8 +10,14 @@ final class Pointer {
   /** What it points to. */
   Type type = Variable.DEVICE_MEMORY.type;
 
-  /** The NIR index into an array of descriptors, or NONE. */
+  /** The NIR index into an array of descriptors, or NONE. Arrays of arrays go row by row. */
   int descriptorIndex;
+
+  /** How many more indices pick the descriptor. */
+  int descriptorLevels;
+
+  /** The stride of the array whose element it points to; 0 if that is not known. */
+  int elementStride;
 
   /**
    * For a variable pointer into a buffer: the dwords of its descriptor, in which lanes may differ.
@@ -31,6 +37,8 @@ final class Pointer {
     variable = whole;
     type = whole.type;
     descriptorIndex = Nir.NONE;
+    descriptorLevels = whole.descriptorLevels;
+    elementStride = 0;
     descriptor = null;
     texel = null;
     dynamicOffset = Nir.NONE;
@@ -49,6 +57,8 @@ final class Pointer {
     variable = other.variable;
     type = other.type;
     descriptorIndex = other.descriptorIndex;
+    descriptorLevels = other.descriptorLevels;
+    elementStride = other.elementStride;
     descriptor = other.descriptor;
     texel = other.texel;
     dynamicOffset = other.dynamicOffset;
@@ -59,7 +69,7 @@ final class Pointer {
 
   /** Whether the next index picks a descriptor. */
   boolean selectsDescriptor() {
-    return descriptorIndex == Nir.NONE && variable.isDescriptorArray();
+    return descriptorLevels > 0;
   }
 
   int offsetWidth() {

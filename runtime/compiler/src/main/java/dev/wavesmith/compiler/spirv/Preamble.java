@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.CompileException;
 import dev.wavesmith.core.IntList;
+import dev.wavesmith.generated.nir.ForOtherStages;
 import dev.wavesmith.generated.nir.SpirvExtension;
 import dev.wavesmith.generated.spirv.AddressingModel;
 import dev.wavesmith.generated.spirv.Capability;
@@ -112,9 +113,11 @@ final class Preamble extends ReaderPart {
     for (int i = 0; i < requirements.size(); i++) {
       in.moveTo(requirements.get(i));
       if (in.opcode() == Op.OpCapability) {
-        accept("the capability", 1, Capability::value, Capability::name);
+        if (!servesOtherStages(Capability.name(in.word(1)))) {
+          accept("the capability", 1, Capability::value, Capability::name);
+        }
       } else if (in.opcode() == Op.OpExtension) {
-        if (!SpirvExtension.NAMES.contains(in.string(1))) {
+        if (!SpirvExtension.NAMES.contains(in.string(1)) && !servesOtherStages(in.string(1))) {
           throw in.unsupported("the extension " + in.string(1));
         }
       } else {
@@ -126,6 +129,12 @@ final class Preamble extends ReaderPart {
     if (memoryModel < 0) {
       throw new CompileException("the module has no OpMemoryModel");
     }
+  }
+
+  private boolean servesOtherStages(@Nullable String requirement) {
+    return requirement != null
+        && ForOtherStages.NAMES.contains(requirement)
+        && entryPoints.stream().anyMatch(e -> ExecutionModel.value(e.model()) < 0);
   }
 
   private void readModes() {

@@ -27,10 +27,7 @@ final class Resources extends ReaderPart {
   /** For the current OpVariable. */
   Variable declare(int storageClass, Type type) {
     int id = in.resultId();
-    Type single = type.isArray() ? type.element : type;
-    if (single.isArray()) {
-      throw in.unsupported("an array of arrays of descriptors");
-    }
+    Type single = type.innermost();
     boolean isHandle = storageClass == StorageClass.UniformConstant;
     in.require(
         isHandle ? single.isHandle() : single.kind == Type.Kind.STRUCT,
@@ -48,10 +45,16 @@ final class Resources extends ReaderPart {
     if (kind == ResourceKind.STORAGE_BUFFER && (variable.qualifiers & Qualifiers.READ_ONLY) == 0) {
       writable.set(variable.number, hasWritableMember(single));
     }
+    int count = 1;
+    for (Type level = type; level.isArray(); level = level.element) {
+      in.require(level.element.kind != Type.Kind.RUNTIME_ARRAY, "an inner array needs a length");
+      count = Type.capped((long) count * level.length);
+      variable.descriptorLevels++;
+    }
     int arrayLength =
         type.kind == Type.Kind.RUNTIME_ARRAY
             ? Resource.UNSIZED
-            : type.isArray() ? type.length : Resource.SINGLE;
+            : type.isArray() ? count : Resource.SINGLE;
     resources.add(new Resource(set, binding, kind, arrayLength));
     variables.add(variable);
     return variable;
@@ -102,7 +105,30 @@ final class Resources extends ReaderPart {
     return new Binding(resources.get(resource).set(), resources.get(resource).binding());
   }
 
+  int count() {
+    return variables.size();
+  }
+
+  Variable variable(int resource) {
+    return variables.get(resource);
+  }
+
+  /**
+   * Entry points may use one binding for different things. A variable that this one does not use
+   * gives way to one that cannot share a slot with it.
+   */
   List<Resource> all() {
-    return List.copyOf(resources);
+    Map<Binding, Integer> owners = new HashMap<>();
+    for (int i = 0; i < count(); i++) {
+      owners.merge(bindingOf(i), i, (earlier, later) -> variable(later).isUsed ? later : earlier);
+    }
+    List<Resource> all = new ArrayList<>(resources);
+    for (int i = 0; i < count(); i++) {
+      Resource owner = resources.get(owners.getOrDefault(bindingOf(i), i));
+      if (!variable(i).isUsed && !owner.canShareSlotWith(all.get(i))) {
+        all.set(i, owner);
+      }
+    }
+    return List.copyOf(all);
   }
 }

@@ -24,10 +24,33 @@ final class Storage extends ReaderPart {
 
   /** Pushes the scalars that a pointer points to. */
   void load(Pointer from, int qualifiers) {
+    if (from.variable.memory == Memory.HANDLE) {
+      loadHandles(from);
+      return;
+    }
     int base = prepare(from);
     for (int i = 0; i < from.type.scalars; i++) {
       int all = qualifiers | from.qualifiers | layout.qualifiers(i);
       values.push(loadScalar(from, base, layout.offset(i), layout.width(i), all));
+    }
+  }
+
+  /** One image or sampler, or an array of them. */
+  private void loadHandles(Pointer from) {
+    in.require(from.texel == null, "only an atomic can use a pointer to a texel");
+    values.requireData(from.type);
+    in.spend(from.type.scalars);
+    from.variable.isUsed = true;
+    int scalarsOfOne = from.type.innermost().scalars;
+    int count = from.type.scalars / scalarsOfOne;
+    int first = from.descriptorIndex == Nir.NONE ? b.int32(0) : from.descriptorIndex;
+    for (int element = 0; element < count; element++) {
+      int index = count == 1 ? first : b.iadd(b.imul(first, b.int32(count)), b.int32(element));
+      for (int i = 0; i < scalarsOfOne; i += ImageUse.HANDLE_SCALARS) {
+        values.push(b.int32(from.variable.number));
+        values.push(index);
+        values.push(b.int32(from.qualifiers));
+      }
     }
   }
 
@@ -128,6 +151,7 @@ final class Storage extends ReaderPart {
     if (pointer.selectsDescriptor()) {
       throw in.unsupported("using a whole array of descriptors");
     }
+    pointer.variable.isUsed = true;
     return pointer.descriptorIndex == Nir.NONE ? b.int32(0) : pointer.descriptorIndex;
   }
 
@@ -204,12 +228,14 @@ final class Storage extends ReaderPart {
     }
   }
 
-  /** Passes buffers, shared memory and device addresses, unless they are read-only. */
+  /** Passes device addresses, and buffers and shared memory that are not read-only. */
   void requireWritable(Pointer pointer) {
     Memory memory = pointer.variable.memory;
+    // glslang lets a shader write through a read-only reference, and drivers do as it says.
     in.require(
-        (memory == Memory.BUFFER || memory == Memory.SHARED || memory == Memory.DEVICE)
-            && (pointer.qualifiers & Qualifiers.READ_ONLY) == 0,
+        memory == Memory.DEVICE
+            || ((memory == Memory.BUFFER || memory == Memory.SHARED)
+                && (pointer.qualifiers & Qualifiers.READ_ONLY) == 0),
         "it cannot write to this memory");
   }
 

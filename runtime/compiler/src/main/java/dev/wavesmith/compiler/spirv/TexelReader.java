@@ -130,9 +130,11 @@ final class TexelReader extends ReaderPart {
   void point() {
     Pointer handle = values.pointer(in.operand(0));
     Type type = types.result();
+    if (handle.variable.memory != Variable.Memory.HANDLE) {
+      throw in.unsupported("a pointer to a texel of an image that is kept in a variable");
+    }
     requireTypes(
         handle.type.kind == Type.Kind.IMAGE
-            && handle.variable.memory == Variable.Memory.HANDLE
             && handle.type.image.storage()
             && type.kind == Type.Kind.POINTER
             && type.storageClass == StorageClass.Image

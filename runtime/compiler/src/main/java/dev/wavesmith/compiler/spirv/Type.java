@@ -115,6 +115,15 @@ final class Type {
     return kind == Kind.ARRAY || kind == Kind.RUNTIME_ARRAY;
   }
 
+  /** What is left without the arrays around it. */
+  Type innermost() {
+    Type inner = this;
+    while (inner.isArray()) {
+      inner = inner.element;
+    }
+    return inner;
+  }
+
   /** Whether an index selects an {@link #element} of it. */
   boolean hasElements() {
     return kind == Kind.VECTOR || kind == Kind.MATRIX || isArray();

@@ -80,13 +80,13 @@ final class Types {
       }
       case Op.OpTypePointer -> pointer();
       case Op.OpTypeImage -> image();
-      case Op.OpTypeSampler -> declare(Kind.SAMPLER).scalars = ImageUse.HANDLE_SCALARS;
+      case Op.OpTypeSampler -> holdDwords(declare(Kind.SAMPLER), ImageUse.HANDLE_SCALARS);
       case Op.OpTypeSampledImage -> {
         Type image = at(2);
         in.require(image.kind == Kind.IMAGE, "its operand is not an image type");
         Type type = declare(Kind.SAMPLED_IMAGE);
         type.element = image;
-        type.scalars = 2 * ImageUse.HANDLE_SCALARS;
+        holdDwords(type, 2 * ImageUse.HANDLE_SCALARS);
       }
       default -> {
         return false;
@@ -126,6 +126,12 @@ final class Types {
     type.scalars = 1;
     type.naturalBytes = width == 1 ? 4 : width / 8;
     type.alignment = type.naturalBytes;
+  }
+
+  private static void holdDwords(Type type, int count) {
+    holdBits(type, 32);
+    type.scalars = count;
+    type.naturalBytes *= count;
   }
 
   private void vectorOrMatrix(Kind kind, boolean elementFits) {
@@ -213,13 +219,9 @@ final class Types {
     in.require(
         (Math.max(0, decorated.offset) | decorated.matrixStride) % part.alignment == 0,
         "an Offset or a MatrixStride misaligns a member");
-    Type innermost = part;
-    while (innermost.isArray()) {
-      innermost = innermost.element;
-    }
     in.spend(part.depth);
     MatrixLayout matrices =
-        innermost.kind == Kind.MATRIX
+        part.innermost().kind == Kind.MATRIX
             ? new MatrixLayout(decorated.matrixStride, decorated.rowMajor)
             : MatrixLayout.NONE;
     int naturalOffset = Layout.alignUp(struct.naturalBytes, part.alignment);
@@ -239,9 +241,7 @@ final class Types {
     if (type.storageClass == StorageClass.PhysicalStorageBuffer) {
       holdBits(type, 64);
     } else if (VariablePointers.dwords(type.storageClass) > 0) {
-      holdBits(type, 32);
-      type.scalars = VariablePointers.dwords(type.storageClass);
-      type.naturalBytes *= type.scalars;
+      holdDwords(type, VariablePointers.dwords(type.storageClass));
     }
     return type;
   }
@@ -258,7 +258,7 @@ final class Types {
     Type texel = at(2);
     Type type = declare(Kind.IMAGE);
     type.element = texel;
-    type.scalars = ImageUse.HANDLE_SCALARS;
+    holdDwords(type, ImageUse.HANDLE_SCALARS);
     type.image =
         new Type.Image(
             in.word(3), in.word(5) != 0, in.word(6) != 0, in.word(7) == STORAGE_IMAGE, in.word(8));

@@ -211,6 +211,11 @@ final class Values {
     }
   }
 
+  /** Changes every value that has the scalar at this position. */
+  void replace(int position, int scalar) {
+    scalars.set(position, scalar);
+  }
+
   void pushCopies(int first, int count) {
     in.spend(count);
     for (int i = 0; i < count; i++) {

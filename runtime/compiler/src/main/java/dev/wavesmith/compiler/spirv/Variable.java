@@ -36,6 +36,12 @@ final class Variable {
 
   int qualifiers;
 
+  /** How many arrays lie around its descriptors. */
+  int descriptorLevels;
+
+  /** Whether the code so far may read one of its descriptors. */
+  boolean isUsed;
+
   /** Whether another variable can write the same buffer. */
   boolean hasWritableAlias;
 
@@ -57,9 +63,5 @@ final class Variable {
         || memory == Memory.PUSH_CONSTANT
         || memory == Memory.DEVICE
         || (memory == Memory.SHARED && type.block);
-  }
-
-  boolean isDescriptorArray() {
-    return (memory == Memory.BUFFER || memory == Memory.HANDLE) && type.isArray();
   }
 }

@@ -81,7 +81,11 @@ final class VariablePointers extends ReaderPart {
   void subtract() {
     Type type = pointerOperands();
     requireTypes(types.result().isScalar('i'));
-    int stride = storage.neighbourStride(values.pointer(in.operand(0)), type);
+    Pointer left = values.pointer(in.operand(0));
+    int stride =
+        type.arrayStride == 0 && left.elementStride != 0
+            ? left.elementStride
+            : storage.neighbourStride(left, type);
     int bytes = b.isub(values.at(operand(0, type)), values.at(operand(1, type)));
     int elements = b.idiv(bytes, b.constant(type.width, stride));
     values.defineScalar(types.result(), b.signResized(types.result().width, elements));

@@ -31,6 +31,10 @@ final class Variables extends ReaderPart {
     resources = new Resources(context);
   }
 
+  Resources resources() {
+    return resources;
+  }
+
   void declareGlobal() {
     int storageClass = storageClass();
     in.require(storageClass != StorageClass.Function, "a Function variable must be in a function");
@@ -100,7 +104,10 @@ final class Variables extends ReaderPart {
 
   private Variable builtInOrUnsupported(int storageClass, Type type) {
     int builtIn = decorations.find(in.resultId(), Decoration.BuiltIn);
-    boolean isBuiltIn = storageClass == StorageClass.Input && builtIn != Decorations.NONE;
+    // If one member of a block is a built-in, all are.
+    boolean isBlock = decorations.find(type.id, 0, Decoration.BuiltIn) != Decorations.NONE;
+    boolean isBuiltIn =
+        storageClass == StorageClass.Input && (builtIn != Decorations.NONE || isBlock);
     Variable variable = new Variable(isBuiltIn ? Memory.BUILT_IN : Memory.UNSUPPORTED, type);
     variable.number = isBuiltIn ? builtIn : storageClass;
     return variable;
