@@ -195,6 +195,10 @@ final class Floats {
   private String converted(Goal goal, int depth) {
     Type type = goal.type();
     Type from = scalarType().withLength(type.length());
+    if (!goal.exact() && from.bits() < type.bits()) {
+      // `precise` does not mark conversions, so a driver may drop one that is undone at once.
+      return type + "(" + factors(goal.of(from), depth, " * ") + ")";
+    }
     // Some drivers round twice on the way from a double to a half.
     boolean roundsTwice = from.bits() == 64 && type.bits() == 16;
     Goal source = roundsTwice ? goal.in(goal.range().exactIn(precision(type))) : goal;
