@@ -151,20 +151,21 @@ final class SelectorWriter {
     MachineStepWriter emitter = new MachineStepWriter(tables, values);
     PatternRows.readConstants(emitter.out(), rule, NIR);
     body(emitter, rule, tables);
-    MethodSpec emit =
-        PatternRows.ruleMethod("emit_" + rule.name(), rule, TypeName.INT)
-            .addCode(emitter.out().build())
-            .build();
-
-    List<String> bound = new ArrayList<>();
+    MethodSpec head = PatternRows.ruleMethod("emit_" + rule.name(), rule, TypeName.INT).build();
+    // The method fetches its own operands, which keeps the switch over all rules small.
+    MethodSpec.Builder emit =
+        MethodSpec.methodBuilder(head.name())
+            .addJavadoc(head.javadoc())
+            .returns(int.class)
+            .addParameter(int.class, "choice");
     StringBuilder arguments = new StringBuilder();
-    for (int i = 0; i < emit.parameters().size(); i++) {
-      bound.add("s.bound(choice, " + i + ")");
-      arguments.append(", ").append(emit.parameters().get(i).name());
+    for (int i = 0; i < head.parameters().size(); i++) {
+      emit.addStatement("$L = s.bound(choice, $L)", head.parameters().get(i), i);
+      arguments.append(", ").append(head.parameters().get(i).name());
     }
     int number =
         emitters.computeIfAbsent(
-            CodeBlock.of("$L($L)", pool.add(emit), String.join(", ", bound)),
+            CodeBlock.of("$L(choice)", pool.add(emit.addCode(emitter.out().build()).build())),
             call -> emitters.size());
 
     MachineStepWriter chooser = new MachineStepWriter(tables, values);

@@ -139,7 +139,27 @@ final class TargetTables {
   }
 
   /** The expression for the Hardware of a target that has this code. */
-  CodeBlock hardware(Target user) {
+  CodeBlock hardware(Target user, TypeSpec.Builder owner) {
+    TypeName tableType = ParameterizedTypeName.get(Map.class, String.class, Long.class);
+    // A method for each table keeps the constructor small enough for the JIT.
+    Map<String, String> makers = new LinkedHashMap<>();
+    user.tables()
+        .forEach(
+            (name, rows) -> {
+              makers.put(name, "table" + makers.size());
+              owner.addMethod(
+                  MethodSpec.methodBuilder(makers.get(name))
+                      .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                      .returns(tableType)
+                      .addStatement(
+                          "return $L",
+                          map(
+                              String.class,
+                              ClassName.get(Long.class),
+                              rows,
+                              value -> CodeBlock.of("$LL", value)))
+                      .build());
+            });
     Map<String, Target.Descriptor> descriptors = new LinkedHashMap<>();
     user.descriptors().forEach(descriptor -> descriptors.put(descriptor.name(), descriptor));
     return CodeBlock.of(
@@ -150,16 +170,7 @@ final class TargetTables {
         Set.class,
         Methods.strings(List.copyOf(user.features())),
         className("Isa"),
-        map(
-            String.class,
-            ParameterizedTypeName.get(Map.class, String.class, Long.class),
-            user.tables(),
-            rows ->
-                map(
-                    String.class,
-                    ClassName.get(Long.class),
-                    rows,
-                    value -> CodeBlock.of("$LL", value))),
+        map(String.class, tableType, makers, maker -> CodeBlock.of("$L()", maker)),
         map(
             Integer.class,
             ClassName.get(Double.class),

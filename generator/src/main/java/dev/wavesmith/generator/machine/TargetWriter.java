@@ -185,16 +185,16 @@ public final class TargetWriter {
     TypeSpec.Builder type =
         TypeSpec.classBuilder(name)
             .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-            .addSuperinterface(TARGET)
-            .addField(field(Names.HARDWARE, "hardware", tables.hardware(target)))
-            .addField(field(Links.TABLE.type(), Links.TABLE.name(), tables.linkTable(target)))
-            .addMethod(PARAMETERS.returning(CodeBlock.of("new $T($L)", Names.PARAMETERS, numbers)))
-            .addMethod(LOWERING.making(tables.className(LOWERINGS_CLASS)))
-            .addMethod(SELECTOR.making(tables.className(SELECTOR_CLASS), Links.TABLE))
-            .addMethod(ROLES.making(tables.className(ROLES_CLASS), Links.TABLE))
-            .addMethod(ENCODER.making(tables.className(EncoderWriter.CLASS)))
-            .addMethod(CATALOG.returning(Catalog.rows(target, tables.className(CATALOG_CLASS))))
-            .addMethod(HARDWARE.returning(CodeBlock.of("hardware")));
+            .addSuperinterface(TARGET);
+    type.addField(field(Names.HARDWARE, "hardware", tables.hardware(target, type)))
+        .addField(field(Links.TABLE.type(), Links.TABLE.name(), tables.linkTable(target)))
+        .addMethod(PARAMETERS.returning(CodeBlock.of("new $T($L)", Names.PARAMETERS, numbers)))
+        .addMethod(LOWERING.making(tables.className(LOWERINGS_CLASS)))
+        .addMethod(SELECTOR.making(tables.className(SELECTOR_CLASS), Links.TABLE))
+        .addMethod(ROLES.making(tables.className(ROLES_CLASS), Links.TABLE))
+        .addMethod(ENCODER.making(tables.className(EncoderWriter.CLASS)))
+        .addMethod(CATALOG.returning(Catalog.rows(target, tables.className(CATALOG_CLASS))))
+        .addMethod(HARDWARE.returning(CodeBlock.of("hardware")));
     new HazardWriter(target.hazards()).addTo(type);
     output.add(name, type);
   }

@@ -146,6 +146,7 @@ final class VulkanImages {
         : VK10.VK_IMAGE_ASPECT_COLOR_BIT;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The constants stand in Vulkan's order.
   private long create(ImageInfo shape, int format) {
     boolean isCube = shape.dimension() == ImageInfo.Dimension.CUBE;
     VkImageCreateInfo info =
@@ -177,6 +178,7 @@ final class VulkanImages {
     return image;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The constants stand in Vulkan's order.
   private long sampler(Sampler sampler) {
     VkSamplerCreateInfo info =
         VkSamplerCreateInfo.calloc(stack)

@@ -35,6 +35,7 @@ class SamplingAgainstLavapipeTest {
   }
 
   /** Together they have every address mode on each axis, and each filter with each other. */
+  @SuppressWarnings("EnumOrdinal") // Any order will do.
   private static Sampler sampler(Shape shape, int number, boolean compares) {
     AddressMode[] modes = AddressMode.values();
     return new Sampler(
@@ -134,7 +135,7 @@ class SamplingAgainstLavapipeTest {
     String both = first("across", shape.axes) + ", " + first("down", shape.axes);
     if (shape.isCube()) {
       // These ask for the last level. CubeGradientTest checks the others against the specification.
-      test.statement("across *= 64; down *= 64;");
+      test.statement("across *= 4096; down *= 4096;");
     }
     test.compare("textureGrad(colours, %s, %s)".formatted(place, both));
     if (shape != Shape.VOLUME && shape != Shape.CUBES) {

@@ -181,6 +181,8 @@ class TexelsAgainstLavapipeTest {
       }
     }
     assertThat(faults).isEmpty();
+    // Lavapipe has these in no use. TexelCodecTest has their kinds of number.
+    unchecked.removeIf(format -> format.matches(".*SCALED.*|R8(G8)?_SRGB|A2B10G10R10_SINT_PACK32"));
     assertThat(unchecked).isEmpty();
   }
 

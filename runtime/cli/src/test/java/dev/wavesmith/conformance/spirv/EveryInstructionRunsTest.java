@@ -38,7 +38,7 @@ class EveryInstructionRunsTest {
   void whatNoTestRunsIsRefusedByName() throws IOException {
     InstructionsAgainstSpecificationTest.cases().forEach(c -> note(c.shader.spirv(Spread.UNIFORM)));
     Form.all().forEach(form -> run.add(form.name()));
-    for (String folder : List.of("tests/amber", "tests/cases/spirv")) {
+    for (String folder : List.of("tests/amber", "tests/cases")) {
       for (Path script : Environment.files(Environment.root().resolve(folder), ".amber")) {
         noteIfItPasses(script);
       }

@@ -42,7 +42,8 @@ public final class TextureUnit {
       return 0;
     }
     byte[] descriptor = bytes(dwords, 0, descriptorDwords);
-    Texels texels = described.computeIfAbsent(ByteBuffer.wrap(descriptor), key -> describe(descriptor));
+    Texels texels =
+        described.computeIfAbsent(ByteBuffer.wrap(descriptor), key -> describe(descriptor));
     int[] rest =
         Arrays.stream(dwords).skip(descriptorDwords).mapToInt(dword -> (int) dword).toArray();
     return switch (function) {
@@ -63,7 +64,8 @@ public final class TextureUnit {
 
   private int[] filter(Surface surface, long[] dwords, int[] rest) {
     byte[] bits = bytes(dwords, IMAGE_DWORDS, SAMPLER_DWORDS);
-    SamplerState sampler = samplers.computeIfAbsent(ByteBuffer.wrap(bits), key -> new SamplerState(hardware, bits));
+    SamplerState sampler =
+        samplers.computeIfAbsent(ByteBuffer.wrap(bits), key -> new SamplerState(hardware, bits));
     return new Filter(
             memory, surface, sampler, Arrays.copyOfRange(rest, SAMPLER_DWORDS, rest.length))
         .result();

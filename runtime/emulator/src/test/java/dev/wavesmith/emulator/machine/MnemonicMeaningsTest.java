@@ -129,7 +129,7 @@ class MnemonicMeaningsTest {
       delimiter = '|',
       textBlock =
           """
-          gfx1100 | v_cubeid_f32 v1, v1, v1, v1 | give v_cubeid_f32 no meaning
+          gfx1100 | v_mullit_f32 v1, v1, v1, v1 | give v_mullit_f32 no meaning
           gfx1100 | v_add_f32 v1, v1, v1 mul:2 | give v_add_f32 no meaning with these
           gfx1100 | v_mad_u32_u24 v1, v1, v1, v1 clamp | give v_mad_u32_u24 no meaning with these
           gfx1100 | buffer_load_b32 v1, v0, s[4:7], 0 idxen | give buffer_load_b32 no meaning with these

@@ -54,7 +54,9 @@ final class ProbeImages {
     }
     String shape = access.group(1);
     Dimension dimension =
-        shape.startsWith("cube") ? Dimension.CUBE : Dimension.values()[shape.charAt(0) - '1'];
+        shape.startsWith("cube")
+            ? Dimension.CUBE
+            : Dimension.valueOf("DIM_" + shape.charAt(0) + "D");
     boolean isCube = dimension == Dimension.CUBE;
     boolean isArrayed = shape.endsWith("array");
     boolean isMultisampled = shape.contains("multisampled");

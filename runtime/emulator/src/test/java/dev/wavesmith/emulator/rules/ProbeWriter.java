@@ -141,7 +141,8 @@ final class ProbeWriter {
             waveSize * DATA_ROW_BYTES,
             body.indexOf("resource<256>") < 0
                 ? ""
-                : "resource 4 set 0 binding 3 image\nresource 5 set 0 binding 6 sampler",
+                : "resource 4 set 0 binding 3 %s\nresource 5 set 0 binding 6 sampler"
+                    .formatted(body.indexOf("_texture") < 0 ? "image" : "texture"),
             HexFormat.of().formatHex(table));
   }
 

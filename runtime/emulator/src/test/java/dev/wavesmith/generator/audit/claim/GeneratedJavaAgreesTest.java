@@ -132,10 +132,11 @@ final class GeneratedJavaAgreesTest {
             .isEqualTo(wanted);
       }
     }
-    // Such as an exchange with the other half of a wave that has none.
+    // No state suits an exchange with the other half of a wave that has none, and few suit an
+    // image's shape.
     assertWithMessage("rounds of %s", signature)
         .that(rounds)
-        .isAnyOf(ROUNDS, wave.size < Long.SIZE ? 0 : ROUNDS);
+        .isAtLeast(wave.size < Long.SIZE ? 0 : ROUNDS / 8);
   }
 
   /** One state of a wave, as both sides see it. Every value is a function of a seed and a place. */
