@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 final class GeneratedJavaAgreesTest {
   private static final int ROUNDS = 24;
   private static final int MAX_TRIES = 20_000;
+  private static final int CHANNEL_SETS = 16;
 
   private final SplittableRandom random = new SplittableRandom(1);
 
@@ -167,9 +168,8 @@ final class GeneratedJavaAgreesTest {
       for (Signature.Parameter p : signature.parameters()) {
         if (name.split("\\.", -1)[0].equals(p.name())
             && (p.isConstant() || p.place() == Place.UNIFORM)) {
-          return p.members().isEmpty()
-              ? at(name, 0, width)
-              : at(name, 0, width) % p.members().size();
+          int choices = p.name().equals("channels") ? CHANNEL_SETS : p.members().size();
+          return choices == 0 ? at(name, 0, width) : at(name, 0, width) % choices;
         }
       }
       return at(name, lane, width);
