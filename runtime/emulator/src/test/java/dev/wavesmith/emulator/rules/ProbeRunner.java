@@ -104,7 +104,7 @@ final class ProbeRunner {
           at, (view.getLong(at) & ~Bits.ones(width)) | column.numbers().draw(random, width));
     }
     Memory data = junk(random, ROWS * DATA_ROW_BYTES);
-    if (ProbeImages.reachesTexels(probe)) {
+    if (ProbeImages.reachesTexels(probe) || probe.text().contains("how: by_f")) {
       ProbeImages.tame(data);
     }
     Memory pushed = junk(random, PUSH_BYTES);
