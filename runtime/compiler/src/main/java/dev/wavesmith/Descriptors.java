@@ -35,7 +35,8 @@ public final class Descriptors {
     this.takesSamples = takesSamples;
   }
 
-  static Descriptors of(Hardware hardware) {
+  /** For the compiler; others call {@link ShaderCompiler#descriptors}. */
+  public static Descriptors of(Hardware hardware) {
     return new Descriptors(hardware, false);
   }
 

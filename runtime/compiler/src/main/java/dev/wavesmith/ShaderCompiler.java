@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compiles SPIR-V compute shaders for one processor. It is immutable and thread-safe. Bad or
+ * Compiles SPIR-V compute shaders and OpenCL kernels for one processor. It is immutable and thread-safe. Bad or
  * unsupported input throws {@link CompileException}.
  *
  * <pre>{@code
@@ -154,14 +154,14 @@ public final class ShaderCompiler {
     return new ShaderCompiler(processor, pipelines, options, checks, enabled);
   }
 
-  /** Compiles a SPIR-V module in either byte order. */
+  /** Compiles a SPIR-V module in either byte order: its shader, or all its kernels. */
   public CodeObject compile(byte[] spirv) {
-    return new CodeObject(run(pipeline -> pipeline.read(spirv, options), Pipeline::toElf));
+    return new CodeObject(run(null, pipeline -> pipeline.compile(spirv, options)));
   }
 
   /** Compiles the text that {@link #nir(byte[])} gives. */
   public CodeObject compileNir(String text) {
-    return new CodeObject(run(pipeline -> parse(pipeline, text), Pipeline::toElf));
+    return new CodeObject(readAnd(pipeline -> parse(pipeline, text), Pipeline::toElf));
   }
 
   /** Compiles a module to the same code as {@link #compile}, and says where that came from. */
@@ -176,7 +176,7 @@ public final class ShaderCompiler {
 
   private Explanation explain(Function<Pipeline, Shader> input) {
     Trace trace = new Trace();
-    CodeObject object = new CodeObject(run(trace, input, Pipeline::toElf));
+    CodeObject object = new CodeObject(run(trace, pipeline -> pipeline.toElf(input.apply(pipeline))));
     return trace.explain(object, pipelines.catalog());
   }
 
@@ -192,12 +192,12 @@ public final class ShaderCompiler {
 
   /** A module's optimised NIR as text, from before anything depends on the processor. */
   public String nir(byte[] spirv) {
-    return run(pipeline -> pipeline.read(spirv, options), Pipeline::toNir);
+    return readAnd(pipeline -> pipeline.read(spirv, options), Pipeline::toNir);
   }
 
   /** The same, from NIR text. */
   public String nir(String text) {
-    return run(pipeline -> parse(pipeline, text), Pipeline::toNir);
+    return readAnd(pipeline -> parse(pipeline, text), Pipeline::toNir);
   }
 
   private Shader parse(Pipeline pipeline, String text) {
@@ -216,21 +216,18 @@ public final class ShaderCompiler {
     return shader;
   }
 
-  private <T> T run(Function<Pipeline, Shader> input, BiFunction<Pipeline, Shader, T> output) {
-    return run(null, input, output);
+  private <T> T readAnd(Function<Pipeline, Shader> input, BiFunction<Pipeline, Shader, T> output) {
+    return run(null, pipeline -> output.apply(pipeline, input.apply(pipeline)));
   }
 
   /** A pipeline that has failed is dropped, so that nothing it left can reach another compile. */
-  private <T> T run(
-      @Nullable Trace trace,
-      Function<Pipeline, Shader> input,
-      BiFunction<Pipeline, Shader, T> output) {
+  private <T> T run(@Nullable Trace trace, Function<Pipeline, T> work) {
     Pipeline pipeline = pipelines.take();
     pipeline.setChecks(checks);
     pipeline.setRewrites(rewrites);
     pipeline.setTrace(trace);
     try {
-      T result = output.apply(pipeline, input.apply(pipeline));
+      T result = work.apply(pipeline);
       pipelines.giveBack(pipeline);
       return result;
     } catch (LimitException e) {

@@ -89,8 +89,22 @@ public final class Pipeline {
   }
 
   public Shader read(byte[] spirv, ReaderOptions options) {
+    return read(spirv, options, SpirvReader.ONLY_ENTRY_POINT);
+  }
+
+  private Shader read(byte[] spirv, ReaderOptions options, int kernel) {
     optimizer.start(Builder.Mode.FOLD, checks);
-    return reader.read(spirv, options, trace == null ? null : trace.lines);
+    return reader.read(spirv, options, kernel, trace == null ? null : trace.lines);
+  }
+
+  /** The code object of a module's shader, or of all its kernels unless the options name one. */
+  public byte[] compile(byte[] spirv, ReaderOptions options) {
+    writer.start();
+    int kernel = 0;
+    do {
+      add(read(spirv, options, kernel));
+    } while (++kernel < reader.kernelCount());
+    return writer.finish();
   }
 
   public Shader parse(String nirText) {
@@ -108,6 +122,12 @@ public final class Pipeline {
 
   /** The code object of the shader that was read last. */
   public byte[] toElf(Shader shader) {
+    writer.start();
+    add(shader);
+    return writer.finish();
+  }
+
+  private void add(Shader shader) {
     requireAtMost(shader.invocations(), limits.maxWorkgroupSize(), "invocations in a workgroup");
     requireAtMost(shader.sharedBytes(), limits.maxSharedBytes(), "bytes of shared memory");
     if (!target.hardware().features().contains("images")) {
@@ -144,7 +164,7 @@ public final class Pipeline {
             usage.scratchBytes(),
             usage.spilledSgprs(),
             usage.spilledVgprs());
-    return writer.write(shader, layout, abi, code);
+    writer.add(shader, layout, abi, code);
   }
 
   private EntryAbi select(Shader shader, boolean setsUpScratch) {
@@ -158,9 +178,8 @@ public final class Pipeline {
   private void refuseImages(Shader shader) {
     for (Shader.Resource resource : shader.resources()) {
       if (resource.kind().needsImages()) {
-        throw new UnsupportedFeatureException(
-            "%s has no images or samplers, and the shader declares one at set %d, binding %d"
-                .formatted(target.hardware().processor(), resource.set(), resource.binding()));
+        String where = shader.kernel() != null ? "the kernel " + shader.name() + " has one" : "the shader declares one at set %d, binding %d".formatted(resource.set(), resource.binding());
+        throw new UnsupportedFeatureException(target.hardware().processor() + " has no images or samplers, and " + where);
       }
     }
   }

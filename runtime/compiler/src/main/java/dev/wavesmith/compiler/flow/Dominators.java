@@ -48,6 +48,16 @@ public final class Dominators {
     return joins.get(block);
   }
 
+  /** The blocks that count, each after all that it branches forward to. */
+  IntList postorder() {
+    return postorder;
+  }
+
+  /** The immediate dominator. */
+  int parent(int block) {
+    return parent[block];
+  }
+
   public int number(int block) {
     return number[block];
   }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.nir;
 
+import org.jspecify.annotations.Nullable;
 import dev.wavesmith.core.IntList;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.List;
  * @param variableBytes the size of each local variable, by the number that its accesses take; a
  *     boolean takes 4 bytes
  * @param tables little-endian constant data, which {@code load_table} reads
+ * @param kernel null for a Vulkan shader
  */
 public record Shader(
     String name,
@@ -21,7 +23,13 @@ public record Shader(
     int sharedBytes,
     List<Resource> resources,
     IntList variableBytes,
-    ByteBuffer tables) {
+    ByteBuffer tables,
+    @Nullable KernelSignature kernel) {
+
+  /** A Vulkan shader. */
+  public Shader(String name, List<Integer> workgroupSize, int pushConstantBytes, int sharedBytes, List<Resource> resources, IntList variableBytes, ByteBuffer tables) {
+    this(name, workgroupSize, pushConstantBytes, sharedBytes, resources, variableBytes, tables, null);
+  }
 
   /** What a binding holds. */
   public enum ResourceKind {
@@ -70,7 +78,12 @@ public record Shader(
     }
   }
 
+  public boolean hasFixedSize() {
+    return kernel == null || kernel.hasFixedSize();
+  }
+
+  /** The most that a workgroup has. */
   public int invocations() {
-    return workgroupSize.get(0) * workgroupSize.get(1) * workgroupSize.get(2);
+    return hasFixedSize() ? workgroupSize.get(0) * workgroupSize.get(1) * workgroupSize.get(2) : KernelSignature.OPEN_WORKGROUP;
   }
 }

@@ -14,6 +14,10 @@ public record Argument(String name, String typeName, String valueKind, int offse
   public static final String PADDING = "padding";
 
   public static final String BY_VALUE = "by_value";
+  public static final String BUFFER = "global_buffer";
+  public static final String LOCAL = "dynamic_shared_pointer";
+  public static final String IMAGE = "image";
+  public static final String SAMPLER = "sampler";
   public static final String HIDDEN_PADDING = "hidden_none";
   public static final String WORKGROUPS_X = "hidden_block_count_x";
   public static final String WORKGROUPS_Y = "hidden_block_count_y";

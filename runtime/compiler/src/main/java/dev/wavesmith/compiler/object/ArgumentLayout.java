@@ -1,5 +1,12 @@
 package dev.wavesmith.compiler.object;
 
+import java.nio.IntBuffer;
+import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
+import dev.wavesmith.CompileException;
+import dev.wavesmith.Descriptors;
+import dev.wavesmith.compiler.nir.LiteralSampler;
+import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.nir.Shader.Resource;
@@ -11,7 +18,8 @@ import java.util.Locale;
 
 /**
  * Where a shader's inputs lie among the kernel's arguments: the push constants, then a slot for
- * each (set, binding) in ascending order, then the workgroup counts.
+ * each (set, binding) in ascending order, then the workgroup counts. An OpenCL kernel has
+ * them where its signature says.
  */
 public final class ArgumentLayout {
   private static final int ALIGNMENT = 16;
@@ -24,6 +32,7 @@ public final class ArgumentLayout {
   private final int[] offsets;
   private final ResourceKind[] slotKinds;
 
+  private final boolean isKernel;
   private final int workgroupCounts;
   private int bytes;
 
@@ -32,6 +41,19 @@ public final class ArgumentLayout {
     resources = shader.resources();
     offsets = new int[resources.size()];
     slotKinds = new ResourceKind[resources.size()];
+    KernelSignature kernel = shader.kernel();
+    isKernel = kernel != null;
+    workgroupCounts = kernel == null ? layOutBindings(shader) : layOut(kernel);
+    int limit = hardware.entry("entry", "max_argument_bytes");
+    if (bytes > limit) {
+      throw new UnsupportedFeatureException(
+          "%s take %d bytes of kernel arguments; the limit is %d"
+              .formatted(isKernel ? "the parameters" : "the push constants and descriptors", bytes, limit));
+    }
+  }
+
+  /** Returns the offset of the workgroup counts, as the next does. */
+  private int layOutBindings(Shader shader) {
     if (shader.pushConstantBytes() > 0) {
       int padded = Elf.alignUp(shader.pushConstantBytes(), ALIGNMENT);
       add(Argument.PUSH_CONSTANTS, "", Argument.BY_VALUE, padded);
@@ -44,16 +66,54 @@ public final class ArgumentLayout {
       addSlot(order.subList(first, end));
     }
     pad(Argument.PADDING, Argument.BY_VALUE);
-    workgroupCounts = add("", "", Argument.WORKGROUPS_X, Integer.BYTES);
+    int counts = add("", "", Argument.WORKGROUPS_X, Integer.BYTES);
     add("", "", Argument.WORKGROUPS_Y, Integer.BYTES);
     add("", "", Argument.WORKGROUPS_Z, Integer.BYTES);
     pad("", Argument.HIDDEN_PADDING);
-    int limit = hardware.entry("entry", "max_argument_bytes");
-    if (bytes > limit) {
-      throw new UnsupportedFeatureException(
-          "the push constants and descriptors take %d bytes of kernel arguments; the limit is %d"
-              .formatted(bytes, limit));
+    return counts;
+  }
+
+  private int layOut(KernelSignature kernel) {
+    for (KernelSignature.Parameter parameter : kernel.parameters()) {
+      arguments.add(new Argument("", "", valueKind(parameter.kind()), parameter.offset(), parameter.bytes()));
     }
+    for (KernelSignature.Hidden hidden : KernelSignature.Hidden.values()) {
+      for (int axis = 0; axis < hidden.axes; axis++) {
+        String kind = "hidden_" + hidden.name().toLowerCase(Locale.ROOT) + (hidden.axes == 1 ? "" : "_" + "xyz".charAt(axis));
+        arguments.add(new Argument("", "", kind, kernel.offsetOf(hidden, axis), hidden.bytes));
+      }
+    }
+    bytes = Elf.alignUp(kernel.bytes(), ALIGNMENT);
+    for (int i = 0; i < resources.size(); i++) {
+      int binding = resources.get(i).binding();
+      if (binding >= (isLiteral(i) ? LiteralSampler.STATES : kernel.parameters().size())) {
+        throw new CompileException("resource " + i + " is no argument and no literal sampler");
+      }
+      slotKinds[i] = resources.get(i).kind();
+      offsets[i] = isLiteral(i) ? 0 : kernel.parameters().get(binding).offset();
+    }
+    return kernel.offsetOf(KernelSignature.Hidden.BLOCK_COUNT, 0);
+  }
+
+  private static String valueKind(KernelSignature.Kind kind) {
+    return switch (kind) {
+      case BY_VALUE -> Argument.BY_VALUE;
+      case GLOBAL_POINTER, CONSTANT_POINTER -> Argument.BUFFER;
+      case LOCAL_POINTER -> Argument.LOCAL;
+      case READ_ONLY_IMAGE, WRITE_ONLY_IMAGE, READ_WRITE_IMAGE -> Argument.IMAGE;
+      case SAMPLER -> Argument.SAMPLER;
+    };
+  }
+
+  /** Whether a resource is a sampler that the kernel states itself. */
+  public boolean isLiteral(int resource) {
+    return isKernel && resources.get(resource).set() == KernelSignature.LITERAL_SET;
+  }
+
+  /** The descriptor of such a sampler. */
+  public IntBuffer literal(int resource) {
+    byte[] descriptor = Descriptors.of(hardware).sampler(LiteralSampler.of(resources.get(resource).binding()));
+    return ByteBuffer.wrap(descriptor).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
   }
 
   /** Of a resource's inline descriptor, or of the 64-bit address of its array. */

@@ -1,5 +1,8 @@
 package dev.wavesmith.compiler.object;
 
+import java.util.List;
+import java.util.ArrayList;
+import dev.wavesmith.core.IntList;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.Layout;
@@ -13,6 +16,7 @@ public final class CodeObjectWriter {
   private final Hardware hardware;
   private final Layout fields;
   private final MetadataWriter metadata;
+  private final List<FinishedKernel> kernels = new ArrayList<>();
   private final int elfFlags;
   private final int lineBytes;
   private final int paddingBytes;
@@ -30,9 +34,14 @@ public final class CodeObjectWriter {
     paddingBytes = hardware.entry("code", "padding_lines") * lineBytes;
   }
 
-  /** How many bytes before the kernel's first instruction its tables start, once loaded. */
+  /** Begins a code object with no kernels. */
+  public void start() {
+    kernels.clear();
+  }
+
+  /** How many bytes before the next kernel's first instruction its tables start, once loaded. */
   public int tableDistance(int tableBytes) {
-    return ElfImage.tableDistance(tableBytes);
+    return ElfImage.tableDistance(hardware, kernels, tableBytes);
   }
 
   /** The size to which code is padded, so that the prefetcher never reads beyond it. */
@@ -40,24 +49,36 @@ public final class CodeObjectWriter {
     return Elf.alignUp(codeBytes, lineBytes) + paddingBytes;
   }
 
-  /** The bytes of the ELF file. */
+  /** The bytes of an ELF file with one kernel. */
   public byte[] write(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {
+    start();
+    add(shader, layout, abi, code);
+    return finish();
+  }
+
+  /** Adds a kernel. Its words are copied. */
+  public void add(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {
+    IntList words = new IntList();
+    System.arraycopy(code.words().array(), 0, words.fill(code.words().size(), 0), 0, code.words().size());
     int idVgprs = hardware.features().contains("packed_work_item_ids") ? 1 : lastAxis(shader) + 1;
     // The hardware writes the entry registers whether or not the code reads them.
     KernelCode allotted =
         new KernelCode(
-            code.words(),
+            words,
             Math.max(code.sgprs(), abi.sgprs())
                 + hardware.table(BLOCKS).getOrDefault("reserved_sgprs", 0L).intValue(),
             Math.max(code.vgprs(), hardware.entry("entry", "local_ids_vgpr") + idVgprs),
             code.scratchBytes(),
             code.spilledSgprs(),
             code.spilledVgprs());
-    byte[] descriptor = describe(shader, layout, abi, allotted);
-    byte[] note = metadata.write(shader, layout, allotted, descriptor);
-    ElfImage image = new ElfImage(hardware, shader.name(), note, shader.tables(), code.words());
-    fields.set(descriptor, "entry_offset", image.entryOffset());
-    return image.write(descriptor, elfFlags);
+    kernels.add(new FinishedKernel(shader, layout, allotted, describe(shader, layout, abi, allotted)));
+  }
+
+  /** The bytes of the ELF file, with the kernels since {@link #start}. */
+  public byte[] finish() {
+    byte[] elf = new ElfImage(hardware, kernels, metadata.write(kernels)).write(elfFlags);
+    kernels.clear();
+    return elf;
   }
 
   private byte[] describe(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {

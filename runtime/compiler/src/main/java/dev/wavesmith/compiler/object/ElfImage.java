@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.object;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wavesmith.core.IntList;
@@ -8,20 +9,18 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * The shared ELF file of one kernel.
+ * The shared ELF file of some kernels.
  *
  * <p>It has three loaded segments: read-only data from the file's start, the code, and the dynamic
  * section. Each is loaded a page further from its file offset than the one before, so that no two
- * share a page. The kernel descriptor and then the tables end the first segment, which makes their
- * distance from the code independent of all else.
+ * share a page. The kernel descriptors and then the tables end the first segment. The first kernel's tables come last,
+ * which makes their distance from the code independent of all later kernels.
  */
 final class ElfImage {
   private static final int PAGE = 0x1000;
   private static final int DATA_ALIGNMENT = 64;
   private static final int SEGMENTS = 5;
-  private static final int SYMBOLS = 3;
   private static final int NOTE_HEADER_BYTES = 20;
-  private static final int HASH_BYTES = (3 + SYMBOLS) * Integer.BYTES;
   private static final int DYNAMIC_ENTRY_BYTES = 16;
   private static final int DYNAMIC_BYTES = 6 * DYNAMIC_ENTRY_BYTES;
 
@@ -53,10 +52,12 @@ final class ElfImage {
           .getBytes(UTF_8);
 
   private final Hardware hardware;
-  private final byte[] name;
+  private final List<FinishedKernel> kernels;
   private final byte[] metadata;
-  private final ByteBuffer tables;
-  private final IntList code;
+  private final byte[] names;
+  private final int symbolBytes;
+  private final int hashBytes;
+  private final int codeBytes;
   private final int descriptorBytes;
   private final int codeAlignment;
   private final int stringBytes;
@@ -78,25 +79,35 @@ final class ElfImage {
 
   private int nextSectionName = 1;
 
-  ElfImage(Hardware hardware, String kernel, byte[] metadata, ByteBuffer tables, IntList code) {
+  ElfImage(Hardware hardware, List<FinishedKernel> kernels, byte[] metadata) {
     this.hardware = hardware;
+    this.kernels = kernels;
     this.metadata = metadata;
-    this.tables = tables;
-    this.code = code;
-    name = kernel.getBytes(UTF_8);
     descriptorBytes = hardware.descriptor("kernel").bytes();
     codeAlignment = hardware.entry("code", "alignment");
-    stringBytes = 2 * name.length + Elf.DESCRIPTOR_SUFFIX.length() + 3;
+    StringBuilder strings = new StringBuilder("\0");
+    int dataBytes = 0;
+    int codeEnd = 0;
+    for (FinishedKernel kernel : kernels) {
+      String name = kernel.shader.name();
+      strings.append(name).append('\0').append(name).append(Elf.DESCRIPTOR_SUFFIX).append('\0');
+      dataBytes += descriptorBytes + tableBytes(kernel);
+      codeEnd = Elf.alignUp(codeEnd, codeAlignment) + kernel.codeBytes();
+    }
+    names = strings.toString().getBytes(UTF_8);
+    stringBytes = names.length;
+    codeBytes = codeEnd;
+    symbolBytes = symbols() * Elf.SYMBOL_BYTES;
+    hashBytes = (3 + symbols()) * Integer.BYTES;
     noteEnd = note + NOTE_HEADER_BYTES + Elf.alignUp(metadata.length, Integer.BYTES);
     dynsym = Elf.alignUp(noteEnd, Long.BYTES);
-    hash = dynsym + SYMBOLS * Elf.SYMBOL_BYTES;
-    dynstr = hash + HASH_BYTES;
-    int dataBytes = descriptorBytes + Elf.alignUp(tables.limit(), DATA_ALIGNMENT);
+    hash = dynsym + symbolBytes;
+    dynstr = hash + hashBytes;
     text = Elf.alignUp(dynstr + stringBytes + dataBytes, codeAlignment);
     rodata = text - dataBytes;
-    dynamic = Elf.alignUp(text + codeBytes(), Long.BYTES);
+    dynamic = Elf.alignUp(text + codeBytes, Long.BYTES);
     symtab = dynamic + DYNAMIC_BYTES;
-    strtab = symtab + SYMBOLS * Elf.SYMBOL_BYTES;
+    strtab = symtab + symbolBytes;
     shstrtab = strtab + stringBytes;
     sectionHeaders = Elf.alignUp(shstrtab + SECTION_NAMES.length, Long.BYTES);
     out =
@@ -104,35 +115,40 @@ final class ElfImage {
             .order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  static int tableDistance(int tableBytes) {
-    return PAGE + Elf.alignUp(tableBytes, DATA_ALIGNMENT);
+  /** From the tables of the kernel that comes after some others to its code. */
+  static int tableDistance(Hardware hardware, List<FinishedKernel> earlier, int tableBytes) {
+    int distance = PAGE + Elf.alignUp(tableBytes, DATA_ALIGNMENT);
+    for (FinishedKernel kernel : earlier) {
+      distance += tableBytes(kernel) + Elf.alignUp(kernel.codeBytes(), hardware.entry("code", "alignment"));
+    }
+    return distance;
   }
 
-  /** From the kernel descriptor to the code, once loaded. */
-  int entryOffset() {
-    return text + PAGE - rodata;
+  private static int tableBytes(FinishedKernel kernel) {
+    return Elf.alignUp(kernel.shader.tables().limit(), DATA_ALIGNMENT);
   }
 
-  byte[] write(byte[] descriptor, int flags) {
+  private int symbols() {
+    return 1 + 2 * kernels.size();
+  }
+
+  byte[] write(int flags) {
     writeHeader(flags);
     writeSegments();
     out.position(note).putInt(Elf.NOTE_OWNER.length() + 1).putInt(metadata.length);
     out.putInt(Elf.METADATA_NOTE).put(Elf.NOTE_OWNER.getBytes(UTF_8));
     out.put(note + NOTE_HEADER_BYTES, metadata);
-    writeSymbols(dynsym, dynstr);
     // One bucket, whose chain runs from the last symbol to the first.
-    out.position(hash).putInt(1).putInt(SYMBOLS).putInt(2).putInt(0).putInt(0).putInt(1);
-    out.put(rodata, descriptor).put(rodata + descriptorBytes, tables, 0, tables.limit());
-    out.position(text).asIntBuffer().put(code.array(), 0, code.size());
+    out.position(hash).putInt(1).putInt(symbols()).putInt(symbols() - 1).putInt(0);
+    for (int symbol = 1; symbol < symbols(); symbol++) {
+      out.putInt(symbol - 1);
+    }
+    writeKernels();
     writeDynamic();
-    writeSymbols(symtab, strtab);
+    out.put(symtab, out.array(), dynsym, symbolBytes).put(dynstr, names).put(strtab, names);
     out.put(shstrtab, SECTION_NAMES);
     writeSections();
     return out.array();
-  }
-
-  private int codeBytes() {
-    return code.size() * Integer.BYTES;
   }
 
   private void writeHeader(int flags) {
@@ -148,7 +164,7 @@ final class ElfImage {
 
   private void writeSegments() {
     segment(Elf.LOAD_SEGMENT, Elf.READ, 0, text, PAGE);
-    segment(Elf.LOAD_SEGMENT, Elf.READ | Elf.EXECUTE, text, codeBytes(), PAGE);
+    segment(Elf.LOAD_SEGMENT, Elf.READ | Elf.EXECUTE, text, codeBytes, PAGE);
     segment(Elf.LOAD_SEGMENT, Elf.READ | Elf.WRITE, dynamic, DYNAMIC_BYTES, PAGE);
     segment(Elf.DYNAMIC_SEGMENT, Elf.READ | Elf.WRITE, dynamic, DYNAMIC_BYTES, Long.BYTES);
     segment(Elf.NOTE_SEGMENT, Elf.READ, note, noteEnd - note, Integer.BYTES);
@@ -164,15 +180,28 @@ final class ElfImage {
     return offset + (offset < text ? 0 : offset < dynamic ? PAGE : 2 * PAGE);
   }
 
-  private void writeSymbols(int symbols, int strings) {
-    int descriptorName = name.length + 2;
-    out.position(symbols + Elf.SYMBOL_BYTES);
-    out.putInt(1).put((byte) GLOBAL_FUNCTION).put((byte) PROTECTED).putShort((short) TEXT);
-    out.putLong(address(text)).putLong(codeBytes());
-    out.putInt(descriptorName).put((byte) GLOBAL_OBJECT).put((byte) 0).putShort((short) RODATA);
-    out.putLong(rodata).putLong(descriptorBytes);
-    out.put(strings + 1, name);
-    out.position(strings + descriptorName).put(name).put(Elf.DESCRIPTOR_SUFFIX.getBytes(UTF_8));
+  private void writeKernels() {
+    int name = 1;
+    int code = text;
+    int tables = text;
+    for (int i = 0; i < kernels.size(); i++) {
+      FinishedKernel kernel = kernels.get(i);
+      int descriptor = rodata + i * descriptorBytes;
+      hardware.descriptor("kernel").set(kernel.descriptor, "entry_offset", address(code) - descriptor);
+      tables -= tableBytes(kernel);
+      out.put(descriptor, kernel.descriptor);
+      out.put(tables, kernel.shader.tables(), 0, kernel.shader.tables().limit());
+      out.position(code).asIntBuffer().put(kernel.code.words().array(), 0, kernel.code.words().size());
+
+      int nameBytes = kernel.shader.name().getBytes(UTF_8).length + 1;
+      out.position(dynsym + (1 + 2 * i) * Elf.SYMBOL_BYTES);
+      out.putInt(name).put((byte) GLOBAL_FUNCTION).put((byte) PROTECTED).putShort((short) TEXT);
+      out.putLong(address(code)).putLong(kernel.codeBytes());
+      out.putInt(name + nameBytes).put((byte) GLOBAL_OBJECT).put((byte) 0).putShort((short) RODATA);
+      out.putLong(descriptor).putLong(descriptorBytes);
+      name += 2 * nameBytes + Elf.DESCRIPTOR_SUFFIX.length();
+      code += Elf.alignUp(kernel.codeBytes(), codeAlignment);
+    }
   }
 
   private void writeDynamic() {
@@ -183,7 +212,6 @@ final class ElfImage {
   }
 
   private void writeSections() {
-    int symbolBytes = SYMBOLS * Elf.SYMBOL_BYTES;
     out.position(sectionHeaders + Elf.SECTION_BYTES);
     section(Elf.NOTE_SECTION, LOADED, note, noteEnd - note, 0, Integer.BYTES, 0);
     section(
@@ -194,10 +222,10 @@ final class ElfImage {
         DYNSTR,
         Long.BYTES,
         Elf.SYMBOL_BYTES);
-    section(Elf.HASH_SECTION, LOADED, hash, HASH_BYTES, DYNSYM, Integer.BYTES, Integer.BYTES);
+    section(Elf.HASH_SECTION, LOADED, hash, hashBytes, DYNSYM, Integer.BYTES, Integer.BYTES);
     section(Elf.STRING_SECTION, LOADED, dynstr, stringBytes, 0, 1, 0);
     section(Elf.DATA_SECTION, LOADED, rodata, text - rodata, 0, DATA_ALIGNMENT, 0);
-    section(Elf.DATA_SECTION, LOADED | EXECUTABLE, text, codeBytes(), 0, codeAlignment, 0);
+    section(Elf.DATA_SECTION, LOADED | EXECUTABLE, text, codeBytes, 0, codeAlignment, 0);
     section(
         Elf.DYNAMIC_SECTION,
         LOADED | WRITABLE,

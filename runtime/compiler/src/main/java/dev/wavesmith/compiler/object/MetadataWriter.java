@@ -1,5 +1,9 @@
 package dev.wavesmith.compiler.object;
 
+import java.util.List;
+import dev.wavesmith.compiler.nir.KernelSignature.Parameter;
+import dev.wavesmith.compiler.nir.KernelSignature.Kind;
+import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.core.machine.Hardware;
 import java.io.IOException;
@@ -8,7 +12,7 @@ import org.msgpack.core.MessageBufferPacker;
 
 /** Writes the MessagePack note of code object version 5. */
 final class MetadataWriter {
-  private static final int KERNEL_KEYS = 15;
+  private static final int KERNEL_KEYS = 14;
   private static final int ARGUMENT_ALIGNMENT = 16;
 
   private final Hardware hardware;
@@ -20,11 +24,13 @@ final class MetadataWriter {
     targetName = "amdgcn-amd-amdhsa--" + id;
   }
 
-  byte[] write(Shader shader, ArgumentLayout layout, KernelCode code, byte[] descriptor) {
+  byte[] write(List<FinishedKernel> kernels) {
     try {
       out.clear();
-      out.packMapHeader(3).packString("amdhsa.kernels").packArrayHeader(1);
-      writeKernel(shader, layout, code, descriptor);
+      out.packMapHeader(3).packString("amdhsa.kernels").packArrayHeader(kernels.size());
+      for (FinishedKernel kernel : kernels) {
+        writeKernel(kernel.shader, kernel.layout, kernel.code, kernel.descriptor);
+      }
       put("amdhsa.target", targetName);
       out.packString("amdhsa.version").packArrayHeader(2).packInt(1).packInt(2);
       return out.toByteArray();
@@ -36,21 +42,29 @@ final class MetadataWriter {
   private void writeKernel(Shader shader, ArgumentLayout layout, KernelCode code, byte[] descriptor)
       throws IOException {
     boolean hasWgpMode = hardware.descriptor("kernel").has("wgp_mode");
-    out.packMapHeader(KERNEL_KEYS + (hasWgpMode ? 1 : 0))
+    out.packMapHeader(KERNEL_KEYS + (hasWgpMode ? 1 : 0) + (shader.hasFixedSize() ? 1 : 0))
         .packString(".args")
         .packArrayHeader(layout.arguments().size());
-    for (Argument argument : layout.arguments()) {
-      writeArgument(argument);
+    KernelSignature kernel = shader.kernel();
+    List<Parameter> own = kernel == null ? List.of() : kernel.parameters();
+    int alignment = ARGUMENT_ALIGNMENT;
+    for (int i = 0; i < layout.arguments().size(); i++) {
+      Kind kind = i < own.size() ? own.get(i).kind() : Kind.BY_VALUE;
+      int asked = i < own.size() ? own.get(i).alignment() : 1;
+      writeArgument(layout.arguments().get(i), kind, asked);
+      alignment = Math.max(alignment, kind == Kind.BY_VALUE ? asked : 1);
     }
     put(".group_segment_fixed_size", shader.sharedBytes());
-    put(".kernarg_segment_align", ARGUMENT_ALIGNMENT);
+    put(".kernarg_segment_align", alignment);
     put(".kernarg_segment_size", layout.bytes());
     put(".max_flat_workgroup_size", shader.invocations());
     put(".name", shader.name());
     put(".private_segment_fixed_size", code.scratchBytes());
-    out.packString(".reqd_workgroup_size").packArrayHeader(shader.workgroupSize().size());
-    for (int size : shader.workgroupSize()) {
-      out.packInt(size);
+    if (shader.hasFixedSize()) {
+      out.packString(".reqd_workgroup_size").packArrayHeader(shader.workgroupSize().size());
+      for (int size : shader.workgroupSize()) {
+        out.packInt(size);
+      }
     }
     put(".sgpr_count", code.sgprs());
     put(".sgpr_spill_count", code.spilledSgprs());
@@ -64,14 +78,36 @@ final class MetadataWriter {
     }
   }
 
-  private void writeArgument(Argument argument) throws IOException {
+  private void writeArgument(Argument argument, Kind kind, int alignment) throws IOException {
     boolean hasName = !argument.name().isEmpty();
     boolean hasType = !argument.typeName().isEmpty();
-    out.packMapHeader(3 + (hasName ? 1 : 0) + (hasType ? 1 : 0));
+    String access = switch (kind) {
+      case READ_ONLY_IMAGE -> "read_only";
+      case WRITE_ONLY_IMAGE -> "write_only";
+      case READ_WRITE_IMAGE -> "read_write";
+      default -> "";
+    };
+    String space = switch (kind) {
+      case GLOBAL_POINTER -> "global";
+      case CONSTANT_POINTER -> "constant";
+      case LOCAL_POINTER -> "local";
+      default -> "";
+    };
+    boolean isLocal = kind == Kind.LOCAL_POINTER;
+    int details = access.isEmpty() && space.isEmpty() ? 0 : isLocal ? 2 : 1;
+    out.packMapHeader(3 + (hasName ? 1 : 0) + (hasType ? 1 : 0) + details);
+    if (!access.isEmpty()) {
+      put(".access", access);
+    } else if (!space.isEmpty()) {
+      put(".address_space", space);
+    }
     if (hasName) {
       put(".name", argument.name());
     }
     put(".offset", argument.offset());
+    if (isLocal) {
+      put(".pointee_align", alignment);
+    }
     put(".size", argument.bytes());
     if (hasType) {
       put(".type_name", argument.typeName());

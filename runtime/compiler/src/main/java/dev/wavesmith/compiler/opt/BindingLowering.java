@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.opt;
 
+import java.nio.IntBuffer;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.WorkgroupIds;
@@ -89,6 +90,9 @@ final class BindingLowering extends Rebuilder {
       return layout().workgroupCountOffset(source.constantOperand(value, 0));
     } else if (op == Ops.RESOURCE_128 || op == Ops.RESOURCE_256) {
       int resource = source.constantOperand(value, 0);
+      if (layout().isLiteral(resource)) {
+        return -1;
+      }
       int inline =
           layout().offset(resource)
               + layout().partOffset(resource, source.constantOperand(value, 2));
@@ -197,6 +201,12 @@ final class BindingLowering extends Rebuilder {
       return builder.loadConstant(8 * argumentBytes(value), arguments(), mapOperand(value, 0));
     } else if (isOfFamily(op, Ops.LOAD_TABLE_32)) {
       return tableEntry(value);
+    } else if (op == Ops.VARIABLE_ADDRESS) {
+      return scratchOffset(source.constantOperand(value, 0));
+    } else if (isOfFamily(op, Ops.LOAD_PRIVATE_32)) {
+      return builder.loadScratch(Byte.SIZE * argumentBytes(value), mapOperand(value, 0));
+    } else if (isOfFamily(op, Ops.STORE_PRIVATE_32)) {
+      return builder.storeScratch(mapOperand(value, 0), mapOperand(value, 1));
     }
     return VariablePromoter.isVariableAccess(source, value) ? scratchAccess(value) : copy(value);
   }
@@ -204,7 +214,10 @@ final class BindingLowering extends Rebuilder {
   private int descriptor(int value, int knownOffset) {
     int resource = source.constantOperand(value, 0);
     int part = layout().partOffset(resource, source.constantOperand(value, 2));
-    if (!isArray(resource)) {
+    if (layout().isLiteral(resource)) {
+      IntBuffer words = layout().literal(resource);
+      return builder.pack128(builder.int32(words.get()), builder.int32(words.get()), builder.int32(words.get()), builder.int32(words.get()));
+    } else if (!isArray(resource)) {
       return knownOffset >= 0
           ? argument(knownOffset, QUAD_BYTES)
           : loadArguments(source.width(value), layout().offset(resource) + part);
@@ -248,14 +261,17 @@ final class BindingLowering extends Rebuilder {
     return builder.constant(source.width(load), bits);
   }
 
-  private int scratchAccess(int access) {
-    int variable = source.constantOperand(access, 0);
+  private int scratchOffset(int variable) {
     if (scratchOffsets.get(variable) < 0) {
       scratchOffsets.set(variable, (int) Math.min(scratchBytes, Integer.MAX_VALUE));
       scratchBytes +=
           (shader().variableBytes().get(variable) + QUAD_BYTES - 1L) / QUAD_BYTES * QUAD_BYTES;
     }
-    int offset = builder.iadd(mapOperand(access, 1), builder.int32(scratchOffsets.get(variable)));
+    return builder.int32(scratchOffsets.get(variable));
+  }
+
+  private int scratchAccess(int access) {
+    int offset = builder.iadd(mapOperand(access, 1), scratchOffset(source.constantOperand(access, 0)));
     int width = VariablePromoter.accessWidth(source, access);
     if (source.width(access) == 0) {
       int stored = mapOperand(access, 2);

@@ -71,9 +71,11 @@ public final class Optimizer {
     swap();
     merger.run(body, spare);
     swap();
+    // A kernel's last workgroup may be smaller.
+    boolean fillsWaves = shader.kernel() == null && shader.invocations() % waveSize == 0;
     // The second round flattens the branches that dead code kept, and lowers the selects from that.
     for (int round = 0; round < 2; round++) {
-      operations.lower(body, spare, round == 0 && shader.invocations() % waveSize == 0);
+      operations.lower(body, spare, round == 0 && fillsWaves);
       swap();
     }
     return scratchBytes;

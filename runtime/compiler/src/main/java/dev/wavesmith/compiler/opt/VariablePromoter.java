@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.opt;
 
+import java.util.BitSet;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.nir.NirBuilder;
@@ -34,6 +35,7 @@ final class VariablePromoter extends Rebuilder {
   private final IntList onlyWidth = new IntList();
   private final IntList dynamicAccesses = new IntList();
   private final IntList firstSlot = new IntList();
+  private final BitSet addressed = new BitSet();
 
   // By value.
   private final IntList scopeEnd = new IntList();
@@ -91,7 +93,7 @@ final class VariablePromoter extends Rebuilder {
               && onlyWidth.get(variable) > 0
               && count <= MAX_SELECTED
               && dynamic <= SELECT_BUDGET / Math.max(1, count);
-      if (onlyWidth.get(variable) != 0 && count <= MAX_SLOTS && (dynamic == 0 || canSelect)) {
+      if (onlyWidth.get(variable) != 0 && !addressed.get(variable) && count <= MAX_SLOTS && (dynamic == 0 || canSelect)) {
         firstSlot.set(variable, slots.count());
         for (int i = 0; i < count; i++) {
           slots.add(Math.max(0, onlyWidth.get(variable)));
@@ -111,8 +113,11 @@ final class VariablePromoter extends Rebuilder {
     int[] units = unitBytes.fill(variableBytes.size(), Long.BYTES);
     int[] widths = onlyWidth.fill(variableBytes.size(), 0);
     int[] dynamic = dynamicAccesses.fill(variableBytes.size(), 0);
+    addressed.clear();
     for (int at = 0; at < source.size(); at++) {
-      if (live.isLive(at) && isVariableAccess(source, at)) {
+      if (source.op(at) == Ops.VARIABLE_ADDRESS && live.isLive(at)) {
+        addressed.set(source.constantOperand(at, 0));
+      } else if (live.isLive(at) && isVariableAccess(source, at)) {
         int variable = source.constantOperand(at, 0);
         int width = accessWidth(source, at);
         int offset = source.operand(at, 1);

@@ -31,21 +31,30 @@ final class AtomicReader extends ReaderPart {
     int scope = synchronization.scope(in.id(at + 1));
     int semantics = (int) values.constant(in.id(at + 2));
     // An atomic orders the kind of memory that it is in, whether or not it says so.
-    semantics |=
-        pointer.variable.memory == Memory.SHARED
-            ? MemorySemantics.WorkgroupMemory
-            : MemorySemantics.UniformMemory;
+    Memory memory = pointer.variable.memory;
+    semantics |= (memory == Memory.SHARED || memory == Memory.GENERIC ? MemorySemantics.WorkgroupMemory : 0) | (memory == Memory.SHARED ? 0 : MemorySemantics.UniformMemory);
     synchronization.release(scope, semantics);
     switch (in.opcode()) {
       case Op.OpAtomicStore -> store(pointer, values.first(in.id(4), type));
       case Op.OpAtomicLoad -> load(pointer);
-      case Op.OpAtomicCompareExchange -> values.push(compareAndSwap(pointer));
-      default -> values.push(update(pointer));
+      default -> {
+        if (memory == Memory.GENERIC) {
+          storage.inEachMemory(pointer, type, this::change);
+        } else {
+          change(pointer);
+        }
+      }
     }
     synchronization.acquire(scope, semantics);
     if (in.opcode() != Op.OpAtomicStore) {
       values.defineResult(type);
     }
+  }
+
+  /** Pushes the old value. OpenCL leaves an atomic on private memory undefined. */
+  private void change(Pointer pointer) {
+    boolean compares = in.opcode() == Op.OpAtomicCompareExchange || in.opcode() == Op.OpAtomicCompareExchangeWeak;
+    values.push(pointer.variable.memory == Memory.PRIVATE ? b.undefined(pointer.type.width) : compares ? compareAndSwap(pointer) : update(pointer));
   }
 
   private void load(Pointer pointer) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import org.jspecify.annotations.Nullable;
 import dev.wavesmith.generated.spirv.Op;
 
 /** Passes each instruction of a block to the part that reads it, and inlines calls. */
@@ -18,6 +19,7 @@ final class BodyReader extends ReaderPart {
   private final GlslReader glsl;
   private final SubgroupReader subgroups;
   private final ImageReader images;
+  private final @Nullable KernelReader kernel;
   private int callDepth;
 
   BodyReader(
@@ -26,7 +28,8 @@ final class BodyReader extends ReaderPart {
       Functions functions,
       Variables variables,
       ConstantTables tables,
-      Invocation invocation) {
+      Invocation invocation,
+      KernelParameters parameters) {
     super(context);
     this.context = context;
     this.preamble = preamble;
@@ -38,7 +41,6 @@ final class BodyReader extends ReaderPart {
         new Synchronization(context, invocation, variables, preamble.hasVulkanMemoryModel());
     memory = new MemoryReader(context, storage);
     pointers = new VariablePointers(context, storage, variables.hasSharedBlocks());
-    values.encodePointersWith(pointers);
     TexelReader texels = new TexelReader(context, storage);
     atomics = new AtomicReader(context, storage, texels, synchronization);
     composites = new CompositeReader(context);
@@ -46,6 +48,8 @@ final class BodyReader extends ReaderPart {
     glsl = new GlslReader(context, floatControls, storage);
     subgroups = new SubgroupReader(context, invocation, floatControls);
     images = new ImageReader(context, variables, storage, texels);
+    kernel = invocation instanceof WorkItem item ? new KernelReader(context, new KernelReader.Shared(storage, variables, memory, atomics, synchronization), tables, item, parameters) : null;
+    values.encodePointersWith(kernel == null ? pointers : kernel.pointers);
   }
 
   void readEntryPoint() {
@@ -53,7 +57,12 @@ final class BodyReader extends ReaderPart {
     in.moveTo(preamble.entryOffset());
     Call call = new Call(context, this, variables, storage, functions.at(2));
     in.require(call.returnType().kind == Type.Kind.VOID, "an entry point cannot return a value");
-    call.inline(new int[0], new Type[0]);
+    KernelReader own = kernel;
+    if (own == null) {
+      call.inline(0, number -> {});
+    } else {
+      call.inline(Call.ANY_COUNT, number -> own.defineArgument());
+    }
   }
 
   boolean isWithoutEffect() {
@@ -72,6 +81,13 @@ final class BodyReader extends ReaderPart {
 
   /** Reads the current instruction, and leaves the cursor on it. */
   void read(Call caller) {
+    if (kernel == null || !kernel.read()) {
+      readCommon(caller);
+    }
+    context.waterfall.close();
+  }
+
+  private void readCommon(Call caller) {
     switch (in.opcode()) {
       case Op.OpLoad -> memory.load();
       case Op.OpStore -> memory.store();
@@ -94,11 +110,14 @@ final class BodyReader extends ReaderPart {
         }
       }
     }
-    context.waterfall.close();
   }
 
   private void readRarer() {
-    if (in.opcode() == Op.OpExtInst) {
+    if (in.opcode() == Op.OpExtInst && preamble.isOpenCl()) {
+      if (kernel == null || !kernel.readExtended()) {
+        throw in.unsupported("the OpenCL.std instruction " + in.word(4));
+      }
+    } else if (in.opcode() == Op.OpExtInst) {
       glsl.read();
     } else if (SubgroupReader.reads(in.opcode())) {
       subgroups.read();
@@ -121,17 +140,34 @@ final class BodyReader extends ReaderPart {
     }
     int[] arguments = new int[in.operandCount() - 1];
     Type[] argumentTypes = new Type[arguments.length];
+    @Nullable Pointer[] pointed = new Pointer[arguments.length];
     for (int i = 0; i < arguments.length; i++) {
       arguments[i] = in.operand(1 + i);
       argumentTypes[i] = operandType(1 + i);
+      if (kernel != null && argumentTypes[i].isNumbered) {
+        // The callee's block cannot see the argument, so any copy of it starts from here.
+        pointed[i] = values.pointer(arguments[i]);
+      }
     }
     Call call = new Call(context, this, variables, storage, callee);
     callDepth++;
-    call.inline(arguments, argumentTypes);
+    call.inline(arguments.length, i -> pass(arguments[i], argumentTypes[i], pointed[i]));
     callDepth--;
     caller.resume();
     in.moveTo(site);
     requireTypes(call.returnType().isSame(types.result()));
     call.defineResult();
+  }
+
+  /** Defines the current OpFunctionParameter. */
+  private void pass(int argument, Type type, @Nullable Pointer pointed) {
+    in.require(type.isSame(types.result()), "a call has no argument of its type");
+    if (kernel != null && pointed != null && kernel.copyIfByValue(pointed)) {
+      return;
+    }
+    values.defineCopy(type, argument);
+    if (type.kind == Type.Kind.POINTER) {
+      values.pointer(in.resultId()).qualifiers |= decorations.qualifiers(in.resultId()) & ~Qualifiers.READ_ONLY;
+    }
   }
 }

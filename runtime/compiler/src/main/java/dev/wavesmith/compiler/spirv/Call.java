@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import java.util.function.IntConsumer;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.spirv.LoopControl;
 import dev.wavesmith.generated.spirv.Op;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * values that were loaded before, so the phis of a block copy in parallel.
  */
 final class Call extends ReaderPart implements Structuriser.Code {
+  static final int ANY_COUNT = -1;
+
   private static final int NONE = -1;
 
   private final BodyReader reader;
@@ -26,6 +29,9 @@ final class Call extends ReaderPart implements Structuriser.Code {
 
   /** By block: where its phis last named a predecessor. The next one is usually near. */
   private final int[] phiCursors;
+
+  /** Holds the block that a dispatcher is to go to; NONE if the function has none. */
+  private final int destination;
 
   private int currentBlock;
 
@@ -48,35 +54,30 @@ final class Call extends ReaderPart implements Structuriser.Code {
     phiVariables = new int[function.labels.length];
     Arrays.fill(phiVariables, NONE);
     phiCursors = new int[function.labels.length];
+    destination = function.destinations.isEmpty() ? NONE : variables.newLocal(Integer.BYTES);
   }
 
   Type returnType() {
     return returnType;
   }
 
-  /** Emits the function, given the ids of its arguments and their types. */
-  void inline(int[] arguments, Type[] argumentTypes) {
+  /** Emits the function. {@code parameters} defines each one, with the cursor on it. */
+  void inline(int count, IntConsumer parameters) {
     int definedBefore = values.definedCount();
     int topBefore = values.top();
     enter(0);
-    int count = 0;
+    int found = 0;
     for (in.moveTo(function.start); in.offset() < function.labels[0]; in.advance()) {
       in.spend(1);
       if (in.opcode() == Op.OpFunctionParameter) {
-        in.require(
-            count < arguments.length && argumentTypes[count].isSame(types.result()),
-            "a call has no argument of its type");
-        values.defineCopy(types.result(), arguments[count++]);
-        if (types.result().kind == Type.Kind.POINTER) {
-          values.pointer(in.resultId()).qualifiers |=
-              decorations.qualifiers(in.resultId()) & ~Qualifiers.READ_ONLY;
-        }
+        in.require(found < count || count == ANY_COUNT, "a call has no argument of its type");
+        parameters.accept(found++);
       }
     }
     in.moveTo(function.start);
-    in.require(count == arguments.length, "a call has too many arguments");
+    in.require(found == count || count == ANY_COUNT, "a call has too many arguments");
     function.active = true;
-    new Structuriser(b, function.graph, function.dominators, this).run();
+    new Structuriser(b, function, this).run();
     function.active = false;
     values.forgetSince(definedBefore, topBefore);
   }
@@ -103,10 +104,13 @@ final class Call extends ReaderPart implements Structuriser.Code {
 
   @Override
   public void body(int block) {
+    if (isAdded(block)) {
+      return;
+    }
     enter(block);
-    int variable = phiVariables[block];
+    int variable = phisOf(block);
     for (boolean more = firstPhi(block); more; more = nextPhi()) {
-      in.require(variable != NONE, "no branch leads to its block");
+      in.require(block != 0, "no branch leads to its block");
       storage.loadLocal(variable++, types.result());
       values.defineResult(types.result());
     }
@@ -116,6 +120,21 @@ final class Call extends ReaderPart implements Structuriser.Code {
       reader.read(this);
     }
     enterLine();
+  }
+
+  private boolean isAdded(int block) {
+    return block >= function.labels.length;
+  }
+
+  /** The variable of a block's first phi. */
+  private int phisOf(int block) {
+    if (phiVariables[block] == NONE) {
+      for (boolean more = firstPhi(block); more; more = nextPhi()) {
+        int variable = variables.newLocal(types.result());
+        phiVariables[block] = phiVariables[block] == NONE ? variable : phiVariables[block];
+      }
+    }
+    return phiVariables[block];
   }
 
   private void enterLine() {
@@ -140,11 +159,19 @@ final class Call extends ReaderPart implements Structuriser.Code {
 
   @Override
   public void edge(int from, int to) {
+    if (!isAdded(from) && isAdded(to)) {
+      b.storeVariable(destination, b.int32(0), b.int32(function.destinations.get(to)));
+      copyToPhis(from, function.destinations.get(to));
+    } else if (!isAdded(from)) {
+      copyToPhis(from, to);
+    }
+  }
+
+  private void copyToPhis(int from, int to) {
+    int variable = phisOf(to);
     if (!firstPhi(to)) {
       return;
     }
-    boolean isFirstEdge = phiVariables[to] == NONE;
-    int variable = phiVariables[to];
     int firstPhi = in.offset();
     in.moveTo(function.labels[from]);
     int label = in.id(1);
@@ -152,10 +179,6 @@ final class Call extends ReaderPart implements Structuriser.Code {
     enter(from);
     do {
       Type type = types.result();
-      if (isFirstEdge) {
-        variable = variables.newLocal(type);
-        phiVariables[to] = in.offset() == firstPhi ? variable : phiVariables[to];
-      }
       storage.storeLocal(variable++, type, operand(2 * findPredecessor(to, label), type));
     } while (nextPhi());
   }
@@ -187,13 +210,19 @@ final class Call extends ReaderPart implements Structuriser.Code {
 
   @Override
   public void checkSelector(int block) {
-    moveToBranch(block);
-    in.spend(in.length());
-    values.integer(in.id(1));
+    if (!isAdded(block)) {
+      moveToBranch(block);
+      in.spend(in.length());
+      values.integer(in.id(1));
+    }
   }
 
   @Override
   public int selects(int block, int successor) {
+    if (isAdded(block)) {
+      int target = function.destinations.get(function.graph.successor(block, successor));
+      return b.ieq(b.loadVariable(Integer.SIZE, destination, b.int32(0)), b.int32(target));
+    }
     moveToBranch(block);
     int selector = values.integer(in.id(1));
     int width = b.nir().width(selector);
@@ -215,7 +244,13 @@ final class Call extends ReaderPart implements Structuriser.Code {
 
   @Override
   public Nir.Unroll unroll(int header) {
+    if (isAdded(header) || function.merges[header] == 0) {
+      return Nir.Unroll.DEFAULT;
+    }
     in.moveTo(function.merges[header]);
+    if (in.opcode() != Op.OpLoopMerge) {
+      return Nir.Unroll.DEFAULT;
+    }
     if ((in.word(3) & LoopControl.DontUnroll) != 0) {
       return Nir.Unroll.NEVER;
     }

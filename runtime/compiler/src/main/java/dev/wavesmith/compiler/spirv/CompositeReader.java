@@ -64,13 +64,18 @@ final class CompositeReader extends ReaderPart {
     if (type.kind != Type.Kind.VECTOR) {
       in.expectOperands(type.length);
     }
-    int start = values.top();
-    for (int i = 0; i < in.operandCount(); i++) {
+    // A pointer's numbers may be pushed when they are asked for, so all are found first.
+    int[] firsts = new int[in.operandCount()];
+    for (int i = 0; i < firsts.length; i++) {
       Type part = type.kind == Type.Kind.STRUCT ? type.members.get(i).type() : type.element;
       if (type.kind == Type.Kind.VECTOR && isVectorOf(operandType(i), part)) {
         part = operandType(i);
       }
-      values.pushCopies(operand(i, part), part.scalars);
+      firsts[i] = operand(i, part);
+    }
+    int start = values.top();
+    for (int i = 0; i < firsts.length; i++) {
+      values.pushCopies(firsts[i], operandType(i).scalars);
     }
     in.require(values.top() - start == type.scalars, "it has the wrong number of components");
     values.defineResult(type);

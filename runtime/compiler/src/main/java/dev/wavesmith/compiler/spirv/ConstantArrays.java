@@ -59,7 +59,8 @@ final class ConstantArrays extends ReaderPart {
 
   private void declare() {
     boolean isOwn = in.word(3) == StorageClass.Function || in.word(3) == StorageClass.Private;
-    if (isOwn && types.result().element.kind == Type.Kind.ARRAY) {
+    // A kernel can reach an array in too many ways.
+    if (isOwn && !types.areKernels() && types.result().element.kind == Type.Kind.ARRAY) {
       arrayOf.set(in.resultId(), variables.add(in.resultId()));
       contents.add(UNWRITTEN);
       if (in.length() > 4) {

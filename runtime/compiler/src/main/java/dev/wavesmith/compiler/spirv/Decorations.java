@@ -67,7 +67,7 @@ final class Decorations {
     if (Decoration.value(kind) < 0) {
       throw in.unsupported("the decoration", Decoration.name(kind), kind);
     }
-    int argument = isNumbered(kind) ? in.word(index + 1) : 0;
+    int argument = kind == Decoration.LinkageAttributes ? in.offset() : isNumbered(kind) ? in.word(index + 1) : 0;
     in.require(argument >= 0, "the decoration's number is out of range");
     allQualifiers |= Qualifiers.ofDecoration(kind);
     hasRoundingModes |= kind == Decoration.FPRoundingMode;
@@ -84,6 +84,8 @@ final class Decorations {
           Decoration.Binding,
           Decoration.DescriptorSet,
           Decoration.Offset,
+          Decoration.Alignment,
+          Decoration.FuncParamAttr,
           Decoration.FPFastMathMode,
           Decoration.FPRoundingMode ->
           true;
@@ -129,6 +131,29 @@ final class Decorations {
 
   boolean has(int id, int kind) {
     return find(id, kind) != NONE;
+  }
+
+  /** Whether one of an id's decorations of a kind carries this number. */
+  boolean has(int id, int kind, int argument) {
+    for (int entry = first(id); entry != NONE; entry = next(entry)) {
+      if (kind(entry) == kind && argument(entry) == argument) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The name by which other modules know an id, for a message. */
+  String linkName(int id) {
+    int site = in.offset();
+    int decoration = find(id, Decoration.LinkageAttributes);
+    if (decoration == NONE) {
+      return "%" + id;
+    }
+    in.moveTo(decoration);
+    String name = in.string(3);
+    in.moveTo(site);
+    return name;
   }
 
   /** The number that a decoration of the id itself carries, or NONE. */

@@ -8,7 +8,7 @@ import dev.wavesmith.generated.spirv.FPFastMathMode;
 final class FloatControls extends ReaderPart {
   private static final int NO_NAN = 1 << Assumption.NO_NAN;
   private static final int NO_SIGNED_ZERO = 1 << Assumption.NO_SIGNED_ZERO;
-  private static final int CONTRACTION = 1 << Assumption.CONTRACTION;
+  static final int CONTRACTION = 1 << Assumption.CONTRACTION;
   static final int SPECIAL_VALUES = NO_NAN | NO_SIGNED_ZERO;
   private static final int EVERYTHING = SPECIAL_VALUES | CONTRACTION;
 

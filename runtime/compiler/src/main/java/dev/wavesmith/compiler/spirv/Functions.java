@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.compiler.flow.Dominators;
+import dev.wavesmith.compiler.flow.Reducer;
 import dev.wavesmith.compiler.flow.ControlFlowGraph;
 import dev.wavesmith.compiler.flow.ControlFlowGraph.Ending;
 import dev.wavesmith.core.IntList;
@@ -11,8 +13,13 @@ import java.util.Map;
 
 /** Scans the functions of a module for their blocks and edges, before any of them is read. */
 final class Functions extends ReaderPart {
+  private static final IntList NO_BLOCKS = new IntList();
+
   private final ConstantArrays constantArrays;
   private final Map<Integer, SpirvFunction> byId = new HashMap<>();
+
+  /** By id: where the functions start that have not been scanned. */
+  private final Map<Integer, Integer> skipped = new HashMap<>();
 
   /** The ids of 64-bit integers: the literals of a switch are as wide as its selector. */
   private final BitSet wide = new BitSet();
@@ -32,7 +39,9 @@ final class Functions extends ReaderPart {
   /** Goes from the first OpFunction to the end of the module. */
   void scan() {
     do {
-      if (in.opcode() == Op.OpFunction) {
+      if (in.opcode() == Op.OpFunction && types.areKernels()) {
+        skipFunction();
+      } else if (in.opcode() == Op.OpFunction) {
         scanFunction();
       } else {
         in.require(isDebugInformation(), "it stands between functions");
@@ -42,8 +51,17 @@ final class Functions extends ReaderPart {
 
   /** The function that a word of the current instruction names. */
   SpirvFunction at(int index) {
+    Integer start = skipped.remove(in.id(index));
+    if (start != null) {
+      int site = in.offset();
+      in.moveTo(start);
+      scanFunction();
+      in.moveTo(site);
+    }
     SpirvFunction function = byId.get(in.id(index));
-    if (function == null) {
+    if (function == null && start != null) {
+      throw in.unsupported("a call of a function that the module only declares, " + decorations.linkName(in.id(index)) + ",");
+    } else if (function == null) {
       throw in.invalid("%" + in.id(index) + " is not a function with a body");
     }
     return function;
@@ -58,6 +76,14 @@ final class Functions extends ReaderPart {
       case Op.OpLine, Op.OpNoLine, Op.OpNop, Op.OpExtInst, Op.OpExtInstWithForwardRefsKHR -> true;
       default -> false;
     };
+  }
+
+  /** A module is read once for each of its kernels, and each calls few of its functions. */
+  private void skipFunction() {
+    in.require(skipped.put(in.resultId(), in.offset()) == null, "its id is defined twice");
+    while (in.opcode() != Op.OpFunctionEnd) {
+      advance();
+    }
   }
 
   private void scanFunction() {
@@ -138,16 +164,18 @@ final class Functions extends ReaderPart {
       in.moveTo(branches.get(block));
       graph.end(block, addEdges(graph));
     }
-    SpirvFunction function =
-        new SpirvFunction(
-            start, blocksSoFar, copyOf(labels), copyOf(merges), copyOf(branches), graph);
-    blocksSoFar += labels.size();
-    int irreducible = function.dominators.irreducibleBlock();
+    Reducer.Result flow = new Reducer.Result(graph, NO_BLOCKS);
+    Dominators dominators = new Dominators(graph);
+    int irreducible = dominators.irreducibleBlock();
     if (irreducible != ControlFlowGraph.NONE) {
       in.moveTo(branches.get(irreducible));
-      throw in.invalid("control flow is not structured: this closes a loop with two entries");
+      in.require(types.areKernels(), "control flow is not structured: this closes a loop with two entries");
+      flow = new Reducer(graph, in::spend).reduce();
+      dominators = new Dominators(flow.graph());
     }
-    return function;
+    int firstNumber = blocksSoFar;
+    blocksSoFar += flow.graph().size();
+    return new SpirvFunction(start, firstNumber, copyOf(labels), copyOf(merges), copyOf(branches), flow, dominators, !types.areKernels());
   }
 
   private static int[] copyOf(IntList list) {

@@ -89,7 +89,8 @@ record ImageUse(Type type, int resource, int index, int qualifiers) {
           (signExtends ? "SignExtend" : "ZeroExtend")
               + " needs an integer texel type, not a floating-point one");
     }
-    Type own = type.element;
+    // A kernel's image has no sampled type.
+    Type own = type.element.kind == Type.Kind.VOID ? value : type.element;
     in.require(
         value.isScalarOrVector() && value.letter == own.letter && value.width == own.width,
         "the components of its texel must have the image's sampled type");

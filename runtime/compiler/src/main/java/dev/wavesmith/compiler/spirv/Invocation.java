@@ -6,8 +6,8 @@ import dev.wavesmith.generated.spirv.Decoration;
 import java.util.List;
 
 /** The built-in variables. Each use builds its value anew. */
-final class Invocation extends ReaderPart {
-  private final int[] size;
+class Invocation extends ReaderPart {
+  final int[] size;
   private final int waveSize;
 
   Invocation(Context context, List<Integer> workgroupSize, int waveSize) {
@@ -53,18 +53,19 @@ final class Invocation extends ReaderPart {
 
   private int load(int builtIn, Type type, int offset) {
     int components = components(builtIn);
-    in.require(type.isWords(components), "the built-in variable has the wrong type");
+    in.require(type.letter == 'i' && type.scalars == components && (type.width == Integer.SIZE || (type.width == Long.SIZE && types.areKernels())), "the built-in variable has the wrong type");
+    int bytes = type.width / Byte.SIZE;
     if (b.nir().isConstant(offset)) {
-      return component(builtIn, (int) b.nir().bits(offset) / 4);
+      return b.zeroResized(type.width, component(builtIn, (int) Math.min(b.nir().bits(offset) / bytes, components - 1)));
     }
     int chosen = component(builtIn, 0);
     for (int i = 1; i < components; i++) {
-      chosen = b.bcsel(b.ieq(offset, b.int32(4 * i)), component(builtIn, i), chosen);
+      chosen = b.bcsel(b.ieq(offset, b.int32(bytes * i)), component(builtIn, i), chosen);
     }
-    return chosen;
+    return b.zeroResized(type.width, chosen);
   }
 
-  private int components(int builtIn) {
+  int components(int builtIn) {
     return switch (builtIn) {
       case BuiltIn.NumWorkgroups,
           BuiltIn.WorkgroupSize,
@@ -89,7 +90,7 @@ final class Invocation extends ReaderPart {
     };
   }
 
-  private int component(int builtIn, int index) {
+  int component(int builtIn, int index) {
     return switch (builtIn) {
       case BuiltIn.NumWorkgroups -> b.workgroupCount(Axis.X_AXIS + index);
       case BuiltIn.WorkgroupSize -> b.int32(size[index]);
@@ -107,7 +108,7 @@ final class Invocation extends ReaderPart {
     };
   }
 
-  private int localId(int axis) {
+  final int localId(int axis) {
     return size[axis] == 1 ? b.int32(0) : b.localId(Axis.X_AXIS + axis);
   }
 

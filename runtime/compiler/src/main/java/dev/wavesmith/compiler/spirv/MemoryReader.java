@@ -20,7 +20,7 @@ final class MemoryReader extends ReaderPart {
     Pointer from = values.pointer(in.operand(0));
     Type type = types.result();
     requireTypes(from.type.isSame(type));
-    storage.load(from, Qualifiers.ofMemoryOperands(in.wordOrZero(4)));
+    storage.load(from, qualifiersAt(4));
     values.defineResult(type);
   }
 
@@ -28,7 +28,7 @@ final class MemoryReader extends ReaderPart {
     Pointer to = values.pointer(in.id(1));
     int first = values.first(in.id(2), to.type);
     if (to.variable.memory != Memory.TABLE || to.variable.initializer != in.id(2)) {
-      storage.store(to, first, Qualifiers.ofMemoryOperands(in.wordOrZero(3)));
+      storage.store(to, first, qualifiersAt(3));
     }
   }
 
@@ -36,15 +36,22 @@ final class MemoryReader extends ReaderPart {
     Pointer to = values.pointer(in.id(1));
     Pointer from = values.pointer(in.id(2));
     requireTypes(to.type.isSame(from.type));
-    int mask = in.wordOrZero(3);
-    int withArgument =
-        MemoryAccess.Aligned | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible;
-    int sourceMaskAt = 4 + Integer.bitCount(mask & withArgument);
-    int first = values.top();
-    storage.load(
-        from,
-        Qualifiers.ofMemoryOperands(sourceMaskAt < in.length() ? in.word(sourceMaskAt) : mask));
-    storage.store(to, first, Qualifiers.ofMemoryOperands(mask));
+    storage.load(from, qualifiersAt(sourceMaskAt(3)));
+    storage.store(to, values.top() - from.type.scalars, qualifiersAt(3));
+  }
+
+  /** Where the memory operands of a copy's source are, given those of its target. */
+  int sourceMaskAt(int at) {
+    int withArgument = MemoryAccess.Aligned | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible;
+    int next = at + 1 + Integer.bitCount(in.wordOrZero(at) & withArgument);
+    return next < in.length() ? next : at;
+  }
+
+  /** What the memory operands from a word on say. Only a kernel's scalars can be misaligned. */
+  int qualifiersAt(int at) {
+    int mask = in.wordOrZero(at);
+    boolean statesAlignment = types.areKernels() && (mask & MemoryAccess.Aligned) != 0;
+    return Qualifiers.ofMemoryOperands(mask) | (statesAlignment ? Qualifiers.ofAlignment(in.word(at + 1)) : 0);
   }
 
   void accessChain() {
@@ -52,8 +59,8 @@ final class MemoryReader extends ReaderPart {
     Type base = operandType(0);
     path.copy(values.pointer(in.operand(0)));
     int next = 1;
-    if (in.opcode() == Op.OpPtrAccessChain) {
-      advance(values.integer(in.operand(next++)), storage.neighbourStride(path, base));
+    if (in.opcode() == Op.OpPtrAccessChain || in.opcode() == Op.OpInBoundsPtrAccessChain) {
+      storage.advance(path, values.integer(in.operand(next++)), storage.neighbourStride(path, base));
     }
     for (; next < in.operandCount(); next++) {
       descend(in.operand(next));
@@ -93,22 +100,9 @@ final class MemoryReader extends ReaderPart {
       path.descriptorLevels--;
     } else {
       path.elementStride = layout.stride(outer, explicit, path.matrices);
-      advance(index, path.elementStride);
+      storage.advance(path, index, path.elementStride);
     }
     path.type = outer.element;
-  }
-
-  private void advance(int index, int stride) {
-    if (b.nir().isConstant(index)) {
-      path.constantOffset += Bits.signExtend(b.nir().bits(index), b.nir().width(index)) * stride;
-      return;
-    }
-    int width = path.offsetWidth();
-    int bytes = b.signResized(width, index);
-    if (stride != 1) {
-      bytes = b.imul(bytes, b.constant(width, stride));
-    }
-    path.dynamicOffset = path.dynamicOffset == Nir.NONE ? bytes : b.iadd(path.dynamicOffset, bytes);
   }
 
   void arrayLength() {

@@ -10,7 +10,7 @@ final class Packing extends ReaderPart {
   void bitcast() {
     Type type = types.result();
     Type source = operandType(0);
-    if (type.kind == Type.Kind.POINTER && !type.isAddress()) {
+    if (type.kind == Type.Kind.POINTER && !hasBits(type)) {
       throw in.unsupported("a cast of a logical pointer");
     }
     requireTypes(
@@ -34,7 +34,7 @@ final class Packing extends ReaderPart {
   }
 
   private static boolean hasBits(Type type) {
-    return type.isAddress() || (type.isScalarOrVector() && type.letter != 'b');
+    return type.isAddress() || type.isNumbered || (type.isScalarOrVector() && type.letter != 'b');
   }
 
   /** One value of a width, from the equally wide scalars that start at a position. */

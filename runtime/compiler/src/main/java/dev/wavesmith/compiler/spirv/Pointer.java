@@ -30,6 +30,9 @@ final class Pointer {
   int dynamicOffset;
 
   long constantOffset;
+
+  /** In a kernel: the 64-bit number of which the offset started as the low half, or NONE. */
+  int origin;
   Type.MatrixLayout matrices = Type.MatrixLayout.NONE;
   int qualifiers;
 
@@ -43,6 +46,7 @@ final class Pointer {
     texel = null;
     dynamicOffset = Nir.NONE;
     constantOffset = 0;
+    origin = Nir.NONE;
     matrices = Type.MatrixLayout.NONE;
     qualifiers = whole.qualifiers;
   }
@@ -63,6 +67,7 @@ final class Pointer {
     texel = other.texel;
     dynamicOffset = other.dynamicOffset;
     constantOffset = other.constantOffset;
+    origin = other.origin;
     matrices = other.matrices;
     qualifiers = other.qualifiers;
   }
@@ -73,6 +78,6 @@ final class Pointer {
   }
 
   int offsetWidth() {
-    return variable.memory == Variable.Memory.DEVICE ? 64 : 32;
+    return variable.memory == Variable.Memory.DEVICE || variable.memory == Variable.Memory.GENERIC ? 64 : 32;
   }
 }

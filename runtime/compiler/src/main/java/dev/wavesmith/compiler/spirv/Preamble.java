@@ -29,11 +29,13 @@ final class Preamble extends ReaderPart {
   private final Map<Integer, String> imports = new HashMap<>();
   private final EntryPoint chosen;
   private final int end;
+  private final int kernelCount;
   private int glslImport;
   private int memoryModel = -1;
   private int sizeMode;
 
-  Preamble(Context context, @Nullable String wanted) {
+  /** Without a wanted name, {@code kernel} chooses among a module's kernels, unless it is negative. */
+  Preamble(Context context, @Nullable String wanted, int kernel) {
     super(context);
     boolean more = in.moveTo(Instruction.HEADER_WORDS);
     while (more && collect()) {
@@ -44,7 +46,12 @@ final class Preamble extends ReaderPart {
     }
     end = in.offset();
     // The wrong stage explains more than the capabilities that come with it.
-    chosen = choose(wanted);
+    List<EntryPoint> kernels = entryPoints.stream().filter(e -> e.model() == ExecutionModel.Kernel).toList();
+    kernelCount = wanted == null ? kernels.size() : 0;
+    chosen = kernel >= 0 && kernel < kernelCount ? kernels.get(kernel) : choose(wanted);
+    in.moveTo(chosen.offset());
+    in.require(kernels.stream().map(EntryPoint::name).distinct().count() == kernels.size(), "two kernels have one name");
+    types.setKernels(chosen.model() == ExecutionModel.Kernel);
     in.moveTo(chosen.offset());
     accept("the execution model", 1, ExecutionModel::value, ExecutionModel::name);
     checkRequirements();
@@ -124,6 +131,7 @@ final class Preamble extends ReaderPart {
         accept("the addressing model", 1, AddressingModel::value, AddressingModel::name);
         accept("the memory model", 2, MemoryModel::value, MemoryModel::name);
         memoryModel = in.word(2);
+        in.require(entryPoints.isEmpty() || (in.word(1) == AddressingModel.Physical64) == types.areKernels(), "kernels need the addressing model Physical64, and shaders cannot have it");
       }
     }
     if (memoryModel < 0) {
@@ -163,6 +171,15 @@ final class Preamble extends ReaderPart {
     return end;
   }
 
+  /** How many kernels there are to choose from. */
+  int kernelCount() {
+    return kernelCount;
+  }
+
+  boolean hasWorkgroupSize() {
+    return sizeMode != 0;
+  }
+
   String entryName() {
     return chosen.name();
   }
@@ -177,19 +194,25 @@ final class Preamble extends ReaderPart {
 
   /** What rules may not assume. Call it once the constants are read. */
   FloatControls.Defaults forbiddenAssumptions() {
-    int forbidden = 0;
+    int forbidden = types.areKernels() ? FloatControls.SPECIAL_VALUES : 0;
     int fastMathWidths = 0;
     for (int i = 0; i < modes.size(); i++) {
       in.moveTo(modes.get(i));
       int mode = in.id(1) == chosen.function() ? in.word(2) : -1;
       if (mode == ExecutionMode.SignedZeroInfNanPreserve) {
         forbidden |= FloatControls.SPECIAL_VALUES;
+      } else if (mode == ExecutionMode.ContractionOff) {
+        forbidden |= FloatControls.CONTRACTION;
       } else if (mode == ExecutionMode.FPFastMathDefault) {
         forbidden |= FloatControls.forbiddenBy((int) values.constant(in.id(4)));
         fastMathWidths |= types.at(3).width;
       }
     }
     return new FloatControls.Defaults(forbidden, fastMathWidths);
+  }
+
+  boolean isOpenCl() {
+    return "OpenCL.std".equals(imports.get(in.id(3)));
   }
 
   /** Whether the current OpExtInst means something; refuses the sets that we lack. */
@@ -206,7 +229,7 @@ final class Preamble extends ReaderPart {
         || set.equals("DebugInfo")) {
       return false;
     }
-    if (!set.equals(GlslReader.SET_NAME)) {
+    if (!set.equals(GlslReader.SET_NAME) && !isOpenCl()) {
       throw in.unsupported("the instruction set " + set);
     }
     return true;

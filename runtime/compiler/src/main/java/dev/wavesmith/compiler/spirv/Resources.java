@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.compiler.nir.LiteralSampler;
+import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader.Resource;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
 import dev.wavesmith.compiler.spirv.Variable.Memory;
@@ -58,6 +60,41 @@ final class Resources extends ReaderPart {
     resources.add(new Resource(set, binding, kind, arrayLength));
     variables.add(variable);
     return variable;
+  }
+
+  /** For the current OpConstantSampler. Equal ones are one resource. */
+  void declareLiteralSampler() {
+    if (!types.areKernels()) {
+      throw in.unsupportedOpcode();
+    }
+    requireTypes(types.result().kind == Type.Kind.SAMPLER);
+    in.require(in.word(3) >= 0 && in.word(3) < LiteralSampler.ADDRESSING_MODES, "there is no such addressing mode");
+    int state = LiteralSampler.state(in.word(3), in.word(4) != 0, in.word(5) != 0);
+    defineHandle(new Resource(KernelSignature.LITERAL_SET, state, ResourceKind.SAMPLER, Resource.SINGLE));
+  }
+
+  /** For the current parameter of a kernel, an image or a sampler. Its argument is an address. */
+  void declareArgument(int number) {
+    ResourceKind kind = kindOf(StorageClass.UniformConstant, types.result());
+    defineHandle(new Resource(KernelSignature.ARGUMENT_SET, number, kind, 1));
+  }
+
+  private void defineHandle(Resource resource) {
+    if (!resources.contains(resource)) {
+      Variable variable = new Variable(Memory.HANDLE, types.result());
+      variable.number = resources.size();
+      resources.add(resource);
+      variables.add(variable);
+    }
+    values.push(b.int32(resources.indexOf(resource)));
+    values.push(b.int32(0));
+    values.push(b.int32(0));
+    values.defineResult(types.result());
+  }
+
+  /** The number of the kernel's argument that a resource is. */
+  int argumentOf(int resource) {
+    return resources.get(resource).binding();
   }
 
   private boolean hasWritableMember(Type block) {

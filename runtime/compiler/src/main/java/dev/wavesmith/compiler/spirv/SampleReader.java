@@ -47,7 +47,8 @@ final class SampleReader extends ReaderPart {
             || opcode == Op.OpImageDrefGather;
     boolean isArrayed = both.element.image.arrayed();
     in.require(!projects || !(isArrayed || image.isCube()), "an array or a cube has no projection");
-    given = floats(in.operand(1), directions() + (isArrayed || projects ? 1 : 0));
+    int count = directions() + (isArrayed || projects ? 1 : 0);
+    given = types.areKernels() && operandType(1).letter == 'i' ? centres(count) : floats(in.operand(1), count);
     int compared = compares ? floats(in.operand(2), 1)[0] : b.int32(0);
     int divisor = given[directions()];
     if (projects) {
@@ -62,6 +63,14 @@ final class SampleReader extends ReaderPart {
     descriptor = b.resource(ImageUse.IMAGE_BITS, image.resource(), index, 0);
     int part = state.resource() == image.resource() ? 1 : 0;
     sampler = b.resource(ImageUse.SAMPLER_BITS, state.resource(), stateIndex, part);
+  }
+
+  /** Of the texel that a kernel names by integers. */
+  private int[] centres(int count) {
+    int[] texel = TexelReader.integers(this, in.operand(1), Math.min(count, 3));
+    int[] centres = new int[4];
+    Arrays.setAll(centres, i -> i < directions() ? b.texelCentre(texel[i]) : b.i2f(Integer.SIZE, texel[Math.min(i, 2)]));
+    return centres;
   }
 
   private int directions() {

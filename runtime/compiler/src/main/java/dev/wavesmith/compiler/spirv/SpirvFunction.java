@@ -1,5 +1,9 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.compiler.flow.Reducer;
+import dev.wavesmith.core.IntList;
+import org.jspecify.annotations.Nullable;
+import dev.wavesmith.compiler.flow.Nesting;
 import dev.wavesmith.compiler.flow.ControlFlowGraph;
 import dev.wavesmith.compiler.flow.Dominators;
 
@@ -19,6 +23,12 @@ final class SpirvFunction {
   final ControlFlowGraph graph;
   final Dominators dominators;
 
+  /** Null unless the function is a kernel's, which has no merge instructions to go by. */
+  final @Nullable Nesting nesting;
+
+  /** For the blocks that a {@link Reducer} added after the labelled ones. */
+  final IntList destinations;
+
   /** Whether a call of it is being read. */
   boolean active;
 
@@ -28,13 +38,17 @@ final class SpirvFunction {
       int[] labels,
       int[] merges,
       int[] branches,
-      ControlFlowGraph graph) {
+      Reducer.Result flow,
+      Dominators dominators,
+      boolean isStructured) {
     this.start = start;
     this.firstNumber = firstNumber;
     this.labels = labels;
     this.merges = merges;
     this.branches = branches;
-    this.graph = graph;
-    dominators = new Dominators(graph);
+    graph = flow.graph();
+    destinations = flow.destinations();
+    this.dominators = dominators;
+    nesting = isStructured ? null : new Nesting(graph, dominators);
   }
 }

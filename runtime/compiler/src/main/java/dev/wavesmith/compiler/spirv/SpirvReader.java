@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.spirv;
 
+import java.util.Collections;
+import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.SourceLine;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.core.LimitException;
@@ -10,14 +12,18 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a SPIR-V compute shader into NIR: scalar, fully inlined, with structured control flow, and
+ * Reads a SPIR-V compute shader or kernel into NIR: scalar, fully inlined, with structured control flow, and
  * with local variables in place of phis. One reader serves many modules, on one thread. {@link
  * Limits} has what it refuses as too large.
  */
 public final class SpirvReader {
+  /** For a module that must not have several kernels, unless the options name one. */
+  public static final int ONLY_ENTRY_POINT = -1;
+
   private final Context context;
   private final Instruction in;
   private final ConstantArrays constantArrays;
+  private int kernelCount;
 
   public SpirvReader(NirBuilder builder) {
     context = new Context(builder);
@@ -31,16 +37,25 @@ public final class SpirvReader {
    * @throws CompileException if the module is invalid, too large or not supported
    */
   public Shader read(byte[] spirv, ReaderOptions options) {
-    return read(spirv, options, null);
+    return read(spirv, options, ONLY_ENTRY_POINT, null);
   }
 
-  /** Also gives each instruction a source line, as its place in {@code lines}, counted from 1. */
-  public Shader read(byte[] spirv, ReaderOptions options, @Nullable List<SourceLine> lines) {
+  /** How many kernels the last module has, if no entry point was named. */
+  public int kernelCount() {
+    return kernelCount;
+  }
+
+  /**
+   * Also gives each instruction a source line, as its place in {@code lines}, counted from 1.
+   *
+   * @param kernel which of the module's kernels, if it has any and the options name no entry point
+   */
+  public Shader read(byte[] spirv, ReaderOptions options, int kernel, @Nullable List<SourceLine> lines) {
     try {
       context.open(spirv);
       context.lines = lines == null ? null : new DebugLines(context, spirv.length / 4, lines);
       constantArrays.reset();
-      Shader shader = readModule(options);
+      Shader shader = readModule(options, kernel);
       if (context.lines != null) {
         context.lines.finish();
       }
@@ -50,8 +65,9 @@ public final class SpirvReader {
     }
   }
 
-  private Shader readModule(ReaderOptions options) {
-    Preamble preamble = new Preamble(context, options.entryPoint());
+  private Shader readModule(ReaderOptions options, int kernel) {
+    Preamble preamble = new Preamble(context, options.entryPoint(), kernel);
+    kernelCount = preamble.kernelCount();
     Specialization specialization = new Specialization(context.b, options);
     ConstantReader constants = new ConstantReader(context, specialization);
     Variables variables = new Variables(context, constantArrays);
@@ -61,11 +77,14 @@ public final class SpirvReader {
     Functions functions = new Functions(context, constantArrays);
     functions.scan();
 
-    List<Integer> workgroupSize = preamble.workgroupSize(constants.workgroupSize());
-    Invocation invocation = new Invocation(context, workgroupSize, options.waveSize());
+    boolean isKernel = context.types.areKernels();
+    boolean isOpen = isKernel && !preamble.hasWorkgroupSize();
+    List<Integer> workgroupSize = isOpen ? Collections.nCopies(3, KernelSignature.OPEN_WORKGROUP) : preamble.workgroupSize(constants.workgroupSize());
+    KernelParameters parameters = new KernelParameters(context, variables, !isOpen);
+    Invocation invocation = isKernel ? new WorkItem(context, workgroupSize, options.waveSize(), parameters) : new Invocation(context, workgroupSize, options.waveSize());
     ConstantTables tables = new ConstantTables(context);
-    new BodyReader(context, preamble, functions, variables, tables, invocation).readEntryPoint();
-    return variables.describe(preamble.entryName(), workgroupSize, tables.data());
+    new BodyReader(context, preamble, functions, variables, tables, invocation, parameters).readEntryPoint();
+    return variables.describe(preamble.entryName(), workgroupSize, tables.data(), isKernel ? parameters.signature() : null);
   }
 
   /** Stops at the first function. */
@@ -86,6 +105,7 @@ public final class SpirvReader {
         case Op.OpExtInst, Op.OpExtInstWithForwardRefsKHR ->
             in.require(!preamble.isSemantic(), "it must be in a function");
         case Op.OpVariable -> variables.declareGlobal();
+        case Op.OpConstantSampler -> variables.resources().declareLiteralSampler();
         default -> {
           if (!context.decorations.read() && !constants.read() && !context.types.read()) {
             throw Op.name(in.opcode()) == null

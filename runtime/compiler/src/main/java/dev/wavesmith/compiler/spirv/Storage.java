@@ -1,5 +1,10 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.UnsupportedFeatureException;
+import java.util.function.Consumer;
+import java.util.List;
+import dev.wavesmith.core.meaning.Bits;
+import org.jspecify.annotations.Nullable;
 import dev.wavesmith.compiler.spirv.Variable.Memory;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.spirv.StorageClass;
@@ -27,11 +32,14 @@ final class Storage extends ReaderPart {
     if (from.variable.memory == Memory.HANDLE) {
       loadHandles(from);
       return;
+    } else if (from.variable.memory == Memory.GENERIC) {
+      inEachMemory(from, from.type, known -> load(known, qualifiers));
+      return;
     }
     int base = prepare(from);
     for (int i = 0; i < from.type.scalars; i++) {
       int all = qualifiers | from.qualifiers | layout.qualifiers(i);
-      values.push(loadScalar(from, base, layout.offset(i), layout.width(i), all));
+      values.push(loadPieces(from, base, layout.offset(i), layout.width(i), all));
     }
   }
 
@@ -56,11 +64,63 @@ final class Storage extends ReaderPart {
 
   /** Stores the scalars from a position on, which must have the pointer's type. */
   void store(Pointer to, int first, int qualifiers) {
+    if (to.variable.memory == Memory.GENERIC) {
+      inEachMemory(to, null, known -> store(known, first, qualifiers));
+      return;
+    }
     int base = prepare(to);
     for (int i = 0; i < to.type.scalars; i++) {
       int all = qualifiers | to.qualifiers | layout.qualifiers(i);
-      storeScalar(to, base, layout.offset(i), values.at(first + i), all);
+      storePieces(to, base, layout.offset(i), values.at(first + i), all);
     }
+  }
+
+  /** Runs an access for each memory that a generic pointer can lead to. It pushes any result. */
+  void inEachMemory(Pointer generic, @Nullable Type result, Consumer<Pointer> access) {
+    int address = offset(generic, 0);
+    int variable = result == null ? Nir.NONE : variables.newLocal(result);
+    Pointer known = new Pointer();
+    for (Variable memory : List.of(KernelPointers.ANY_SHARED, KernelPointers.ANY_PRIVATE, Variable.DEVICE_MEMORY)) {
+      boolean isLast = memory.memory == Memory.DEVICE;
+      if (!isLast) {
+        int base = memory.memory == Memory.SHARED ? KernelPointers.SHARED_BASE : KernelPointers.PRIVATE_BASE;
+        b.beginIf(b.ieq(b.dword(address, 1), b.int32(base)));
+      }
+      known.pointAt(memory);
+      known.type = generic.type;
+      known.qualifiers = generic.qualifiers;
+      known.dynamicOffset = isLast ? address : b.dword(address, 0);
+      access.accept(known);
+      if (result != null) {
+        storeLocal(variable, result, values.top() - result.scalars);
+      }
+      if (!isLast) {
+        b.beginElse();
+      }
+    }
+    b.end();
+    b.end();
+    if (result != null) {
+      loadLocal(variable, result);
+    }
+  }
+
+  /** Moves a pointer by a signed count of some bytes. */
+  void advance(Pointer pointer, int count, int stride) {
+    if (b.nir().isConstant(count)) {
+      pointer.constantOffset += Bits.signExtend(b.nir().bits(count), b.nir().width(count)) * stride;
+      return;
+    }
+    int width = pointer.offsetWidth();
+    int bytes = b.signResized(width, count);
+    if (stride != 1) {
+      bytes = b.imul(bytes, b.constant(width, stride));
+    }
+    pointer.dynamicOffset = pointer.dynamicOffset == Nir.NONE ? bytes : b.iadd(pointer.dynamicOffset, bytes);
+  }
+
+  UnsupportedFeatureException unsupported(Variable variable) {
+    return in.unsupported("a variable of storage class", StorageClass.name(variable.number), variable.number);
   }
 
   /** Pushes the scalars of a whole local variable. */
@@ -82,8 +142,7 @@ final class Storage extends ReaderPart {
   private int prepare(Pointer pointer) {
     Variable variable = pointer.variable;
     if (variable.memory == Memory.UNSUPPORTED) {
-      throw in.unsupported(
-          "a variable of storage class", StorageClass.name(variable.number), variable.number);
+      throw unsupported(variable);
     }
     layout.list(pointer.type, variable.hasExplicitLayout(), pointer.matrices);
     return switch (variable.memory) {
@@ -137,7 +196,9 @@ final class Storage extends ReaderPart {
   /** The bytes from what a pointer of some type points at to the next such element. */
   int neighbourStride(Pointer pointer, Type pointerType) {
     Memory memory = pointer.variable.memory;
-    if (memory != Memory.DEVICE
+    if (types.areKernels()) {
+      return pointer.type.naturalBytes;
+    } else if (memory != Memory.DEVICE
         && memory != Memory.SHARED
         && (memory != Memory.BUFFER || pointer.type.block || pointer.selectsDescriptor())) {
       throw in.unsupported("pointer arithmetic in this memory");
@@ -176,6 +237,29 @@ final class Storage extends ReaderPart {
         && (start < 0 || start > pointer.variable.type.naturalBytes - (width + 7) / 8);
   }
 
+  /** A scalar that is not aligned is put together from pieces that are. */
+  private int loadPieces(Pointer from, int base, int at, int width, int qualifiers) {
+    int piece = Qualifiers.widestAccess(qualifiers);
+    if (width <= piece) {
+      return loadScalar(from, base, at, width, qualifiers);
+    }
+    int whole = b.u2u(width, loadScalar(from, base, at, piece, qualifiers));
+    for (int low = piece; low < width; low += piece) {
+      int part = b.u2u(width, loadScalar(from, base, at + low / Byte.SIZE, piece, qualifiers));
+      whole = b.ior(whole, b.ishl(part, b.int32(low)));
+    }
+    return whole;
+  }
+
+  private void storePieces(Pointer to, int base, int at, int value, int qualifiers) {
+    int width = b.nir().width(value);
+    int piece = Math.min(width, Qualifiers.widestAccess(qualifiers));
+    for (int low = 0; low < width; low += piece) {
+      int part = piece == width ? value : b.u2u(piece, b.ushr(value, b.int32(low)));
+      storeScalar(to, base, at + low / Byte.SIZE, part, qualifiers);
+    }
+  }
+
   private int loadScalar(Pointer from, int base, int at, int width, int qualifiers) {
     Memory memory = from.variable.memory;
     if (memory == Memory.LOCAL || memory == Memory.TABLE || memory == Memory.BUILT_IN) {
@@ -202,6 +286,7 @@ final class Storage extends ReaderPart {
           qualifiers == Qualifiers.READ_ONLY && !from.variable.hasWritableAlias
               ? b.loadConstantBuffer(width, base, offset(from, at))
               : b.loadBuffer(width, base, offset(from, at), Qualifiers.access(qualifiers));
+      case PRIVATE -> b.loadPrivate(width, offset(from, at));
       case PUSH_CONSTANT -> b.loadPushConstant(width, offset(from, at));
       case SHARED -> b.loadShared(width, offset(from, base + at), sharedAccess(qualifiers));
       case DEVICE -> b.loadGlobal(width, offset(from, at), Qualifiers.access(qualifiers));
@@ -219,8 +304,12 @@ final class Storage extends ReaderPart {
       }
       return;
     }
-    requireWritable(to);
     int bits = width == 1 ? b.b2i(32, value) : value;
+    if (to.variable.memory == Memory.PRIVATE) {
+      b.storePrivate(offset(to, at), bits);
+      return;
+    }
+    requireWritable(to);
     switch (to.variable.memory) {
       case BUFFER -> b.storeBuffer(base, offset(to, at), bits, Qualifiers.access(qualifiers));
       case SHARED -> b.storeShared(offset(to, base + at), bits, sharedAccess(qualifiers));

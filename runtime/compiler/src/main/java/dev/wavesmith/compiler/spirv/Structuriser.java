@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.spirv;
 
+import org.jspecify.annotations.Nullable;
+import dev.wavesmith.compiler.flow.Nesting;
 import dev.wavesmith.compiler.flow.ControlFlowGraph;
 import dev.wavesmith.compiler.flow.Dominators;
 import dev.wavesmith.core.nir.Nir;
@@ -9,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Turns a graph with merge instructions into ifs, blocks, loops and exits. Each block is emitted
+ * Turns a graph into ifs, blocks, loops and exits, by its merge instructions or else by its {@link Nesting}. Each block is emitted
  * once, where the branch to it is; merge blocks, continue targets and the cases that others fall
  * into are emitted after the end of a construct, which the branches to them leave.
  */
@@ -56,6 +58,7 @@ final class Structuriser {
   private final NirBuilder b;
   private final ControlFlowGraph graph;
   private final Dominators dominators;
+  private final @Nullable Nesting nesting;
   private final Code code;
   private final List<Region> regions = new ArrayList<>();
 
@@ -65,10 +68,11 @@ final class Structuriser {
   private final boolean[] emitted;
   private int functionHandle;
 
-  Structuriser(NirBuilder b, ControlFlowGraph graph, Dominators dominators, Code code) {
+  Structuriser(NirBuilder b, SpirvFunction function, Code code) {
     this.b = b;
-    this.graph = graph;
-    this.dominators = dominators;
+    graph = function.graph;
+    dominators = function.dominators;
+    nesting = function.nesting;
     this.code = code;
     exits = new int[graph.size()];
     Arrays.fill(exits, NONE);
@@ -97,15 +101,7 @@ final class Structuriser {
       throw code.notStructured(block, "several branches lead here, but no merge instruction does");
     }
     emitted[block] = true;
-    boolean isLoop = graph.continueTarget(block) != NONE;
-    if (isLoop) {
-      regions.add(new Construct(b.beginLoop(code.unroll(block)), graph.merge(block), block));
-      openBlockBefore(graph.continueTarget(block));
-    }
-    code.body(block);
-    if (!isLoop && graph.merge(block) != NONE) {
-      openBlockBefore(graph.merge(block));
-    }
+    boolean isSelection = nesting == null ? openAsMerged(block) : openAsNested(block, nesting);
     return switch (graph.ending(block)) {
       case LEAVE -> {
         code.leave(block);
@@ -113,9 +109,43 @@ final class Structuriser {
         yield NONE;
       }
       case JUMP -> jump(block, graph.successor(block, 0));
-      case CONDITIONAL -> branch(block, !isLoop && graph.merge(block) != NONE);
+      case CONDITIONAL -> branch(block, isSelection);
       case SWITCH -> dispatch(block);
     };
+  }
+
+  /** Emits a block's code among the constructs that start there, and says if one is a selection. */
+  private boolean openAsMerged(int block) {
+    boolean isLoop = graph.continueTarget(block) != NONE;
+    if (isLoop) {
+      openLoop(block, graph.merge(block), graph.continueTarget(block));
+    }
+    code.body(block);
+    boolean isSelection = !isLoop && graph.merge(block) != NONE;
+    if (isSelection) {
+      openBlockBefore(graph.merge(block));
+    }
+    return isSelection;
+  }
+
+  private boolean openAsNested(int block, Nesting nested) {
+    if (nested.isLoop(block)) {
+      int merge = nested.lastAfterLoop(block);
+      for (; merge != NONE && nested.before(merge) != NONE; merge = nested.before(merge)) {
+        openBlockBefore(merge);
+      }
+      openLoop(block, merge, block);
+    }
+    code.body(block);
+    for (int join = nested.lastAfterBody(block); join != NONE; join = nested.before(join)) {
+      openBlockBefore(join);
+    }
+    return nested.lastAfterBody(block) != NONE;
+  }
+
+  private void openLoop(int header, int merge, int continueTarget) {
+    regions.add(new Construct(b.beginLoop(code.unroll(header)), merge, header));
+    openBlockBefore(continueTarget);
   }
 
   private void openBlockBefore(int target) {
@@ -172,7 +202,7 @@ final class Structuriser {
 
   /** Cases that are fallen into come after blocks, and the others in a row of ifs inside them. */
   private int dispatch(int block) {
-    if (graph.merge(block) == NONE) {
+    if (nesting == null && graph.merge(block) == NONE) {
       throw code.notStructured(block, "its OpSwitch has no OpSelectionMerge");
     }
     code.checkSelector(block);
@@ -189,7 +219,7 @@ final class Structuriser {
     return NONE;
   }
 
-  /** A block or a loop, after which comes a target. */
+  /** A block or a loop, after which comes a target; NONE after an endless loop. */
   private final class Construct extends Region {
     private final int target;
     private final int outerExit;
@@ -197,16 +227,24 @@ final class Structuriser {
     Construct(int handle, int target, int follower) {
       super(follower);
       this.target = target;
-      outerExit = exits[target];
-      exits[target] = handle;
+      outerExit = replaceExit(handle);
     }
 
     @Override
     int resume() {
       b.end();
       closeRegion();
-      exits[target] = outerExit;
+      replaceExit(outerExit);
       return proceed(target);
+    }
+
+    private int replaceExit(int handle) {
+      if (target == NONE) {
+        return NONE;
+      }
+      int earlier = exits[target];
+      exits[target] = handle;
+      return earlier;
     }
   }
 

@@ -59,6 +59,11 @@ final class Synchronization extends ReaderPart {
     barrier(execution, scope, semantics);
   }
 
+  /** A barrier after which the workgroup sees all that it wrote. */
+  void waitForWorkgroup() {
+    barrier(Scope.WORKGROUP_SCOPE, Scope.WORKGROUP_SCOPE, MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory | BEYOND_SHARED);
+  }
+
   void memoryBarrier() {
     barrier(NO_SCOPE, scope(in.id(1)), barrierSemantics(in.id(2)));
   }

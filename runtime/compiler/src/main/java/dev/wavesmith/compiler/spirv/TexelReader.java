@@ -22,9 +22,9 @@ final class TexelReader extends ReaderPart {
 
   /** For OpImageRead and OpImageFetch. */
   void read() {
-    boolean isFetch = in.opcode() == Op.OpImageFetch;
     Type type = types.result();
     ImageUse image = ImageUse.of(this, in.operand(0));
+    boolean isFetch = in.opcode() == Op.OpImageFetch || (types.areKernels() && !image.type().image.storage());
     int allowed = isFetch ? ImageOperands.Lod : ImageOperands.MakeTexelVisible;
     OptionalOperands more =
         new OptionalOperands(in, 5, allowed | ImageOperands.Sample | OptionalOperands.ONE_OFFSET);

@@ -17,6 +17,7 @@ final class Type {
     STRUCT,
     POINTER,
     FUNCTION,
+    EVENT,
     IMAGE,
     SAMPLER,
     SAMPLED_IMAGE
@@ -65,6 +66,11 @@ final class Type {
   int storageClass = -1;
   boolean block;
   boolean bufferBlock;
+  boolean isPacked;
+  boolean isWriteOnly;
+
+  /** Whether it is a pointer of a kernel, which {@link KernelPointers} turns into a number. */
+  boolean isNumbered;
 
   /** Whether it has a size and is made of numbers, so that it can be loaded and stored. */
   boolean isData;
@@ -88,6 +94,22 @@ final class Type {
   Type(Kind kind, int id) {
     this.kind = kind;
     this.id = id;
+  }
+
+  /** One that the module need not declare. */
+  static Type integer(int width) {
+    Type type = new Type(Kind.SCALAR, 0);
+    type.letter = 'i';
+    type.holdBits(width);
+    return type;
+  }
+
+  void holdBits(int bits) {
+    width = bits;
+    isData = true;
+    scalars = 1;
+    naturalBytes = bits == 1 ? 4 : bits / 8;
+    alignment = naturalBytes;
   }
 
   static int capped(long count) {
@@ -130,7 +152,7 @@ final class Type {
   }
 
   boolean isAddress() {
-    return kind == Kind.POINTER && width == 64;
+    return kind == Kind.POINTER && width == 64 && !isNumbered;
   }
 
   boolean isHandle() {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.compiler.spirv.Type.Kind;
 import dev.wavesmith.compiler.spirv.Type.MatrixLayout;
 import dev.wavesmith.compiler.spirv.Type.Member;
@@ -21,6 +22,7 @@ final class Types {
   private @Nullable Type[] types = new Type[0];
   private final BitSet announced = new BitSet();
   private boolean hasWideIntegers;
+  private boolean areKernels;
 
   Types(Instruction in, Decorations decorations, Values values) {
     this.in = in;
@@ -35,6 +37,16 @@ final class Types {
     Arrays.fill(types, 0, in.bound(), null);
     announced.clear();
     hasWideIntegers = false;
+    areKernels = false;
+  }
+
+  /** In kernels, every type has the layout of OpenCL C, and pointers are numbers of 64 bits. */
+  void setKernels(boolean kernels) {
+    areKernels = kernels;
+  }
+
+  boolean areKernels() {
+    return areKernels;
   }
 
   /** Whether any word is the id of a 64-bit integer type. */
@@ -80,6 +92,7 @@ final class Types {
       }
       case Op.OpTypePointer -> pointer();
       case Op.OpTypeImage -> image();
+      case Op.OpTypeOpaque, Op.OpTypeEvent -> kernelType();
       case Op.OpTypeSampler -> holdDwords(declare(Kind.SAMPLER), ImageUse.HANDLE_SCALARS);
       case Op.OpTypeSampledImage -> {
         Type image = at(2);
@@ -93,6 +106,16 @@ final class Types {
       }
     }
     return true;
+  }
+
+  private void kernelType() {
+    if (!areKernels) {
+      throw in.unsupportedOpcode();
+    } else if (in.opcode() == Op.OpTypeEvent) {
+      declare(Kind.EVENT).holdBits(Long.SIZE);
+    } else {
+      declare(Kind.VOID);
+    }
   }
 
   private Type declare(Kind kind) {
@@ -116,28 +139,25 @@ final class Types {
     Type type = declare(Kind.SCALAR);
     type.letter = letter;
     hasWideIntegers |= letter == 'i' && width == 64;
-    holdBits(type, width);
+    type.holdBits(width);
     return type;
   }
 
-  private static void holdBits(Type type, int width) {
-    type.width = width;
-    type.isData = true;
-    type.scalars = 1;
-    type.naturalBytes = width == 1 ? 4 : width / 8;
-    type.alignment = type.naturalBytes;
-  }
-
   private static void holdDwords(Type type, int count) {
-    holdBits(type, 32);
+    type.holdBits(32);
     type.scalars = count;
     type.naturalBytes *= count;
   }
 
   private void vectorOrMatrix(Kind kind, boolean elementFits) {
     in.require(elementFits, "it cannot be made of that type");
-    in.require(in.word(3) >= 2 && in.word(3) <= 4, "it must have 2, 3 or 4 elements");
-    Type type = sequence(kind, in.word(3));
+    int length = in.word(3);
+    in.require((length >= 2 && length <= 4) || (kind == Kind.VECTOR && areKernels && (length == 8 || length == 16)), "it must have 2, 3 or 4 elements");
+    Type type = sequence(kind, length);
+    if (areKernels) {
+      type.naturalBytes = (length == 3 ? 4 : length) * type.element.naturalBytes;
+      type.alignment = type.naturalBytes;
+    }
     type.letter = type.element.letter;
     type.width = type.element.width;
   }
@@ -157,6 +177,9 @@ final class Types {
     type.scalars = Type.capped((long) length * element.scalars);
     type.naturalBytes = Type.capped((long) length * element.naturalBytes);
     contain(type, element);
+    if (areKernels) {
+      type.arrayStride = element.naturalBytes;
+    }
     in.require(type.arrayStride % type.alignment == 0, "the ArrayStride misaligns the elements");
     return type;
   }
@@ -207,6 +230,7 @@ final class Types {
     type.isData = true;
     type.block = decorations.has(id, Decoration.Block);
     type.bufferBlock = decorations.has(id, Decoration.BufferBlock);
+    type.isPacked = decorations.has(id, Decoration.CPacked);
     type.members = new ArrayList<>(parts.length);
     for (int i = 0; i < parts.length; i++) {
       addMember(type, parts[i], decorated[i]);
@@ -216,6 +240,10 @@ final class Types {
 
   private void addMember(Type struct, Type part, MemberDecorations decorated) {
     contain(struct, part);
+    if (struct.isPacked) {
+      struct.alignment = 1;
+      decorated.qualifiers |= Qualifiers.BYTE_ALIGNED;
+    }
     in.require(
         (Math.max(0, decorated.offset) | decorated.matrixStride) % part.alignment == 0,
         "an Offset or a MatrixStride misaligns a member");
@@ -224,7 +252,10 @@ final class Types {
         part.innermost().kind == Kind.MATRIX
             ? new MatrixLayout(decorated.matrixStride, decorated.rowMajor)
             : MatrixLayout.NONE;
-    int naturalOffset = Layout.alignUp(struct.naturalBytes, part.alignment);
+    int naturalOffset = Layout.alignUp(struct.naturalBytes, struct.isPacked ? 1 : part.alignment);
+    if (areKernels) {
+      decorated.offset = naturalOffset;
+    }
     struct.members.add(
         new Member(
             part, struct.scalars, naturalOffset, decorated.offset, matrices, decorated.qualifiers));
@@ -239,7 +270,12 @@ final class Types {
     Type type = declare(Kind.POINTER);
     type.storageClass = in.word(2);
     if (type.storageClass == StorageClass.PhysicalStorageBuffer) {
-      holdBits(type, 64);
+      type.holdBits(64);
+    } else if (areKernels) {
+      type.isNumbered = KernelPointers.canAddress(type.storageClass);
+      if (type.isNumbered) {
+        type.holdBits(Long.SIZE);
+      }
     } else if (VariablePointers.dwords(type.storageClass) > 0) {
       holdDwords(type, VariablePointers.dwords(type.storageClass));
     }
@@ -259,8 +295,10 @@ final class Types {
     Type type = declare(Kind.IMAGE);
     type.element = texel;
     holdDwords(type, ImageUse.HANDLE_SCALARS);
+    boolean isStorage = areKernels ? in.word(9) != AccessQualifier.ReadOnly : in.word(7) == STORAGE_IMAGE;
+    type.isWriteOnly = areKernels && in.word(9) == AccessQualifier.WriteOnly;
     type.image =
         new Type.Image(
-            in.word(3), in.word(5) != 0, in.word(6) != 0, in.word(7) == STORAGE_IMAGE, in.word(8));
+            in.word(3), in.word(5) != 0, in.word(6) != 0, isStorage, in.word(8));
   }
 }

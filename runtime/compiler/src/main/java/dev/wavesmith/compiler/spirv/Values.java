@@ -36,7 +36,7 @@ final class Values {
   private int dominatedUntil;
 
   /** Null until the functions are read. */
-  private @Nullable VariablePointers variablePointers;
+  private @Nullable PointerEncoding variablePointers;
 
   Values(Instruction in, NirBuilder b) {
     this.in = in;
@@ -60,7 +60,7 @@ final class Values {
     enterBlock(0, Integer.MAX_VALUE);
   }
 
-  void encodePointersWith(VariablePointers encoding) {
+  void encodePointersWith(PointerEncoding encoding) {
     variablePointers = encoding;
   }
 
@@ -126,9 +126,9 @@ final class Values {
     return first;
   }
 
-  private VariablePointers encoding() {
+  private PointerEncoding encoding() {
     if (variablePointers == null) {
-      throw in.unsupported("a logical pointer in a constant");
+      throw in.unsupported("a pointer to a variable in a constant");
     }
     return variablePointers;
   }

@@ -15,6 +15,10 @@ final class Variable {
     BUFFER,
     PUSH_CONSTANT,
     DEVICE,
+    /** Local variables by their address. */
+    PRIVATE,
+    /** Private, shared or device memory, as the address says. */
+    GENERIC,
     BUILT_IN,
     /** An image or a sampler. */
     HANDLE,
@@ -35,6 +39,9 @@ final class Variable {
   int initializer;
 
   int qualifiers;
+
+  /** What its decoration asks for; 0 if it has none. */
+  int alignment;
 
   /** How many arrays lie around its descriptors. */
   int descriptorLevels;

@@ -8,7 +8,7 @@ import dev.wavesmith.generated.spirv.StorageClass;
  * Logical pointers as numbers, for when a shader chooses, stores or compares them. The first is the
  * offset; for a buffer the dwords of its descriptor follow. A null pointer is all zero.
  */
-final class VariablePointers extends ReaderPart {
+final class VariablePointers extends ReaderPart implements PointerEncoding {
   /** Keeps the first shared variable apart from null, and leaves its alignment as it is. */
   private static final int SHARED_BIAS = 16;
 
@@ -36,8 +36,8 @@ final class VariablePointers extends ReaderPart {
     };
   }
 
-  /** Pushes the numbers for a pointer. */
-  void encode(Pointer pointer) {
+  @Override
+  public void encode(Pointer pointer) {
     if (pointer.variable.memory == Memory.SHARED) {
       values.push(b.iadd(storage.sharedOffset(pointer), b.int32(SHARED_BIAS)));
     } else {
@@ -48,8 +48,8 @@ final class VariablePointers extends ReaderPart {
     }
   }
 
-  /** Makes a pointer from the numbers at a position. */
-  void decode(Type type, int first, Pointer pointer) {
+  @Override
+  public void decode(Type type, int first, Pointer pointer) {
     boolean isShared = type.storageClass == StorageClass.Workgroup;
     pointer.pointAt(isShared ? anyShared : anyBuffer);
     pointer.type = type.element;

@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.spirv;
 
+import org.jspecify.annotations.Nullable;
+import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.spirv.Variable.Memory;
 import dev.wavesmith.core.IntList;
@@ -13,6 +15,7 @@ import java.util.List;
 /** Reads OpVariable, and gives each variable its place when it is first used. */
 final class Variables extends ReaderPart {
   private static final int SHARED_ALIGNMENT = 16;
+  private static final int PRIVATE_ALIGNMENT = 16;
 
   private record Global(int id, Variable variable) {}
 
@@ -39,7 +42,7 @@ final class Variables extends ReaderPart {
     int storageClass = storageClass();
     in.require(storageClass != StorageClass.Function, "a Function variable must be in a function");
     Type type = types.result().element;
-    Variable variable =
+    Variable variable = types.areKernels() ? ofKernel(storageClass, type) :
         switch (storageClass) {
           case StorageClass.StorageBuffer, StorageClass.Uniform, StorageClass.UniformConstant ->
               resources.declare(storageClass, type);
@@ -52,6 +55,8 @@ final class Variables extends ReaderPart {
       variable.initializer = initializer(type);
       in.require(
           variable.memory == Memory.LOCAL
+              || variable.memory == Memory.TABLE
+              || (variable.memory == Memory.SHARED && in.isDefinedBy(variable.initializer, Op.OpUndef))
               || variable.memory == Memory.UNSUPPORTED
               || (variable.memory == Memory.SHARED
                   && in.isDefinedBy(variable.initializer, Op.OpConstantNull)),
@@ -60,6 +65,13 @@ final class Variables extends ReaderPart {
     values.definePointer(types.result()).pointAt(variable);
     globals.add(new Global(in.resultId(), variable));
     constantArrays.observe();
+  }
+
+  private Variable ofKernel(int storageClass, Type type) {
+    if (storageClass == StorageClass.UniformConstant && in.length() > 4) {
+      return new Variable(Memory.TABLE, type);
+    }
+    return storageClass == StorageClass.Workgroup ? shared(type) : builtInOrUnsupported(storageClass, type);
   }
 
   private int storageClass() {
@@ -88,6 +100,7 @@ final class Variables extends ReaderPart {
   private Variable shared(Type type) {
     Variable variable = new Variable(Memory.SHARED, type);
     variable.qualifiers = decorations.qualifiers(in.resultId());
+    variable.alignment = statedAlignment();
     // Blocks all start at 0, and alias each other.
     if (type.block) {
       hasSharedBlocks = true;
@@ -122,7 +135,7 @@ final class Variables extends ReaderPart {
       in.moveTo(in.definitionOf(global.id()));
       if (variable.memory == Memory.LOCAL) {
         initializeLocal(global.id(), variable, storage);
-      } else if (variable.memory == Memory.SHARED && variable.initializer != 0) {
+      } else if (variable.memory == Memory.SHARED && in.isDefinedBy(variable.initializer, Op.OpConstantNull)) {
         place(variable);
         clearsShared = true;
       }
@@ -141,8 +154,22 @@ final class Variables extends ReaderPart {
     if (in.length() > 4) {
       variable.initializer = initializer(variable.type);
     }
-    values.definePointer(types.result()).pointAt(variable);
+    Pointer pointer = values.definePointer(types.result());
+    pointer.pointAt(variable);
+    int alignment = statedAlignment();
+    if (types.areKernels() && alignment > Math.max(PRIVATE_ALIGNMENT, variable.type.alignment)) {
+      int address = b.variableAddress(newLocal(variable.type.naturalBytes + alignment));
+      pointer.pointAt(KernelPointers.ANY_PRIVATE);
+      pointer.type = variable.type;
+      pointer.dynamicOffset = b.iand(b.iadd(address, b.int32(alignment - 1)), b.int32(-alignment));
+    }
     initializeLocal(in.resultId(), variable, storage);
+  }
+
+  private int statedAlignment() {
+    int alignment = Math.max(0, decorations.find(in.resultId(), Decoration.Alignment));
+    in.require(Integer.bitCount(alignment) <= 1 && alignment <= Limits.MEMORY_BYTES, "its Alignment must be a power of two, within the size of its memory");
+    return alignment;
   }
 
   private void initializeLocal(int id, Variable variable, Storage storage) {
@@ -162,7 +189,7 @@ final class Variables extends ReaderPart {
         variable.number = newLocal(variable.type);
       } else {
         requireSize(variable.type);
-        variable.number = Layout.alignUp(sharedBytes, SHARED_ALIGNMENT);
+        variable.number = Layout.alignUp(sharedBytes, Math.max(SHARED_ALIGNMENT, variable.alignment));
         sharedBytes = withinLimit(variable.number + variable.type.naturalBytes, "shared variables");
       }
     }
@@ -193,14 +220,14 @@ final class Variables extends ReaderPart {
     return bytes;
   }
 
-  Shader describe(String name, List<Integer> workgroupSize, ByteBuffer tables) {
+  Shader describe(String name, List<Integer> workgroupSize, ByteBuffer tables, @Nullable KernelSignature kernel) {
     return new Shader(
         name,
         workgroupSize,
-        pushConstantBytes,
+        kernel == null ? pushConstantBytes : kernel.bytes(),
         sharedBytes,
         resources.all(),
         variableBytes,
-        tables);
+        tables, kernel);
   }
 }

@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.nir.text;
 
+import java.util.Collections;
+import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.nir.Shader.Resource;
 import dev.wavesmith.compiler.spirv.Limits;
@@ -19,6 +21,8 @@ final class DeclarationParser {
   private final List<Resource> resources = new ArrayList<>();
   private final IntList variableBytes = new IntList();
   private final ByteArrayOutputStream tables = new ByteArrayOutputStream();
+  private final List<KernelSignature.Parameter> parameters = new ArrayList<>();
+  private boolean isKernel;
   private int pushConstantBytes;
   private int sharedBytes;
   private int localBytes;
@@ -30,26 +34,45 @@ final class DeclarationParser {
   /** Leaves the tokens at the first instruction, or at the end of the text. */
   Shader parse() {
     tokens.nextLine();
-    tokens.expect("shader");
+    isKernel = tokens.accept("kernel");
+    if (!isKernel) {
+      tokens.expect("shader");
+    }
     String name = name();
     tokens.nextLine();
     tokens.expect("workgroup_size");
-    int x = tokens.number(1, Limits.INVOCATIONS);
-    int y = tokens.number(1, Limits.INVOCATIONS / x);
-    int z = tokens.number(1, Limits.INVOCATIONS / x / y);
+    boolean isOpen = isKernel && tokens.accept("open");
+    List<Integer> size = isOpen ? Collections.nCopies(3, KernelSignature.OPEN_WORKGROUP) : size();
     boolean declaring = true;
     while (declaring) {
       declaring = tokens.nextLine() && declaration();
     }
     ByteBuffer data = ByteBuffer.wrap(tables.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
+    KernelSignature kernel = isKernel ? new KernelSignature(List.copyOf(parameters), !isOpen) : null;
     return new Shader(
         name,
-        List.of(x, y, z),
-        pushConstantBytes,
+        size,
+        kernel == null ? pushConstantBytes : kernel.bytes(),
         sharedBytes,
         List.copyOf(resources),
         variableBytes,
-        data);
+        data, kernel);
+  }
+
+  private List<Integer> size() {
+    int x = tokens.number(1, Limits.INVOCATIONS);
+    int y = tokens.number(1, Limits.INVOCATIONS / x);
+    return List.of(x, y, tokens.number(1, Limits.INVOCATIONS / x / y));
+  }
+
+  private void argument() {
+    KernelSignature.Kind kind = tokens.oneOf(KernelSignature.Kind.values());
+    tokens.expect("offset");
+    int offset = tokens.number(0, Limits.MEMORY_BYTES);
+    tokens.expect("bytes");
+    int bytes = tokens.number(0, Limits.MEMORY_BYTES);
+    tokens.expect("alignment");
+    parameters.add(new KernelSignature.Parameter(kind, offset, bytes, tokens.number(1, Limits.MEMORY_BYTES)));
   }
 
   private String name() {
@@ -62,7 +85,9 @@ final class DeclarationParser {
   }
 
   private boolean declaration() {
-    if (tokens.accept("push_constant_bytes")) {
+    if (isKernel && tokens.accept("argument")) {
+      argument();
+    } else if (!isKernel && tokens.accept("push_constant_bytes")) {
       pushConstantBytes = tokens.number(0, Limits.MEMORY_BYTES);
     } else if (tokens.accept("shared_bytes")) {
       sharedBytes = tokens.number(0, Limits.MEMORY_BYTES);

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.nir.text;
 
+import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
@@ -69,9 +70,14 @@ public final class NirPrinter {
   }
 
   private void declarations(Shader shader) {
-    line("shader \"" + URLEncoder.encode(shader.name(), StandardCharsets.UTF_8) + "\"");
-    line("workgroup_size " + joined(shader.workgroupSize(), " "));
-    if (shader.pushConstantBytes() != 0) {
+    line((shader.kernel() == null ? "shader" : "kernel") + " \"" + URLEncoder.encode(shader.name(), StandardCharsets.UTF_8) + "\"");
+    line("workgroup_size " + (shader.hasFixedSize() ? joined(shader.workgroupSize(), " ") : "open"));
+    KernelSignature kernel = shader.kernel();
+    if (kernel != null) {
+      for (KernelSignature.Parameter p : kernel.parameters()) {
+        line("argument %s offset %d bytes %d alignment %d".formatted(Spelling.of(p.kind()), p.offset(), p.bytes(), p.alignment()));
+      }
+    } else if (shader.pushConstantBytes() != 0) {
       line("push_constant_bytes " + shader.pushConstantBytes());
     }
     if (shader.sharedBytes() != 0) {
