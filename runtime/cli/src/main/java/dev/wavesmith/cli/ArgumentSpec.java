@@ -1,5 +1,7 @@
 package dev.wavesmith.cli;
 
+import java.util.function.Function;
+import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.core.meaning.Floats;
 import dev.wavesmith.emulator.launch.KernelArgument;
 import java.io.IOException;
@@ -12,13 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One {@code --arg} of the command {@code run}.
  *
- * @param known null if the argument comes from the input file
- * @param isValue whether that file holds the argument itself, and not what it points to
+ * @param input null if the argument's bytes start as {@code zeros} zeros
+ * @param maker makes the argument from those bytes, which the kernel may then change
  */
-record ArgumentSpec(
-    @Nullable KernelArgument known, @Nullable Path input, boolean isValue, @Nullable Path output) {
+record ArgumentSpec(@Nullable Path input, int zeros, Function<Memory, KernelArgument> maker, @Nullable Path output) {
   static final String FORMS =
-      "in:FILE, out:BYTES:FILE, inout:FILE:FILE, local:BYTES, value:FILE, or numbers such as"
+      "in:FILE, out:BYTES:FILE, inout:FILE:FILE, local:BYTES, value:FILE, image:IMAGE:[FILE][:FILE], sampler:STATE, or numbers such as"
           + " u32:7, i8:-1 and f32:1.5,2.5";
 
   private static final int MAX_BYTES = 1 << 28;
@@ -33,27 +34,40 @@ record ArgumentSpec(
     String rest = parts.length == 2 ? parts[1] : "";
     String[] pair = rest.split(":", 2);
     boolean isPair = pair.length == 2 && !pair[0].isEmpty() && !pair[1].isEmpty();
-    if ((kind.equals("in") || kind.equals("value")) && !rest.isEmpty()) {
-      return new ArgumentSpec(null, Path.of(rest), kind.equals("value"), null);
+    if (kind.equals("in") && !rest.isEmpty()) {
+      return new ArgumentSpec(Path.of(rest), 0, KernelArgument.Buffer::new, null);
+    } else if (kind.equals("value") && !rest.isEmpty()) {
+      return new ArgumentSpec(Path.of(rest), 0, KernelArgument.Value::new, null);
     } else if (kind.equals("inout") && isPair) {
-      return new ArgumentSpec(null, Path.of(pair[0]), false, Path.of(pair[1]));
+      return new ArgumentSpec(Path.of(pair[0]), 0, KernelArgument.Buffer::new, Path.of(pair[1]));
     } else if (kind.equals("out") && isPair) {
-      KernelArgument zeros = KernelArgument.buffer(new byte[size(pair[0])]);
-      return new ArgumentSpec(zeros, null, false, Path.of(pair[1]));
+      return new ArgumentSpec(null, size(pair[0]), KernelArgument.Buffer::new, Path.of(pair[1]));
+    } else if (kind.equals("image") && isPair) {
+      return image(new ImageSpec(pair[0]), pair[1].split(":", 2));
+    } else if (kind.equals("sampler")) {
+      return known(ImageSpec.sampler(rest));
     } else if (kind.equals("local")) {
-      return new ArgumentSpec(new KernelArgument.Local(size(rest)), null, false, null);
+      return known(new KernelArgument.Local(size(rest)));
     } else if (NUMBER_TYPE.matcher(kind).matches()) {
-      return new ArgumentSpec(KernelArgument.value(numbers(kind, rest)), null, true, null);
+      return known(KernelArgument.value(numbers(kind, rest)));
     }
     throw new IllegalArgumentException("expected " + FORMS);
   }
 
-  KernelArgument load() throws IOException {
-    if (known != null) {
-      return known;
+  private static ArgumentSpec known(KernelArgument argument) {
+    return new ArgumentSpec(null, 0, none -> argument, null);
+  }
+
+  private static ArgumentSpec image(ImageSpec image, String[] files) {
+    if (image.bytes() > MAX_BYTES) {
+      throw new IllegalArgumentException("the image has more than " + MAX_BYTES + " bytes");
     }
-    byte[] bytes = InputFile.read(Objects.requireNonNull(input));
-    return isValue ? KernelArgument.value(bytes) : KernelArgument.buffer(bytes);
+    Path output = files.length == 2 && !files[1].isEmpty() ? Path.of(files[1]) : null;
+    return new ArgumentSpec(files[0].isEmpty() ? null : Path.of(files[0]), (int) image.bytes(), image::holding, output);
+  }
+
+  Memory load() throws IOException {
+    return new Memory(input == null ? new byte[zeros] : InputFile.read(input));
   }
 
   private static int size(String text) {

@@ -33,7 +33,7 @@ final class CompileCommand extends Subcommand {
       arity = "1..*",
       paramLabel = "IN",
       description =
-          "SPIR-V (.spv), its assembly (.spvasm), GLSL (.comp, .glsl), HLSL (.hlsl) or NIR (.nir).")
+          "SPIR-V (.spv), its assembly (.spvasm), GLSL (.comp, .glsl), HLSL (.hlsl), OpenCL C (.cl) or NIR (.nir).")
   private List<Path> inputs = new ArrayList<>();
 
   @Mixin private TargetOptions target = new TargetOptions();

@@ -67,6 +67,7 @@ final class InputFile {
       case "spv" -> bytes;
       case "comp", "glsl" -> translate(translator, Language.GLSL, "main", NEWEST_ENVIRONMENT);
       case "hlsl" -> translate(translator, Language.HLSL, entryPoint, NEWEST_ENVIRONMENT);
+      case "cl" -> translate(translator, Language.OPENCL_C, entryPoint, NEWEST_ENVIRONMENT);
       case "spvasm" -> {
         // A disassembler leaves the module's version in a comment.
         Matcher version = VERSION_COMMENT.matcher(text());
@@ -78,7 +79,7 @@ final class InputFile {
       }
       default ->
           throw new CompileException(
-              "not a SPIR-V module, and its name does not end in .spvasm, .comp, .glsl, .hlsl or .nir");
+              "not a SPIR-V module, and its name does not end in .spvasm, .comp, .glsl, .hlsl, .cl or .nir");
     };
   }
 

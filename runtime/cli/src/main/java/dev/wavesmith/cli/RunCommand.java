@@ -1,5 +1,6 @@
 package dev.wavesmith.cli;
 
+import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.job.DeviceFault;
@@ -62,16 +63,19 @@ final class RunCommand extends Subcommand {
     Path subject = input;
     try {
       List<KernelArgument> arguments = new ArrayList<>();
+      List<Memory> contents = new ArrayList<>();
       for (ArgumentSpec spec : parsed) {
         subject = spec.input() == null ? input : spec.input();
-        arguments.add(spec.load());
+        Memory bytes = spec.load();
+        contents.add(bytes);
+        arguments.add(spec.maker().apply(bytes));
       }
       subject = input;
       launch.run(InputFile.read(input), kernel, arguments);
       for (int i = 0; i < parsed.size(); i++) {
         Path output = parsed.get(i).output();
-        if (output != null && arguments.get(i) instanceof KernelArgument.Buffer buffer) {
-          OutputFiles.write(output, buffer.memory().bytes());
+        if (output != null) {
+          OutputFiles.write(output, contents.get(i).bytes());
         }
       }
       return ExitStatus.DONE;
@@ -86,7 +90,7 @@ final class RunCommand extends Subcommand {
   private ArgumentSpec parse(String spec) {
     try {
       return ArgumentSpec.parse(spec);
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | CompileException e) {
       throw badUsage("--arg " + spec + ": " + e.getMessage());
     }
   }

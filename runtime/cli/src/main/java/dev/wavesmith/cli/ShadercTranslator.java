@@ -1,5 +1,6 @@
 package dev.wavesmith.cli;
 
+import java.io.IOException;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_assemble_into_spv;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compilation_status_success;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_into_spv;
@@ -32,7 +33,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryUtil;
 
-/** Translates shader text with shaderc. Its native library is loaded by the first translation. */
+/** Translates shader text with shaderc, and passes OpenCL C on. The native library is loaded by the first translation. */
 public final class ShadercTranslator implements ShaderTranslator {
   private static final int VERSION_OFFSET = 4;
 
@@ -85,6 +86,13 @@ public final class ShadercTranslator implements ShaderTranslator {
 
   @Override
   public byte[] toSpirv(Source source) {
+    if (source.language() == Language.OPENCL_C) {
+      try {
+        return OpenClTranslator.onPath().toSpirv(source.name(), source.text());
+      } catch (IOException e) {
+        throw new CompileException("clang could not be run: " + e.getMessage(), e);
+      }
+    }
     TargetEnvironment environment = TargetEnvironment.parse(source.environment());
     long options = shaderc_compile_options_initialize();
     ByteBuffer text = MemoryUtil.memUTF8(source.text(), false);

@@ -26,8 +26,12 @@ class TestCommandTest {
     return Environment.files(Environment.root().resolve("tests"), ".amber");
   }
 
+  static List<Path> vulkanScripts() {
+    return scripts().stream().filter(path -> !Cases.isOpenCl(path.getFileName().toString())).toList();
+  }
+
   @ParameterizedTest
-  @MethodSource("scripts")
+  @MethodSource("vulkanScripts")
   void givesTheKnownAnswers(Path script) {
     Devices.targetsFor(scripts().indexOf(script)).forEach(target -> check(script, target));
   }
@@ -46,7 +50,7 @@ class TestCommandTest {
     String name = script.getFileName().toString();
     boolean hasImages =
         Targets.load(target.target(), target.waveSize()).hardware().features().contains("images");
-    if (Cases.UNSUPPORTED.contains(name) || (!hasImages && Cases.needsImages(name))) {
+    if (!hasImages && Cases.needsImages(name)) {
       assertThat(run.out()).startsWith("UNSUPPORTED " + script + ": ");
       assertThat(run.status()).isEqualTo(1);
     } else {

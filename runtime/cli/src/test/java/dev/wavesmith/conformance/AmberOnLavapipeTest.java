@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class AmberOnLavapipeTest {
   static Stream<Path> scripts() {
     return Environment.files(Environment.root().resolve("tests"), ".amber").stream()
+        .filter(path -> !Cases.isOpenCl(path.getFileName().toString()))
         .filter(path -> !Cases.BEYOND_LAVAPIPE.contains(path.getFileName().toString()));
   }
 

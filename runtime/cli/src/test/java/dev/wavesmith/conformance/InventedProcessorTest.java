@@ -77,7 +77,6 @@ class InventedProcessorTest {
   void theCasesPassInBothWaveSizes() throws IOException {
     List<Path> scripts =
         Environment.files(Environment.root().resolve("tests"), ".amber").stream()
-            .filter(script -> !Cases.UNSUPPORTED.contains(script.getFileName().toString()))
             .toList();
     for (String wave : List.of("--wave=32", "--wave=64")) {
       String report =

@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator;
 
+import dev.wavesmith.emulator.launch.KernelJob;
+import dev.wavesmith.emulator.object.Kernel;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.emulator.dispatch.Scheduler;
 import dev.wavesmith.emulator.job.ComputeDevice;
@@ -18,6 +20,11 @@ public final class EmulatedDevice implements ComputeDevice {
   @Override
   public void run(ComputeJob job) {
     byte[] elf = Compilers.forShader(compiler, job.shader()).compile(job.shader().spirv()).elf();
-    Emulator.run(new CodeObjectFile(elf).kernels().get(0), job, Scheduler.DEFAULT_STEP_LIMIT);
+    Kernel kernel = new CodeObjectFile(elf).kernels().get(0);
+    if (KernelJob.isFor(kernel)) {
+      KernelJob.run(kernel, job);
+    } else {
+      Emulator.run(kernel, job, Scheduler.DEFAULT_STEP_LIMIT);
+    }
   }
 }

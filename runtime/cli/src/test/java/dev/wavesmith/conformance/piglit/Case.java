@@ -1,5 +1,6 @@
 package dev.wavesmith.conformance.piglit;
 
+import java.util.HashMap;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.launch.KernelArgument;
 import dev.wavesmith.emulator.launch.Launch;
@@ -24,19 +25,22 @@ record Case(Map<String, String> settings, List<String> inputs, List<String> outp
   /** Runs it, and gives the first value that is wrong. */
   Optional<String> run(CodeObjectFile object) {
     SortedMap<Integer, KernelArgument> arguments = new TreeMap<>();
+    Map<Integer, String> lines = new HashMap<>();
     for (String input : inputs) {
-      Values values = new Values(input);
-      arguments.put(values.index, values.asInput());
+      int index = Integer.parseInt(input.split("\\s", 2)[0]);
+      lines.put(index, input);
+      arguments.put(index, Images.isSampler(input) ? Images.sampler(input) : new Values(Images.asBuffer(input)).asInput());
     }
-    List<Values> expected = outputs.stream().map(Values::new).toList();
-    expected.forEach(values -> arguments.putIfAbsent(values.index, values.asOutput()));
-    launch().run(object.kernel(settings.get("kernel_name")), new ArrayList<>(arguments.values()));
+    List<Values> expected = new ArrayList<>();
+    for (String output : outputs) {
+      Values values = new Values(Images.asBuffer(output));
+      expected.add(values);
+      lines.putIfAbsent(values.index, output);
+      arguments.putIfAbsent(values.index, values.asOutput());
+    }
+    launch().run(object.kernel(settings.get("kernel_name")), arguments.entrySet().stream().map(given -> Images.around(lines.get(given.getKey()), given.getValue())).toList());
     return expected.stream()
-        .flatMap(
-            values ->
-                values
-                    .mismatch(((KernelArgument.Buffer) arguments.get(values.index)).memory())
-                    .stream())
+        .flatMap(values -> values.mismatch(((KernelArgument.Buffer) arguments.get(values.index)).memory()).stream())
         .findFirst();
   }
 

@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param correctsLibrary whether {@code work-items.h} stands in for three functions of libclc
  */
-record Clang(Path folder, String processor, int waveSize, boolean correctsLibrary) {
+record Clang(Path folder, String processor, int waveSize, boolean correctsLibrary) implements Tally.Builder {
   private static final Path LIBRARY = Path.of("/usr/lib/clc/amdgcn-amd-amdhsa.bc");
 
   /** The source does not build. */
@@ -24,7 +24,8 @@ record Clang(Path folder, String processor, int waveSize, boolean correctsLibrar
     }
   }
 
-  byte[] build(Source source) throws IOException, Refusal {
+  @Override
+  public byte[] build(Source source) throws IOException, Refusal {
     if (!Files.exists(LIBRARY)) {
       throw new IOException(LIBRARY + " is missing; install Debian's libclc-22");
     }
@@ -44,9 +45,7 @@ record Clang(Path folder, String processor, int waveSize, boolean correctsLibrar
   }
 
   private List<String> command(Source source, Path object) {
-    boolean isVersion2 = source.settings().getOrDefault("clc_version_min", "").equals("20");
     List<String> command = new ArrayList<>(List.of("clang-22", "-x", "cl", "-O2", "-w"));
-    command.add(isVersion2 ? "-cl-std=CL2.0" : "-cl-std=CL1.2");
     command.add("-Wno-incompatible-pointer-types");
     command.addAll(List.of("-target", "amdgcn-amd-amdhsa", "-mcpu=" + processor, "-nogpulib"));
     command.add(waveSize == 64 ? "-mwavefrontsize64" : "-mno-wavefrontsize64");
@@ -55,10 +54,7 @@ record Clang(Path folder, String processor, int waveSize, boolean correctsLibrar
       Path header = Environment.root().resolve("tests/piglit/work-items.h");
       command.addAll(List.of("-include", header.toAbsolutePath().toString()));
     }
-    String options = source.settings().getOrDefault("build_options", "");
-    if (!options.isEmpty()) {
-      command.addAll(List.of(options.split("\\s+")));
-    }
+    command.addAll(source.options());
     command.addAll(List.of(source.path().toString(), "-o", object.toString()));
     return command;
   }

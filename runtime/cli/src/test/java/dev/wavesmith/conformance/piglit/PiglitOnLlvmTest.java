@@ -30,8 +30,7 @@ class PiglitOnLlvmTest {
   @TempDir private static Path scratch;
 
   private static List<Source> sources() {
-    return Environment.files(Environment.cached("corpus/piglit-opencl"), ".test").stream()
-        .map(Source::read)
+    return Source.all().stream()
         .filter(source -> !source.needsImages())
         .toList();
   }

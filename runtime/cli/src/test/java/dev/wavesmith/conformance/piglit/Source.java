@@ -1,5 +1,6 @@
 package dev.wavesmith.conformance.piglit;
 
+import dev.wavesmith.conformance.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -52,6 +53,16 @@ record Source(String name, Path path, Map<String, String> settings, List<Case> c
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static List<Source> all() {
+    return Environment.files(Environment.cached("corpus/piglit-opencl"), ".test").stream().map(Source::read).toList();
+  }
+
+  /** For clang. */
+  List<String> options() {
+    String version = settings.getOrDefault("clc_version_min", "").equals("20") ? "2.0" : "1.2";
+    return List.of(("-cl-std=CL" + version + " " + settings.getOrDefault("build_options", "")).split("\\s+"));
   }
 
   boolean needsImages() {

@@ -16,13 +16,18 @@ final class Tally {
   final List<Failure> failures = new ArrayList<>();
   int passed;
 
-  /** The cases of the sources that clang could build. */
+  /** The cases of the sources that could be built. */
   int built;
 
-  void run(Source source, Clang clang) throws IOException {
+  /** Makes the code object of a source. */
+  interface Builder {
+    byte[] build(Source source) throws IOException, Clang.Refusal;
+  }
+
+  void run(Source source, Builder builder) throws IOException {
     CodeObjectFile object;
     try {
-      object = new CodeObjectFile(clang.build(source));
+      object = new CodeObjectFile(builder.build(source));
     } catch (Clang.Refusal refusal) {
       failures.add(new Failure(source.name(), "", refusal.getMessage()));
       return;

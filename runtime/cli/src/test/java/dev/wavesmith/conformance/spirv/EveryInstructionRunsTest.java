@@ -1,5 +1,6 @@
 package dev.wavesmith.conformance.spirv;
 
+import dev.wavesmith.conformance.Cases;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.CompileException;
@@ -40,7 +41,9 @@ class EveryInstructionRunsTest {
     Form.all().forEach(form -> run.add(form.name()));
     for (String folder : List.of("tests/amber", "tests/cases")) {
       for (Path script : Environment.files(Environment.root().resolve(folder), ".amber")) {
-        noteIfItPasses(script);
+        if (!Cases.isOpenCl(script.getFileName().toString())) {
+noteIfItPasses(script);
+}
       }
     }
 

@@ -74,6 +74,9 @@ final class KernelReader extends ReaderPart {
       case Op.OpGroupAsyncCopy -> copier.copyInGroup(item);
       case Op.OpGroupWaitEvents -> shared.synchronization().waitForWorkgroup();
       case Op.OpImageQueryFormat, Op.OpImageQueryOrder -> choice.read(this::channels);
+      case Op.OpVectorExtractDynamic -> {
+        return extractFromBuiltIn();
+      }
       default -> {
         if (Conversion.signature(in.opcode()) != null) {
           convert();
@@ -84,6 +87,30 @@ final class KernelReader extends ReaderPart {
         }
       }
     }
+    return true;
+  }
+
+  /** OpenCL C gives an axis that no grid has the size 1 and the id 0. SPIR-V leaves that open. */
+  private boolean extractFromBuiltIn() {
+    int vector = in.operand(0);
+    Type type = operandType(0);
+    if (!in.isDefinedBy(vector, Op.OpLoad) || !type.isVector('i')) {
+      return false;
+    }
+    int site = in.offset();
+    in.moveTo(in.definitionOf(vector));
+    Variable variable = values.pointer(in.operand(0)).variable;
+    in.moveTo(site);
+    if (variable.memory != Variable.Memory.BUILT_IN) {
+      return false;
+    }
+    requireTypes(type.element.isSame(types.result()));
+    int axis = values.word(in.operand(1));
+    int chosen = b.constant(type.width, WorkItem.isSize(variable.number) ? 1 : 0);
+    for (int i = 0; i < type.length; i++) {
+      chosen = b.bcsel(b.ieq(axis, b.int32(i)), values.at(values.first(vector) + i), chosen);
+    }
+    values.defineScalar(types.result(), chosen);
     return true;
   }
 

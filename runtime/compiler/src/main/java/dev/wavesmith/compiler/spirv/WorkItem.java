@@ -26,6 +26,10 @@ final class WorkItem extends Invocation {
     };
   }
 
+  static boolean isSize(int builtIn) {
+    return builtIn == BuiltIn.NumWorkgroups || builtIn == BuiltIn.WorkgroupSize || builtIn == BuiltIn.EnqueuedWorkgroupSize || builtIn == BuiltIn.GlobalSize;
+  }
+
   /** A grid has fewer than 2^32 work-items along an axis, so only the offset needs more bits. */
   @Override
   int component(int builtIn, int axis) {

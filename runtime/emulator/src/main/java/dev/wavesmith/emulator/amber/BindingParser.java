@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.amber;
 
+import dev.wavesmith.emulator.job.Scalar;
+import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.Sampler;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.DescriptorType;
@@ -33,7 +35,7 @@ final class BindingParser {
             names(samplers, what, "DESCRIPTOR_SET").stream()
                 .<Resource>map(Resource.Sampling::new)
                 .toList();
-        bound.accept(
+        bound.accept(tokens.peek().equals("KERNEL") ? argument(DescriptorType.SAMPLER, elements.get(0)) :
             new Binding(
                 tokens.countAfter("DESCRIPTOR_SET"),
                 tokens.countAfter("BINDING"),
@@ -42,6 +44,10 @@ final class BindingParser {
       }
       case "BUFFER", "BUFFER_ARRAY" -> {
         List<ScriptBuffer> elements = names(buffers, what, "AS");
+        if (tokens.peek().equals("KERNEL")) {
+          bound.accept(argument(elements.get(0), elements.get(0).isImage()));
+          return;
+        }
         tokens.expect("AS");
         if (what.equals("BUFFER") && tokens.accept("push_constant")) {
           pushed.accept(elements.get(0).memory());
@@ -51,6 +57,32 @@ final class BindingParser {
       }
       default -> throw new ScriptFailure("a compute pipeline cannot bind '" + what + "'");
     }
+  }
+
+  /** Reads the rest of a {@code SET}, which gives a kernel's argument a value. */
+  Binding set() {
+    int number = argumentNumber();
+    tokens.expect("AS");
+    Scalar type = DataTypes.scalar(tokens.word("a type"));
+    Memory value = new Memory(type.bytes());
+    type.write(value, 0, Literals.bits(tokens.word("a value"), type));
+    return new Binding(Binding.KERNEL_ARGUMENTS, number, DescriptorType.UNIFORM_BUFFER, List.of(new Resource.Buffer(value)));
+  }
+
+  private Binding argument(ScriptBuffer buffer, boolean isImage) {
+    return isImage ? argument(DescriptorType.STORAGE_IMAGE, buffer.image(0)) : argument(DescriptorType.STORAGE_BUFFER, new Resource.Buffer(buffer.memory()));
+  }
+
+  private Binding argument(DescriptorType type, Resource resource) {
+    return new Binding(Binding.KERNEL_ARGUMENTS, argumentNumber(), type, List.of(resource));
+  }
+
+  private int argumentNumber() {
+    tokens.expect("KERNEL");
+    if (tokens.accept("ARG_NAME")) {
+      throw new UnsupportedFeatureException("ARG_NAME; an argument goes by its ARG_NUMBER");
+    }
+    return tokens.countAfter("ARG_NUMBER");
   }
 
   private <T> List<T> names(Names<T> names, String what, String until) {
@@ -64,6 +96,9 @@ final class BindingParser {
   private Binding binding(List<ScriptBuffer> bound) {
     String use = tokens.word("a descriptor type");
     DescriptorType type = descriptorType(use);
+    if (tokens.peek().equals("KERNEL")) {
+      return argument(bound.get(0), use.contains("image"));
+    }
     Sampler sampler = Sampler.DEFAULT;
     if (type == DescriptorType.COMBINED_IMAGE_SAMPLER) {
       tokens.expect("SAMPLER");

@@ -69,7 +69,8 @@ final class PipelineParser {
           tokens.count("a width");
           tokens.count("a height");
         }
-        case "COMPILE_OPTIONS", "SET" ->
+        case "SET" -> bind(bindingParser.set());
+        case "COMPILE_OPTIONS" ->
             throw new UnsupportedFeatureException(command + " in a pipeline");
         default -> throw new ScriptFailure("a compute pipeline has no command '" + command + "'");
       }

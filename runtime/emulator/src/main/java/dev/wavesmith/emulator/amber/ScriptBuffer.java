@@ -49,6 +49,10 @@ final class ScriptBuffer {
     return elements() * layout.slots().size();
   }
 
+  boolean isImage() {
+    return shape != null;
+  }
+
   Shape shape() {
     if (shape == null) {
       throw new ScriptFailure("'" + name + "' is not an image: it has no WIDTH");

@@ -56,7 +56,7 @@ final class ShaderParser {
             tokens.expect("FILE");
             yield binary(files.read(tokens));
           }
-          case "OPENCL-C" -> throw new UnsupportedFeatureException("OPENCL-C shaders");
+          case "OPENCL-C" -> translated(Language.OPENCL_C, name, environment);
           default -> throw new ScriptFailure("there is no shader format named '" + format + "'");
         });
   }

@@ -11,6 +11,7 @@ public interface ShaderTranslator {
   enum Language {
     GLSL,
     HLSL,
+    OPENCL_C,
     SPIRV_ASSEMBLY
   }
 

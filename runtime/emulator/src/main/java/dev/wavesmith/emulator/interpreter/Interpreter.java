@@ -52,6 +52,9 @@ public final class Interpreter extends Scheduler<Subgroup> {
    */
   public static void run(
       InstructionSet isa, Shader shader, Nir nir, ComputeJob job, long stepLimit) {
+    if (shader.kernel() != null) {
+      throw new UnsupportedFeatureException("the interpreter does not run OpenCL kernels");
+    }
     Interpreter interpreter = new Interpreter(isa, shader, nir, job, stepLimit);
     interpreter.run();
     interpreter.lanes.bound.finish();

@@ -4,6 +4,12 @@ import java.util.List;
 
 /** The descriptors of one (set, binding): one element, or those of an array in order. */
 public record Binding(int set, int binding, DescriptorType type, List<Resource> elements) {
+  /**
+   * The set that stands for an OpenCL kernel's arguments, by their numbers. There a uniform buffer
+   * holds the bytes of an argument that goes by value.
+   */
+  public static final int KERNEL_ARGUMENTS = -1;
+
   public Binding {
     elements = List.copyOf(elements);
   }

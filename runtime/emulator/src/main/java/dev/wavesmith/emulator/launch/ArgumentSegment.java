@@ -1,5 +1,9 @@
 package dev.wavesmith.emulator.launch;
 
+import dev.wavesmith.compiler.nir.Shader.ResourceKind;
+import dev.wavesmith.emulator.memory.JobResources;
+import dev.wavesmith.emulator.job.Image;
+import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.object.Argument;
@@ -12,8 +16,6 @@ import java.util.List;
 /** Lays out a kernel's own and hidden arguments as its metadata says. The gaps hold junk. */
 final class ArgumentSegment {
   private static final String HIDDEN = "hidden_";
-  private static final String BUFFER = "global_buffer";
-  private static final String LOCAL = "dynamic_shared_pointer";
   private static final int MAX_BYTES = 1 << 20;
 
   /** A runtime allocates whole lines, and compilers widen loads of the last arguments. */
@@ -22,6 +24,7 @@ final class ArgumentSegment {
   private final Kernel kernel;
   private final Launch launch;
   private final GlobalMemory memory;
+  private final JobResources resources;
   private final Region segment;
   private final long staticSharedBytes;
   private long sharedBytes;
@@ -30,6 +33,7 @@ final class ArgumentSegment {
     this.kernel = kernel;
     this.launch = launch;
     this.memory = memory;
+    resources = new JobResources(kernel.isa().hardware(), memory);
     int size = kernel.setting("argument_bytes");
     if (size < 0 || size > MAX_BYTES) {
       throw new CompileException("the kernel's arguments take more than " + MAX_BYTES + " bytes");
@@ -77,16 +81,18 @@ final class ArgumentSegment {
 
   private void put(int index, Argument argument, KernelArgument given) {
     String kind = argument.valueKind();
-    if (!List.of(Argument.BY_VALUE, BUFFER, LOCAL).contains(kind)) {
+    if (!List.of(Argument.BY_VALUE, Argument.BUFFER, Argument.LOCAL, Argument.IMAGE, Argument.SAMPLER).contains(kind)) {
       throw new UnsupportedFeatureException(
           "argument %d is of the kind '%s', which the emulator cannot pass".formatted(index, kind));
     } else if (given instanceof KernelArgument.Value value
-        && !kind.equals(LOCAL)
+        && (kind.equals(Argument.BY_VALUE) || kind.equals(Argument.BUFFER))
         && value.bytes().size() == argument.bytes()) {
       System.arraycopy(value.bytes().bytes(), 0, bytes(), argument.offset(), argument.bytes());
-    } else if (given instanceof KernelArgument.Buffer buffer && kind.equals(BUFFER)) {
+    } else if (given instanceof KernelArgument.Buffer buffer && kind.equals(Argument.BUFFER)) {
       put(argument, memory.addressOf(buffer.memory()));
-    } else if (given instanceof KernelArgument.Local local && kind.equals(LOCAL)) {
+    } else if (given instanceof KernelArgument.Described described && kind.equals(described.resource() instanceof Resource.Sampling ? Argument.SAMPLER : Argument.IMAGE)) {
+      put(argument, memory.map(Region.readOnly("the descriptor of argument " + index, describe(index, described.resource()))));
+    } else if (given instanceof KernelArgument.Local local && kind.equals(Argument.LOCAL)) {
       if (local.bytes() < 0) {
         throw new CompileException("argument " + index + " has a negative size");
       }
@@ -100,11 +106,31 @@ final class ArgumentSegment {
               .formatted(
                   index,
                   switch (kind) {
-                    case BUFFER -> "a buffer";
-                    case LOCAL -> "local memory";
+                    case Argument.BUFFER -> "a buffer";
+                    case Argument.LOCAL -> "local memory";
+                    case Argument.IMAGE -> "an image";
+                    case Argument.SAMPLER -> "a sampler";
                     default -> "a value of " + argument.bytes() + " bytes";
                   }));
     }
+  }
+
+  private byte[] describe(int index, Resource resource) {
+    try {
+      if (resource instanceof Image image) {
+        return ImageObject.of(resources.describe(image, ResourceKind.IMAGE), image.info().format());
+      } else if (resource instanceof Resource.TexelBuffer buffer) {
+        return ImageObject.of(resources.describe(buffer, ResourceKind.TEXEL_BUFFER), buffer.format());
+      }
+      return resources.describe(resource, ResourceKind.SAMPLER);
+    } catch (IllegalArgumentException e) {
+      throw new CompileException("argument " + index + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Gives the images what the kernel has left in them. */
+  void finish() {
+    resources.finish();
   }
 
   private void put(Argument argument, long value) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.launch;
 
+import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.emulator.job.Memory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -14,6 +15,9 @@ public sealed interface KernelArgument {
 
   /** The bytes of the argument itself, little-endian. */
   record Value(Memory bytes) implements KernelArgument {}
+
+  /** An image, a texel buffer or a sampler. The kernel changes an image's texels in place. */
+  record Described(Resource resource) implements KernelArgument {}
 
   /** Uses the array itself. */
   static KernelArgument buffer(byte[] bytes) {

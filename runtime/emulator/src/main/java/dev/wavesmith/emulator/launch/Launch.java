@@ -62,6 +62,7 @@ public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
         new Dispatch(
             workgroups(), local, global, dimensions, segment.bytes(), segment.addedSharedBytes()),
         Scheduler.DEFAULT_STEP_LIMIT);
+    segment.finish();
   }
 
   private Grid workgroups() {

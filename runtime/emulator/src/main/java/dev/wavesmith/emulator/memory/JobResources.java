@@ -65,7 +65,8 @@ public final class JobResources {
     images.values().forEach(PlacedImage::copyBack);
   }
 
-  private byte[] describe(Resource element, ResourceKind kind) {
+  /** Throws {@link IllegalArgumentException} if the element cannot be of that kind. */
+  public byte[] describe(Resource element, ResourceKind kind) {
     if (element instanceof Resource.Null) {
       return new byte[ArgumentLayout.descriptorBytes(kind, hardware)];
     }
