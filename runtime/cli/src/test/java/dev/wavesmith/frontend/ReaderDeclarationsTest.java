@@ -124,9 +124,9 @@ class ReaderDeclarationsTest {
   @Test
   void anotherInstructionSetIsNamedWhereItIsUsed() {
     assertRefused(
-        "the instruction set OpenCL.std",
-        "NEEDS:%set = OpExtInstImport \"OpenCL.std\"",
-        "CODE:%n = OpExtInst %float %set fabs %x");
+        "the instruction set SPV_AMD_gcn_shader",
+        "NEEDS:%set = OpExtInstImport \"SPV_AMD_gcn_shader\"",
+        "CODE:%n = OpExtInst %float %set CubeFaceIndexAMD %x");
   }
 
   @ParameterizedTest

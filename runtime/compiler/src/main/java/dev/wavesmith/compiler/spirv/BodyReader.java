@@ -16,6 +16,7 @@ final class BodyReader extends ReaderPart {
   private final CompositeReader composites;
   private final ArithmeticReader arithmetic;
   private final GlslReader glsl;
+  private final OpenClReader openCl;
   private final SubgroupReader subgroups;
   private final ImageReader images;
   private int callDepth;
@@ -44,6 +45,7 @@ final class BodyReader extends ReaderPart {
     composites = new CompositeReader(context);
     arithmetic = new ArithmeticReader(context, floatControls);
     glsl = new GlslReader(context, floatControls, storage);
+    openCl = new OpenClReader(context, storage);
     subgroups = new SubgroupReader(context, invocation, floatControls);
     images = new ImageReader(context, variables, storage, texels);
   }
@@ -98,7 +100,9 @@ final class BodyReader extends ReaderPart {
   }
 
   private void readRarer() {
-    if (in.opcode() == Op.OpExtInst) {
+    if (in.opcode() == Op.OpExtInst && preamble.isOpenClInstruction()) {
+      openCl.read();
+    } else if (in.opcode() == Op.OpExtInst) {
       glsl.read();
     } else if (SubgroupReader.reads(in.opcode())) {
       subgroups.read();

@@ -49,7 +49,9 @@ final class ConstantArrays extends ReaderPart {
       case Op.OpCopyObject, Op.OpPtrAccessChain -> escape(in.id(3));
       case Op.OpFunctionCall -> escapeFrom(4);
       case Op.OpExtInst -> {
-        if (in.word(4) == Glsl.Modf || in.word(4) == Glsl.Frexp) {
+        if (in.word(4) == Glsl.Modf
+            || in.word(4) == Glsl.Frexp
+            || OpenClReader.hasSecondResult(in.word(4))) {
           escapeFrom(5);
         }
       }

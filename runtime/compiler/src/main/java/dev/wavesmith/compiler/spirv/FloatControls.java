@@ -10,7 +10,7 @@ final class FloatControls extends ReaderPart {
   private static final int NO_SIGNED_ZERO = 1 << Assumption.NO_SIGNED_ZERO;
   private static final int CONTRACTION = 1 << Assumption.CONTRACTION;
   static final int SPECIAL_VALUES = NO_NAN | NO_SIGNED_ZERO;
-  private static final int EVERYTHING = SPECIAL_VALUES | CONTRACTION;
+  static final int EVERYTHING = SPECIAL_VALUES | CONTRACTION;
 
   /**
    * What holds where an instruction does not say otherwise.

@@ -192,6 +192,10 @@ final class Preamble extends ReaderPart {
     return new FloatControls.Defaults(forbidden, fastMathWidths);
   }
 
+  boolean isOpenClInstruction() {
+    return in.id(3) != glslImport && OpenClReader.SET_NAME.equals(imports.get(in.id(3)));
+  }
+
   /** Whether the current OpExtInst means something; refuses the sets that we lack. */
   boolean isSemantic() {
     if (in.id(3) == glslImport) {
@@ -206,7 +210,7 @@ final class Preamble extends ReaderPart {
         || set.equals("DebugInfo")) {
       return false;
     }
-    if (!set.equals(GlslReader.SET_NAME)) {
+    if (!set.equals(GlslReader.SET_NAME) && !set.equals(OpenClReader.SET_NAME)) {
       throw in.unsupported("the instruction set " + set);
     }
     return true;
