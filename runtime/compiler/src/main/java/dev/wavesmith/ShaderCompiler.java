@@ -12,7 +12,6 @@ import dev.wavesmith.generated.machine.Targets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -156,12 +155,12 @@ public final class ShaderCompiler {
 
   /** Compiles a SPIR-V module in either byte order: its shader, or all its kernels. */
   public CodeObject compile(byte[] spirv) {
-    return new CodeObject(run(null, pipeline -> pipeline.compile(spirv, options)));
+    return object(null, pipeline -> pipeline.compile(spirv, options));
   }
 
   /** Compiles the text that {@link #nir(byte[])} gives. */
   public CodeObject compileNir(String text) {
-    return new CodeObject(readAnd(pipeline -> parse(pipeline, text), Pipeline::toElf));
+    return object(null, pipeline -> pipeline.toElf(parse(pipeline, text)));
   }
 
   /** Compiles a module to the same code as {@link #compile}, and says where that came from. */
@@ -176,7 +175,7 @@ public final class ShaderCompiler {
 
   private Explanation explain(Function<Pipeline, Shader> input) {
     Trace trace = new Trace();
-    CodeObject object = new CodeObject(run(trace, pipeline -> pipeline.toElf(input.apply(pipeline))));
+    CodeObject object = object(trace, pipeline -> pipeline.toElf(input.apply(pipeline)));
     return trace.explain(object, pipelines.catalog());
   }
 
@@ -192,12 +191,12 @@ public final class ShaderCompiler {
 
   /** A module's optimised NIR as text, from before anything depends on the processor. */
   public String nir(byte[] spirv) {
-    return readAnd(pipeline -> pipeline.read(spirv, options), Pipeline::toNir);
+    return run(null, pipeline -> pipeline.toNir(pipeline.read(spirv, options)));
   }
 
   /** The same, from NIR text. */
   public String nir(String text) {
-    return readAnd(pipeline -> parse(pipeline, text), Pipeline::toNir);
+    return run(null, pipeline -> pipeline.toNir(parse(pipeline, text)));
   }
 
   private Shader parse(Pipeline pipeline, String text) {
@@ -216,8 +215,8 @@ public final class ShaderCompiler {
     return shader;
   }
 
-  private <T> T readAnd(Function<Pipeline, Shader> input, BiFunction<Pipeline, Shader, T> output) {
-    return run(null, pipeline -> output.apply(pipeline, input.apply(pipeline)));
+  private CodeObject object(@Nullable Trace trace, Function<Pipeline, byte[]> toElf) {
+    return run(trace, pipeline -> new CodeObject(toElf.apply(pipeline), pipeline.slots()));
   }
 
   /** A pipeline that has failed is dropped, so that nothing it left can reach another compile. */

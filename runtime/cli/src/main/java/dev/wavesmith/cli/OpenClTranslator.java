@@ -58,7 +58,7 @@ public final class OpenClTranslator {
   }
 
   /** Includes are looked for beside {@code name}. The translator cannot take all optimised code. */
-  byte[] toSpirv(String name, String text) throws IOException {
+  public byte[] toSpirv(String name, String text) throws IOException {
     String folder = "-I" + Objects.requireNonNullElse(Path.of(name).toAbsolutePath().getParent(), "/");
     String named = "#line 1 \"" + name.replaceAll("[\\\\\"\\p{Cntrl}]", "_") + "\"\n" + text;
     try {

@@ -1,5 +1,9 @@
 package dev.wavesmith.compiler;
 
+import java.util.List;
+import java.util.ArrayList;
+import dev.wavesmith.compiler.opt.SlotNumbering;
+import dev.wavesmith.Slot;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.allocate.RegisterAllocator;
 import dev.wavesmith.compiler.finish.Assembler;
@@ -50,6 +54,7 @@ public final class Pipeline {
   private final IssueHints hints;
   private final Assembler assembler;
   private final CodeObjectWriter writer;
+  private final List<Slot> slots = new ArrayList<>();
   private boolean checks;
   private @Nullable Trace trace;
 
@@ -99,7 +104,7 @@ public final class Pipeline {
 
   /** The code object of a module's shader, or of all its kernels unless the options name one. */
   public byte[] compile(byte[] spirv, ReaderOptions options) {
-    writer.start();
+    start();
     int kernel = 0;
     do {
       add(read(spirv, options, kernel));
@@ -113,8 +118,8 @@ public final class Pipeline {
   }
 
   /** The optimised NIR of the shader that was read last. */
-  public String toNir(Shader shader) {
-    optimizer.optimize(shader);
+  public String toNir(Shader read) {
+    Shader shader = optimizer.optimize(read);
     optimizer.clean();
     optimizer.clean();
     return NirPrinter.print(shader, optimizer.body());
@@ -122,12 +127,23 @@ public final class Pipeline {
 
   /** The code object of the shader that was read last. */
   public byte[] toElf(Shader shader) {
-    writer.start();
+    start();
     add(shader);
     return writer.finish();
   }
 
-  private void add(Shader shader) {
+  /** Those of the kernels in the last code object. */
+  public List<Slot> slots() {
+    return List.copyOf(slots);
+  }
+
+  private void start() {
+    writer.start();
+    slots.clear();
+  }
+
+  private void add(Shader read) {
+    Shader shader = optimizer.optimize(read);
     requireAtMost(shader.invocations(), limits.maxWorkgroupSize(), "invocations in a workgroup");
     requireAtMost(shader.sharedBytes(), limits.maxSharedBytes(), "bytes of shared memory");
     if (!target.hardware().features().contains("images")) {

@@ -68,14 +68,23 @@ public record Shader(
    * A variable that a descriptor backs.
    *
    * @param arrayLength {@link #SINGLE}, {@link #UNSIZED}, or the number of descriptors
+   * @param isReadOnly whether it is a storage image or a texel buffer that is declared so
    */
-  public record Resource(int set, int binding, ResourceKind kind, int arrayLength) {
+  public record Resource(int set, int binding, ResourceKind kind, int arrayLength, boolean isReadOnly) {
     public static final int SINGLE = 0;
     public static final int UNSIZED = -1;
+
+    public Resource(int set, int binding, ResourceKind kind, int arrayLength) {
+      this(set, binding, kind, arrayLength, false);
+    }
 
     public boolean canShareSlotWith(Resource other) {
       return kind.goesWith(other.kind) && (arrayLength == SINGLE) == (other.arrayLength == SINGLE);
     }
+  }
+
+  public Shader withResources(List<Resource> changed) {
+    return new Shader(name, workgroupSize, pushConstantBytes, sharedBytes, List.copyOf(changed), variableBytes, tables, kernel);
   }
 
   public boolean hasFixedSize() {

@@ -16,6 +16,8 @@ public final class Optimizer {
   private final int waveSize;
   private final VariablePromoter promoter;
   private final Unroller unroller;
+  private final ReadOnlyImages textures;
+  private final SlotNumbering numbering;
   private final Rebuilder cleaner;
   private final BindingLowering bindings;
   private final AccessMerger merger;
@@ -29,6 +31,8 @@ public final class Optimizer {
     waveSize = target.hardware().waveSize();
     promoter = new VariablePromoter(builder);
     unroller = new Unroller(builder);
+    textures = new ReadOnlyImages(builder);
+    numbering = new SlotNumbering(builder);
     cleaner = new Rebuilder(builder);
     bindings = new BindingLowering(builder, new WorkgroupIds(target.hardware()));
     merger = new AccessMerger(builder);
@@ -45,8 +49,8 @@ public final class Optimizer {
     return body;
   }
 
-  /** The passes that are the same for every processor. */
-  public void optimize(Shader shader) {
+  /** The passes that are the same for every processor. They may change the declarations. */
+  public Shader optimize(Shader shader) {
     boolean hasVariables = promoter.promote(body, spare, shader.variableBytes(), false);
     swap();
     if (hasLoop()) {
@@ -57,6 +61,14 @@ public final class Optimizer {
       promoter.promote(body, spare, shader.variableBytes(), true);
       swap();
     }
+    if (shader.kernel() == null || shader.resources().isEmpty()) {
+      return shader;
+    }
+    Shader converted = textures.convert(body, spare, shader, ReadOnlyImages.Choice.BY_VARIABLE);
+    swap();
+    Shader numbered = numbering.number(body, spare, converted);
+    swap();
+    return numbered;
   }
 
   /** Drops what has become dead. */

@@ -17,6 +17,7 @@ final class BodyReader extends ReaderPart {
   private final CompositeReader composites;
   private final ArithmeticReader arithmetic;
   private final GlslReader glsl;
+  private final OpenClReader openCl;
   private final SubgroupReader subgroups;
   private final ImageReader images;
   private final @Nullable KernelReader kernel;
@@ -46,6 +47,7 @@ final class BodyReader extends ReaderPart {
     composites = new CompositeReader(context);
     arithmetic = new ArithmeticReader(context, floatControls);
     glsl = new GlslReader(context, floatControls, storage);
+    openCl = new OpenClReader(context, storage);
     subgroups = new SubgroupReader(context, invocation, floatControls);
     images = new ImageReader(context, variables, storage, texels);
     kernel = invocation instanceof WorkItem item ? new KernelReader(context, new KernelReader.Shared(storage, variables, memory, atomics, synchronization), tables, item, parameters) : null;
@@ -113,10 +115,10 @@ final class BodyReader extends ReaderPart {
   }
 
   private void readRarer() {
-    if (in.opcode() == Op.OpExtInst && preamble.isOpenCl()) {
+    if (in.opcode() == Op.OpExtInst && preamble.isOpenClInstruction()) {
       if (kernel == null || !kernel.readExtended()) {
-        throw in.unsupported("the OpenCL.std instruction " + in.word(4));
-      }
+openCl.read();
+}
     } else if (in.opcode() == Op.OpExtInst) {
       glsl.read();
     } else if (SubgroupReader.reads(in.opcode())) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.KernelSignature.Kind;
 import dev.wavesmith.compiler.nir.KernelSignature.Parameter;
@@ -61,7 +62,11 @@ final class KernelParameters extends ReaderPart {
     if (type.kind == Type.Kind.SAMPLER) {
       return Kind.SAMPLER;
     }
-    return !type.image.storage() ? Kind.READ_ONLY_IMAGE : type.isWriteOnly ? Kind.WRITE_ONLY_IMAGE : Kind.READ_WRITE_IMAGE;
+    return switch (type.image.access()) {
+      case AccessQualifier.ReadOnly -> Kind.READ_ONLY_IMAGE;
+      case AccessQualifier.WriteOnly -> Kind.WRITE_ONLY_IMAGE;
+      default -> Kind.READ_WRITE_IMAGE;
+    };
   }
 
   private Pointer byValue(Type type) {

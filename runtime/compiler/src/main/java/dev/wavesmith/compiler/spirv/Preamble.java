@@ -211,8 +211,8 @@ final class Preamble extends ReaderPart {
     return new FloatControls.Defaults(forbidden, fastMathWidths);
   }
 
-  boolean isOpenCl() {
-    return "OpenCL.std".equals(imports.get(in.id(3)));
+  boolean isOpenClInstruction() {
+    return in.id(3) != glslImport && OpenClReader.SET_NAME.equals(imports.get(in.id(3)));
   }
 
   /** Whether the current OpExtInst means something; refuses the sets that we lack. */
@@ -229,7 +229,7 @@ final class Preamble extends ReaderPart {
         || set.equals("DebugInfo")) {
       return false;
     }
-    if (!set.equals(GlslReader.SET_NAME) && !isOpenCl()) {
+    if (!set.equals(GlslReader.SET_NAME) && !set.equals(OpenClReader.SET_NAME)) {
       throw in.unsupported("the instruction set " + set);
     }
     return true;

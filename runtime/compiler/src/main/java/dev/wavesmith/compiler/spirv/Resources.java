@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.compiler.nir.LiteralSampler;
 import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader.Resource;
@@ -57,12 +58,13 @@ final class Resources extends ReaderPart {
         type.kind == Type.Kind.RUNTIME_ARRAY
             ? Resource.UNSIZED
             : type.isArray() ? count : Resource.SINGLE;
-    resources.add(new Resource(set, binding, kind, arrayLength));
+    boolean isReadOnly = kind == ResourceKind.IMAGE && variable.qualifiers == Qualifiers.READ_ONLY;
+    resources.add(new Resource(set, binding, kind, arrayLength, isReadOnly));
     variables.add(variable);
     return variable;
   }
 
-  /** For the current OpConstantSampler. Equal ones are one resource. */
+  /** For the current OpConstantSampler. Equal ones are one value. */
   void declareLiteralSampler() {
     if (!types.areKernels()) {
       throw in.unsupportedOpcode();
@@ -75,8 +77,9 @@ final class Resources extends ReaderPart {
 
   /** For the current parameter of a kernel, an image or a sampler. Its argument is an address. */
   void declareArgument(int number) {
-    ResourceKind kind = kindOf(StorageClass.UniformConstant, types.result());
-    defineHandle(new Resource(KernelSignature.ARGUMENT_SET, number, kind, 1));
+    Type type = types.result();
+    ResourceKind kind = kindOf(StorageClass.UniformConstant, type);
+    defineHandle(new Resource(KernelSignature.ARGUMENT_SET, number, kind, 1, type.image.access() == AccessQualifier.ReadOnly));
   }
 
   private void defineHandle(Resource resource) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.nir.Axis;
 import dev.wavesmith.generated.nir.TexelType;
 import dev.wavesmith.generated.spirv.ImageOperands;
@@ -38,6 +39,7 @@ final class SampleReader extends ReaderPart {
     image = ImageUse.of(this, both.element, first);
     shape = image.shape(in);
     in.require(!both.element.image.multisampled(), "a multisampled image cannot be sampled");
+    in.require(!types.areKernels() || both.element.image.access() == AccessQualifier.ReadOnly, "a kernel can only sample a read-only image");
     int opcode = in.opcode();
     boolean projects =
         opcode == Op.OpImageSampleProjExplicitLod || opcode == Op.OpImageSampleProjDrefExplicitLod;

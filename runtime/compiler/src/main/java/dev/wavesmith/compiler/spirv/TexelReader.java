@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.nir.Access;
 import dev.wavesmith.generated.nir.ImageType;
 import dev.wavesmith.generated.nir.TexelDwords;
@@ -22,9 +23,9 @@ final class TexelReader extends ReaderPart {
 
   /** For OpImageRead and OpImageFetch. */
   void read() {
+    boolean isFetch = in.opcode() == Op.OpImageFetch;
     Type type = types.result();
     ImageUse image = ImageUse.of(this, in.operand(0));
-    boolean isFetch = in.opcode() == Op.OpImageFetch || (types.areKernels() && !image.type().image.storage());
     int allowed = isFetch ? ImageOperands.Lod : ImageOperands.MakeTexelVisible;
     OptionalOperands more =
         new OptionalOperands(in, 5, allowed | ImageOperands.Sample | OptionalOperands.ONE_OFFSET);
@@ -118,6 +119,7 @@ final class TexelReader extends ReaderPart {
   private void store(Texel at, int value, int texelType, int access) {
     ImageUse image = at.image();
     in.require(image.type().image.storage(), "only a storage image can be written");
+    in.require(image.type().image.access() != AccessQualifier.ReadOnly, "the image is read-only");
     int descriptor = image.descriptor(storage);
     if (image.isBuffer()) {
       b.writeTexelBuffer(descriptor, at.x(), value, texelType, access);

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import java.util.List;
 
 /** A SPIR-V type, with its layouts. {@link Types} fills it in. */
@@ -37,8 +38,8 @@ final class Type {
       MatrixLayout matrices,
       int qualifiers) {}
 
-  record Image(int dim, boolean arrayed, boolean multisampled, boolean storage, int format) {
-    static final Image NONE = new Image(-1, false, false, false, 0);
+  record Image(int dim, boolean arrayed, boolean multisampled, boolean storage, int format, int access) {
+    static final Image NONE = new Image(-1, false, false, false, 0, AccessQualifier.ReadWrite);
   }
 
   final Kind kind;
@@ -67,7 +68,6 @@ final class Type {
   boolean block;
   boolean bufferBlock;
   boolean isPacked;
-  boolean isWriteOnly;
 
   /** Whether it is a pointer of a kernel, which {@link KernelPointers} turns into a number. */
   boolean isNumbered;

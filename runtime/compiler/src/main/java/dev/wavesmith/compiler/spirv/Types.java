@@ -295,10 +295,8 @@ final class Types {
     Type type = declare(Kind.IMAGE);
     type.element = texel;
     holdDwords(type, ImageUse.HANDLE_SCALARS);
-    boolean isStorage = areKernels ? in.word(9) != AccessQualifier.ReadOnly : in.word(7) == STORAGE_IMAGE;
-    type.isWriteOnly = areKernels && in.word(9) == AccessQualifier.WriteOnly;
     type.image =
         new Type.Image(
-            in.word(3), in.word(5) != 0, in.word(6) != 0, isStorage, in.word(8));
+            in.word(3), in.word(5) != 0, in.word(6) != 0, areKernels || in.word(7) == STORAGE_IMAGE, in.word(8), areKernels ? in.word(9) : AccessQualifier.ReadWrite);
   }
 }

@@ -2,7 +2,7 @@ package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.generated.nir.Rounding;
 import dev.wavesmith.generated.spirv.FPRoundingMode;
-import dev.wavesmith.generated.spirv.OpenClMemory;
+import dev.wavesmith.generated.spirv.OpenCl;
 
 /** OpenCL.std's loads and stores of vectors at the alignment of their components, and of halves. */
 final class VectorAccess extends ReaderPart {
@@ -20,15 +20,15 @@ final class VectorAccess extends ReaderPart {
     int number = in.word(4);
     in.enterExtendedInstruction();
     switch (number) {
-      case OpenClMemory.vloadn, OpenClMemory.vload_half, OpenClMemory.vload_halfn, OpenClMemory.vloada_halfn -> load(number);
-      case OpenClMemory.vstoren, OpenClMemory.vstore_half, OpenClMemory.vstore_halfn, OpenClMemory.vstorea_halfn -> store(number, Rounding.NEAREST_EVEN);
-      case OpenClMemory.vstore_half_r, OpenClMemory.vstore_halfn_r, OpenClMemory.vstorea_halfn_r -> {
+      case OpenCl.vloadn, OpenCl.vload_half, OpenCl.vload_halfn, OpenCl.vloada_halfn -> load(number);
+      case OpenCl.vstoren, OpenCl.vstore_half, OpenCl.vstore_halfn, OpenCl.vstorea_halfn -> store(number, Rounding.NEAREST_EVEN);
+      case OpenCl.vstore_half_r, OpenCl.vstore_halfn_r, OpenCl.vstorea_halfn_r -> {
         int rounding = FPRoundingMode.value(in.literalOperand(3));
         in.require(rounding >= 0, "there is no such rounding mode");
         store(number, rounding);
       }
       default -> {
-        return number == OpenClMemory.prefetch;
+        return number == OpenCl.prefetch;
       }
     }
     return true;
@@ -63,9 +63,9 @@ final class VectorAccess extends ReaderPart {
   /** The first component, from the offset and the pointer that are two operands from one on. */
   private Pointer start(int number, Type type, int at) {
     Pointer base = values.pointer(in.operand(at + 1));
-    boolean converts = number != OpenClMemory.vloadn && number != OpenClMemory.vstoren;
+    boolean converts = number != OpenCl.vloadn && number != OpenCl.vstoren;
     requireTypes(type.isScalarOrVector() && base.type.isScalar(type.letter) && type.letter != 'b' && (converts ? type.letter == 'f' && base.type.width == Short.SIZE : base.type.width == type.width));
-    boolean isAligned = number == OpenClMemory.vloada_halfn || number == OpenClMemory.vstorea_halfn || number == OpenClMemory.vstorea_halfn_r;
+    boolean isAligned = number == OpenCl.vloada_halfn || number == OpenCl.vstorea_halfn || number == OpenCl.vstorea_halfn_r;
     int count = isAligned && type.scalars == 3 ? 4 : type.scalars;
     Pointer start = copier.element(base, base.type, b.int32(0));
     storage.advance(start, values.integer(in.operand(at)), count * base.type.naturalBytes);

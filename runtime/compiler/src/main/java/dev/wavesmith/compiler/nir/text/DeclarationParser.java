@@ -117,7 +117,7 @@ final class DeclarationParser {
     if (tokens.accept("array")) {
       length = tokens.accept("unsized") ? Resource.UNSIZED : tokens.number(1, Integer.MAX_VALUE);
     }
-    resources.add(new Resource(set, binding, kind, length));
+    resources.add(new Resource(set, binding, kind, length, tokens.accept("read_only")));
   }
 
   private void table() {

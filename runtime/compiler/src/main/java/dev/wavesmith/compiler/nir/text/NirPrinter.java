@@ -111,7 +111,7 @@ public final class NirPrinter {
         + resource.binding()
         + " "
         + Spelling.of(resource.kind())
-        + array;
+        + array + (resource.isReadOnly() ? " read_only" : "");
   }
 
   private static String joined(List<Integer> numbers, String separator) {
