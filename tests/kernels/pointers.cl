@@ -44,6 +44,13 @@ TEST {
   wide[zero] = id;
   CHECK(((size_t)wide + zero) % 256 == 0 && wide[0] == id);
 
+  own[lid] = 0x01020304;
+  ((local uchar *)own)[4 * lid + zero] = 9;
+  CHECK(own[lid] == 0x01020309 && ((local uchar *)own)[4 * lid + zero] == 9);
+  own[lid] = 10;
+  atomic_inc(&own[lid]);
+  CHECK(own[lid] == 11);
+
   shared[lid] = lid;
   barrier(CLK_LOCAL_MEM_FENCE);
   CHECK(shared[get_local_size(0) - 1 - lid] == get_local_size(0) - 1 - lid && own[lid] >= 10);

@@ -151,7 +151,9 @@ public final class Pipeline {
     }
     ArgumentLayout layout = new ArgumentLayout(shader, target.hardware());
 
-    optimizer.optimize(shader);
+    if (shader.kernel() != null) {
+      slots.addAll(SlotNumbering.slots(shader));
+    }
     long arrayBytes = optimizer.lower(shader, layout);
     requireAtMost(arrayBytes, limits.maxScratchBytes(), "bytes of private memory");
 

@@ -16,6 +16,7 @@ public final class Optimizer {
   private final int waveSize;
   private final VariablePromoter promoter;
   private final Unroller unroller;
+  private final StoreForwarder forwarder;
   private final ReadOnlyImages textures;
   private final SlotNumbering numbering;
   private final Rebuilder cleaner;
@@ -31,6 +32,7 @@ public final class Optimizer {
     waveSize = target.hardware().waveSize();
     promoter = new VariablePromoter(builder);
     unroller = new Unroller(builder);
+    forwarder = new StoreForwarder(builder);
     textures = new ReadOnlyImages(builder);
     numbering = new SlotNumbering(builder);
     cleaner = new Rebuilder(builder);
@@ -59,6 +61,10 @@ public final class Optimizer {
     }
     if (hasVariables) {
       promoter.promote(body, spare, shader.variableBytes(), true);
+      swap();
+    }
+    if (shader.kernel() != null && shader.sharedBytes() > 0) {
+      forwarder.run(body, spare);
       swap();
     }
     if (shader.kernel() == null || shader.resources().isEmpty()) {

@@ -2,7 +2,6 @@ package dev.wavesmith.emulator.launch;
 
 import dev.wavesmith.CompileException;
 import dev.wavesmith.emulator.dispatch.Grid;
-import dev.wavesmith.emulator.dispatch.Scheduler;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.machine.Dispatch;
 import dev.wavesmith.emulator.machine.Emulator;
@@ -21,6 +20,9 @@ import java.util.List;
  */
 public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
   private static final int AXES = 3;
+
+  /** A kernel may do in one work-item what a shader leaves to many. */
+  private static final long STEP_LIMIT = 50_000_000;
 
   /** Throws {@link CompileException} if a size is not positive. */
   public Launch {
@@ -61,7 +63,7 @@ public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
         memory,
         new Dispatch(
             workgroups(), local, global, dimensions, segment.bytes(), segment.addedSharedBytes()),
-        Scheduler.DEFAULT_STEP_LIMIT);
+        STEP_LIMIT);
     segment.finish();
   }
 
