@@ -30,7 +30,7 @@ final class OpenClExactCases {
   static Stream<Case> all() {
     return Stream.of(16, 32, 64)
         .map(OpenClExactCases::new)
-        .flatMap(of -> Stream.of(of.simple(), of.parts(), of.divisions(), of.common()));
+        .flatMap(of -> Stream.of(of.simple(), of.parts(), of.divisions(), of.common(), of.constants()));
   }
 
   /** A double is wide enough that rounding a sum, a quotient or a root again does no harm. */
@@ -191,6 +191,22 @@ final class OpenClExactCases {
     }
     BigDecimal quotient = new BigDecimal(x).divide(new BigDecimal(y), 0, RoundingMode.HALF_EVEN);
     return quotient.signum() * (quotient.abs().intValue() & 0x7f);
+  }
+
+  /** Constants fold parts of a function away, here also inside a branch that some lanes skip. */
+  private Case constants() {
+    Shape one = type.component();
+    return newCase("constant operands of " + one, one)
+        .alsoWithInactiveLanes()
+        .with(Section.DECLARATIONS, "%three = OpConstant " + one + " 3")
+        .with(Section.DECLARATIONS, "%large = OpConstant " + one + (width == 16 ? " 0x1p15" : " 0x1p99"))
+        .gives(one, call("fmod", 1) + " %three", (x, k) -> exactly(x.real(0) % 3))
+        .gives(one, call("fmod", 0) + " %large %three", (x, k) -> exactly(2))
+        .gives(one, call("fmod", 0) + " %three %large", (x, k) -> exactly(3))
+        .gives(one, call("half_divide", 1) + " %three", (x, k) -> Units.around("half_divide", x.real(0) / 3, 2.5))
+        .gives(one, call("pow", 1) + " %three", (x, k) -> Units.around("pow", StrictMath.pow(x.real(0), 3), 15))
+        .gives(one, call("pow", 0) + " %three %x0", (x, k) -> Units.around("pow", StrictMath.pow(3, x.real(0)), 15))
+        .gives(one, call("sin", 0) + " %large", (x, k) -> Units.around("sin", StrictMath.sin(width == 16 ? 0x1p15 : 0x1p99), 3));
   }
 
   private Case common() {
