@@ -30,7 +30,8 @@ final class OpenClExactCases {
   static Stream<Case> all() {
     return Stream.of(16, 32, 64)
         .map(OpenClExactCases::new)
-        .flatMap(of -> Stream.of(of.simple(), of.parts(), of.divisions(), of.common(), of.constants()));
+        .flatMap(
+            of -> Stream.of(of.simple(), of.parts(), of.divisions(), of.common(), of.constants()));
   }
 
   /** A double is wide enough that rounding a sum, a quotient or a root again does no harm. */
@@ -78,7 +79,7 @@ final class OpenClExactCases {
     return c.gives(
             type,
             call("copysign", 2),
-            (x, k) -> exactly(Math.copySign(x.real(0, k), x.signed(1, k))))
+            (x, k) -> exactly(Math.copySign(x.real(0, k), (double) x.signed(1, k))))
         .gives(type, call("nan", 0) + " %x2", (x, k) -> exactly(Double.NaN));
   }
 
@@ -124,7 +125,10 @@ final class OpenClExactCases {
   private Case parts() {
     Case c = newCase("parts of " + type, type, words, Shape.WORD);
     c.drawing(Draw.ANY.orOnceIn(2, Draw.between(-width * 4, width * 4)), 1, 2);
-    c.gives(type, call("fract", 1) + variable(c, "floor", type), (x, k) -> exactly(fract(x.real(0, k))))
+    c.gives(
+            type,
+            call("fract", 1) + variable(c, "floor", type),
+            (x, k) -> exactly(fract(x.real(0, k))))
         .gives(type, "OpLoad %floor", (x, k) -> exactly(Math.floor(x.real(0, k))))
         .gives(
             type,
@@ -147,16 +151,23 @@ final class OpenClExactCases {
             type,
             call("sincos", 1) + variable(c, "cosine", type),
             (x, k) -> Units.around("sincos", StrictMath.sin(x.real(0, k)), 3))
-        .gives(type, "OpLoad %cosine", (x, k) -> Units.around("sincos", StrictMath.cos(x.real(0, k)), 3));
+        .gives(
+            type,
+            "OpLoad %cosine",
+            (x, k) -> Units.around("sincos", StrictMath.cos(x.real(0, k)), 3));
     if (width < 64) {
       c.gives(
               type,
               call("lgamma_r", 1) + variable(c, "sign", words),
-              (x, k) -> x.real(0, k) < 0 ? ANYTHING : Units.around("lgamma", Reals.logGamma(x.real(0, k)), 16))
+              (x, k) ->
+                  x.real(0, k) < 0
+                      ? ANYTHING
+                      : Units.around("lgamma", Reals.logGamma(x.real(0, k)), 16))
           .gives(
               words,
               "OpLoad %sign",
-              (x, k) -> Double.isFinite(x.real(0, k)) ? bits(Reals.gammaSign(x.real(0, k))) : ANYTHING);
+              (x, k) ->
+                  Double.isFinite(x.real(0, k)) ? bits(Reals.gammaSign(x.real(0, k))) : ANYTHING);
     }
     return c;
   }
@@ -199,14 +210,28 @@ final class OpenClExactCases {
     return newCase("constant operands of " + one, one)
         .alsoWithInactiveLanes()
         .with(Section.DECLARATIONS, "%three = OpConstant " + one + " 3")
-        .with(Section.DECLARATIONS, "%large = OpConstant " + one + (width == 16 ? " 0x1p15" : " 0x1p99"))
+        .with(
+            Section.DECLARATIONS,
+            "%large = OpConstant " + one + (width == 16 ? " 0x1p15" : " 0x1p99"))
         .gives(one, call("fmod", 1) + " %three", (x, k) -> exactly(x.real(0) % 3))
         .gives(one, call("fmod", 0) + " %large %three", (x, k) -> exactly(2))
         .gives(one, call("fmod", 0) + " %three %large", (x, k) -> exactly(3))
-        .gives(one, call("half_divide", 1) + " %three", (x, k) -> Units.around("half_divide", x.real(0) / 3, 2.5))
-        .gives(one, call("pow", 1) + " %three", (x, k) -> Units.around("pow", StrictMath.pow(x.real(0), 3), 15))
-        .gives(one, call("pow", 0) + " %three %x0", (x, k) -> Units.around("pow", StrictMath.pow(3, x.real(0)), 15))
-        .gives(one, call("sin", 0) + " %large", (x, k) -> Units.around("sin", StrictMath.sin(width == 16 ? 0x1p15 : 0x1p99), 3));
+        .gives(
+            one,
+            call("half_divide", 1) + " %three",
+            (x, k) -> Units.around("half_divide", x.real(0) / 3, 2.5))
+        .gives(
+            one,
+            call("pow", 1) + " %three",
+            (x, k) -> Units.around("pow", StrictMath.pow(x.real(0), 3), 15))
+        .gives(
+            one,
+            call("pow", 0) + " %three %x0",
+            (x, k) -> Units.around("pow", StrictMath.pow(3, x.real(0)), 15))
+        .gives(
+            one,
+            call("sin", 0) + " %large",
+            (x, k) -> Units.around("sin", StrictMath.sin(width == 16 ? 0x1p15 : 0x1p99), 3));
   }
 
   private Case common() {

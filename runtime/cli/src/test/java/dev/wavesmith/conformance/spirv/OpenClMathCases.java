@@ -38,7 +38,8 @@ final class OpenClMathCases {
   /** Of either sign, with every scale from 2^-8 to 2^11 as likely. */
   private static final Draw SPREAD =
       (type, random) ->
-          Floats.nearest(type.width(), Math.scalb(random.nextDouble(-1, 1), random.nextInt(-7, 12)));
+          Floats.nearest(
+              type.width(), Math.scalb(random.nextDouble(-1, 1), random.nextInt(-7, 12)));
 
   private static final Draw MIXED = Draw.ANY.orOnceIn(3, SPREAD).orOnceIn(6, NEAR_ONE);
 
@@ -154,8 +155,7 @@ final class OpenClMathCases {
         4,
         StrictMath::hypot,
         (x, y) -> Reals.of(x).pow(2).add(Reals.of(y).pow(2), DIGITS).sqrt(DIGITS));
-    binary(
-        "half_divide", 2.5, (x, y) -> x / y, (x, y) -> Reals.of(x).divide(Reals.of(y), DIGITS));
+    binary("half_divide", 2.5, (x, y) -> x / y, (x, y) -> Reals.of(x).divide(Reals.of(y), DIGITS));
     unary("degrees", 2, x -> x * (180 / PI), x -> Reals.of(x).divide(degree(), DIGITS));
     unary("radians", 2, x -> x * (PI / 180), x -> Reals.of(x).multiply(degree()));
     return this;
@@ -191,7 +191,8 @@ final class OpenClMathCases {
   private static OpenClMathCases wholePowers(int width) {
     Draw exponents = Draw.ANY.orOnceIn(3, Draw.between(-9, 9));
     OpenClMathCases cases =
-        new OpenClMathCases("whole powers", width, MIXED.orOnceIn(4, NEAR_ONE), Shape.WORD, exponents);
+        new OpenClMathCases(
+            "whole powers", width, MIXED.orOnceIn(4, NEAR_ONE), Shape.WORD, exponents);
     cases.binary("pown", 16, OpenClMathCases::pow, OpenClMathCases::power);
     cases.binary("rootn", 16, OpenClMathCases::rootn, OpenClMathCases::root);
     return cases;

@@ -34,7 +34,8 @@ record Units(String function, BigDecimal exact, double bound) implements Expecte
 
   private double error(ExactFloats floats, double size) {
     int width = floats.width();
-    double normal = Math.min(Math.max(exact.abs().doubleValue(), floats.leastNormal()), floats.largest());
+    double normal =
+        Math.min(Math.max(exact.abs().doubleValue(), floats.leastNormal()), floats.largest());
     int fractionBits = width == 16 ? 10 : width == 32 ? 23 : 52;
     BigDecimal unit = new BigDecimal(Math.scalb(1.0, Math.getExponent(normal) - fractionBits));
     BigDecimal ours = new BigDecimal(Math.min(size, floats.largest()));
