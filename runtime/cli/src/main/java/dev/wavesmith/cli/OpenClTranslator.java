@@ -74,7 +74,7 @@ public final class OpenClTranslator {
     Path module = Files.createTempFile("wavesmith", ".spv");
     try {
       List<String> command = new ArrayList<>(List.of(clang.toString(), "-c", "-x", "cl", "-target", "spir64", "-cl-std=CL1.2", "-emit-llvm", "-w"));
-      command.addAll(List.of("-fno-vectorize", "-fno-slp-vectorize", "-fgnu89-inline", "-o", bitcode.toString()));
+      command.addAll(List.of("-fno-vectorize", "-fno-slp-vectorize", "-fgnu89-inline", "-cl-kernel-arg-info", "-o", bitcode.toString()));
       if (version == LAST_TYPED) {
         command.addAll(List.of("-Xclang", "-no-opaque-pointers"));
       }

@@ -75,7 +75,7 @@ public final class ArgumentLayout {
 
   private int layOut(KernelSignature kernel) {
     for (KernelSignature.Parameter parameter : kernel.parameters()) {
-      arguments.add(new Argument("", "", valueKind(parameter.kind()), parameter.offset(), parameter.bytes()));
+      arguments.add(new Argument(parameter.name(), "", valueKind(parameter.kind()), parameter.offset(), parameter.bytes()));
     }
     for (KernelSignature.Hidden hidden : KernelSignature.Hidden.values()) {
       for (int axis = 0; axis < hidden.axes; axis++) {

@@ -9,6 +9,9 @@ final class Decorations {
   /** No such decoration; no next entry; the member number of an id's own decorations. */
   static final int NONE = -1;
 
+  /** A kind of entry that no decoration is. */
+  private static final int NAME = -2;
+
   private final Instruction in;
   private final IntList heads = new IntList();
   private final IntList nexts = new IntList();
@@ -143,17 +146,33 @@ final class Decorations {
     return false;
   }
 
-  /** The name by which other modules know an id, for a message. */
-  String linkName(int id) {
-    int site = in.offset();
-    int decoration = find(id, Decoration.LinkageAttributes);
-    if (decoration == NONE) {
-      return "%" + id;
+  /** Keeps the current OpName. */
+  void noteName() {
+    if (in.definitionOf(in.id(1)) == 0) {
+      add(in.id(1), NONE, NAME, in.offset());
     }
-    in.moveTo(decoration);
-    String name = in.string(3);
+  }
+
+  /** The one that was kept; otherwise empty. */
+  String name(int id) {
+    return string(id, NAME, 2);
+  }
+
+  /** The name by which other modules know an id; otherwise empty. */
+  String linkName(int id) {
+    return string(id, Decoration.LinkageAttributes, 3);
+  }
+
+  private String string(int id, int kind, int index) {
+    int site = in.offset();
+    int offset = find(id, kind);
+    if (offset == NONE) {
+      return "";
+    }
+    in.moveTo(offset);
+    String text = in.string(index);
     in.moveTo(site);
-    return name;
+    return text;
   }
 
   /** The number that a decoration of the id itself carries, or NONE. */

@@ -81,7 +81,7 @@ final class KernelParameters extends ReaderPart {
 
   private int add(Kind kind, int bytes, int alignment) {
     int offset = Layout.alignUp(end, kind == Kind.LOCAL_POINTER ? bytes : alignment);
-    parameters.add(new Parameter(kind, offset, bytes, alignment));
+    parameters.add(new Parameter(decorations.name(in.resultId()), kind, offset, bytes, alignment));
     end = offset + bytes;
     if (end > MAX_BYTES) {
       throw in.invalid("the kernel's arguments take more than the limit of " + MAX_BYTES + " bytes");

@@ -92,8 +92,12 @@ public final class SpirvReader {
     in.moveTo(preamble.end());
     while (in.opcode() != Op.OpFunction) {
       switch (in.opcode()) {
-        case Op.OpName,
-            Op.OpMemberName,
+        case Op.OpName -> {
+if (context.types.areKernels()) {
+context.decorations.noteName();
+}
+}
+        case Op.OpMemberName,
             Op.OpString,
             Op.OpSource,
             Op.OpSourceContinued,

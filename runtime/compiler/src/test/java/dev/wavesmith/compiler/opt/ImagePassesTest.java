@@ -49,10 +49,10 @@ class ImagePassesTest {
       """
       kernel "blend"
       workgroup_size open
-      argument sampler offset 0 bytes 8 alignment 8
-      argument read_only_image offset 8 bytes 8 alignment 8
-      argument write_only_image offset 16 bytes 8 alignment 8
-      argument read_only_image offset 24 bytes 8 alignment 8
+      argument "" sampler offset 0 bytes 8 alignment 8
+      argument "" read_only_image offset 8 bytes 8 alignment 8
+      argument "" write_only_image offset 16 bytes 8 alignment 8
+      argument "" read_only_image offset 24 bytes 8 alignment 8
       resource 0 set 1 binding 5 sampler
       resource 1 set 1 binding 8 sampler
       resource 2 set 1 binding 5 sampler

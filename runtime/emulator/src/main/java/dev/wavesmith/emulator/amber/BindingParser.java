@@ -1,7 +1,6 @@
 package dev.wavesmith.emulator.amber;
 
 import dev.wavesmith.emulator.job.Scalar;
-import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.Sampler;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.DescriptorType;
@@ -35,7 +34,7 @@ final class BindingParser {
             names(samplers, what, "DESCRIPTOR_SET").stream()
                 .<Resource>map(Resource.Sampling::new)
                 .toList();
-        bound.accept(tokens.peek().equals("KERNEL") ? argument(DescriptorType.SAMPLER, elements.get(0)) :
+        bound.accept(tokens.peek().equals("KERNEL") ? argument().holding(DescriptorType.SAMPLER, elements.get(0)) :
             new Binding(
                 tokens.countAfter("DESCRIPTOR_SET"),
                 tokens.countAfter("BINDING"),
@@ -45,7 +44,7 @@ final class BindingParser {
       case "BUFFER", "BUFFER_ARRAY" -> {
         List<ScriptBuffer> elements = names(buffers, what, "AS");
         if (tokens.peek().equals("KERNEL")) {
-          bound.accept(argument(elements.get(0), elements.get(0).isImage()));
+          bound.accept(argument().holding(elements.get(0), elements.get(0).isImage()));
           return;
         }
         tokens.expect("AS");
@@ -59,30 +58,30 @@ final class BindingParser {
     }
   }
 
+  /** A kernel's argument, by its number or else by its name. */
+  private record Argument(int number, String name) {
+    Binding holding(DescriptorType type, Resource resource) {
+      return new Binding(Binding.KERNEL_ARGUMENTS, number, type, List.of(resource), name);
+    }
+
+    Binding holding(ScriptBuffer buffer, boolean isImage) {
+      return isImage ? holding(DescriptorType.STORAGE_IMAGE, buffer.image(0)) : holding(DescriptorType.STORAGE_BUFFER, new Resource.Buffer(buffer.memory()));
+    }
+  }
+
+  private Argument argument() {
+    tokens.expect("KERNEL");
+    return tokens.accept("ARG_NAME") ? new Argument(0, tokens.word("a name")) : new Argument(tokens.countAfter("ARG_NUMBER"), "");
+  }
+
   /** Reads the rest of a {@code SET}, which gives a kernel's argument a value. */
   Binding set() {
-    int number = argumentNumber();
+    Argument argument = argument();
     tokens.expect("AS");
     Scalar type = DataTypes.scalar(tokens.word("a type"));
     Memory value = new Memory(type.bytes());
     type.write(value, 0, Literals.bits(tokens.word("a value"), type));
-    return new Binding(Binding.KERNEL_ARGUMENTS, number, DescriptorType.UNIFORM_BUFFER, List.of(new Resource.Buffer(value)));
-  }
-
-  private Binding argument(ScriptBuffer buffer, boolean isImage) {
-    return isImage ? argument(DescriptorType.STORAGE_IMAGE, buffer.image(0)) : argument(DescriptorType.STORAGE_BUFFER, new Resource.Buffer(buffer.memory()));
-  }
-
-  private Binding argument(DescriptorType type, Resource resource) {
-    return new Binding(Binding.KERNEL_ARGUMENTS, argumentNumber(), type, List.of(resource));
-  }
-
-  private int argumentNumber() {
-    tokens.expect("KERNEL");
-    if (tokens.accept("ARG_NAME")) {
-      throw new UnsupportedFeatureException("ARG_NAME; an argument goes by its ARG_NUMBER");
-    }
-    return tokens.countAfter("ARG_NUMBER");
+    return argument.holding(DescriptorType.UNIFORM_BUFFER, new Resource.Buffer(value));
   }
 
   private <T> List<T> names(Names<T> names, String what, String until) {
@@ -97,7 +96,7 @@ final class BindingParser {
     String use = tokens.word("a descriptor type");
     DescriptorType type = descriptorType(use);
     if (tokens.peek().equals("KERNEL")) {
-      return argument(bound.get(0), use.contains("image"));
+      return argument().holding(bound.get(0), use.contains("image"));
     }
     Sampler sampler = Sampler.DEFAULT;
     if (type == DescriptorType.COMBINED_IMAGE_SAMPLER) {

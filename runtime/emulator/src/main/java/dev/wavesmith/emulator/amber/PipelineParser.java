@@ -129,7 +129,7 @@ final class PipelineParser {
   }
 
   private void bind(Binding binding) {
-    bindings.removeIf(old -> old.set() == binding.set() && old.binding() == binding.binding());
+    bindings.removeIf(old -> old.set() == binding.set() && old.binding() == binding.binding() && old.name().equals(binding.name()));
     bindings.add(binding);
   }
 

@@ -49,7 +49,7 @@ final class ArgumentSegment {
         throw new CompileException("the metadata has an argument outside the kernel's arguments");
       }
     }
-    List<Argument> own = kernel.arguments().stream().filter(ArgumentSegment::isOwn).toList();
+    List<Argument> own = kernel.arguments().stream().filter(this::isOwn).toList();
     if (own.size() != given.size()) {
       throw new CompileException(
           "the kernel takes %d arguments, not %d".formatted(own.size(), given.size()));
@@ -74,8 +74,8 @@ final class ArgumentSegment {
     return sharedBytes - staticSharedBytes;
   }
 
-  private static boolean isOwn(Argument argument) {
-    boolean isPadding = argument.name().equals(Argument.PADDING) && argument.typeName().isEmpty();
+  private boolean isOwn(Argument argument) {
+    boolean isPadding = argument.name().equals(Argument.PADDING) && argument.typeName().isEmpty() && !KernelJob.isFor(kernel);
     return !argument.valueKind().startsWith(HIDDEN) && !isPadding;
   }
 

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.launch;
 
+import dev.wavesmith.compiler.object.Argument;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.dispatch.Grid;
@@ -28,7 +29,11 @@ public final class KernelJob {
       if (binding.set() != Binding.KERNEL_ARGUMENTS) {
         throw new UnsupportedFeatureException("a descriptor set for an OpenCL kernel");
       }
-      arguments.put(binding.binding(), argument(binding));
+      int number = binding.name().isEmpty() ? binding.binding() : kernel.arguments().stream().map(Argument::name).toList().indexOf(binding.name());
+      if (number < 0) {
+        throw new CompileException("the kernel has no argument named '" + binding.name() + "'");
+      }
+      arguments.put(number, argument(binding));
     }
     for (int number = 0; number < arguments.size(); number++) {
       if (!arguments.containsKey(number)) {

@@ -66,13 +66,14 @@ final class DeclarationParser {
   }
 
   private void argument() {
+    String name = name();
     KernelSignature.Kind kind = tokens.oneOf(KernelSignature.Kind.values());
     tokens.expect("offset");
     int offset = tokens.number(0, Limits.MEMORY_BYTES);
     tokens.expect("bytes");
     int bytes = tokens.number(0, Limits.MEMORY_BYTES);
     tokens.expect("alignment");
-    parameters.add(new KernelSignature.Parameter(kind, offset, bytes, tokens.number(1, Limits.MEMORY_BYTES)));
+    parameters.add(new KernelSignature.Parameter(name, kind, offset, bytes, tokens.number(1, Limits.MEMORY_BYTES)));
   }
 
   private String name() {

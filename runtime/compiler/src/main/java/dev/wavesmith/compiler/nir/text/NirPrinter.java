@@ -70,12 +70,12 @@ public final class NirPrinter {
   }
 
   private void declarations(Shader shader) {
-    line((shader.kernel() == null ? "shader" : "kernel") + " \"" + URLEncoder.encode(shader.name(), StandardCharsets.UTF_8) + "\"");
+    line((shader.kernel() == null ? "shader" : "kernel") + " " + quoted(shader.name()));
     line("workgroup_size " + (shader.hasFixedSize() ? joined(shader.workgroupSize(), " ") : "open"));
     KernelSignature kernel = shader.kernel();
     if (kernel != null) {
       for (KernelSignature.Parameter p : kernel.parameters()) {
-        line("argument %s offset %d bytes %d alignment %d".formatted(Spelling.of(p.kind()), p.offset(), p.bytes(), p.alignment()));
+        line("argument %s %s offset %d bytes %d alignment %d".formatted(quoted(p.name()), Spelling.of(p.kind()), p.offset(), p.bytes(), p.alignment()));
       }
     } else if (shader.pushConstantBytes() != 0) {
       line("push_constant_bytes " + shader.pushConstantBytes());
@@ -96,6 +96,10 @@ public final class NirPrinter {
       line("table " + HexFormat.of().formatHex(bytes));
     }
     line("");
+  }
+
+  private static String quoted(String name) {
+    return '"' + URLEncoder.encode(name, StandardCharsets.UTF_8) + '"';
   }
 
   private static String describe(Shader.Resource resource) {
