@@ -16,8 +16,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compiles SPIR-V compute shaders and OpenCL kernels for one processor. It is immutable and thread-safe. Bad or
- * unsupported input throws {@link CompileException}.
+ * Compiles SPIR-V compute shaders and OpenCL kernels for one processor. It is immutable and
+ * thread-safe. Bad or unsupported input throws {@link CompileException}.
  *
  * <pre>{@code
  * byte[] elf = ShaderCompiler.forTarget(processor).compile(spirv).elf();

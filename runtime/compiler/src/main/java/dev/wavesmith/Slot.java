@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param argument its number among the kernel's arguments; -1 for such a sampler
  * @param literal the state of such a sampler; otherwise null
  */
-public record Slot(String kernel, Series series, int number, int argument, @Nullable Sampler literal) {
+public record Slot(
+    String kernel, Series series, int number, int argument, @Nullable Sampler literal) {
   /** What a slot holds. */
   public enum Series {
     /** A read-only image. */

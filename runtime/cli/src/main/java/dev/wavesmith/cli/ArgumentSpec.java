@@ -1,13 +1,12 @@
 package dev.wavesmith.cli;
 
-import java.util.function.Function;
-import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.core.meaning.Floats;
+import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.launch.KernelArgument;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param input null if the argument's bytes start as {@code zeros} zeros
  * @param maker makes the argument from those bytes, which the kernel may then change
  */
-record ArgumentSpec(@Nullable Path input, int zeros, Function<Memory, KernelArgument> maker, @Nullable Path output) {
+record ArgumentSpec(
+    @Nullable Path input,
+    int zeros,
+    Function<Memory, KernelArgument> maker,
+    @Nullable Path output) {
   static final String FORMS =
       "in:FILE, out:BYTES:FILE, inout:FILE:FILE, local:BYTES, value:FILE, image:IMAGE:[FILE][:FILE], sampler:STATE, or numbers such as"
           + " u32:7, i8:-1 and f32:1.5,2.5";
@@ -63,7 +66,8 @@ record ArgumentSpec(@Nullable Path input, int zeros, Function<Memory, KernelArgu
       throw new IllegalArgumentException("the image has more than " + MAX_BYTES + " bytes");
     }
     Path output = files.length == 2 && !files[1].isEmpty() ? Path.of(files[1]) : null;
-    return new ArgumentSpec(files[0].isEmpty() ? null : Path.of(files[0]), (int) image.bytes(), image::holding, output);
+    return new ArgumentSpec(
+        files[0].isEmpty() ? null : Path.of(files[0]), (int) image.bytes(), image::holding, output);
   }
 
   Memory load() throws IOException {

@@ -40,17 +40,24 @@ public final class OpenClTranslator {
       for (File file : Objects.requireNonNullElse(new File(folder).listFiles(), new File[0])) {
         Matcher name = TRANSLATOR.matcher(file.getName());
         if (name.matches()) {
-          Path clang = file.toPath().resolveSibling("clang" + Objects.requireNonNullElse(name.group(1), ""));
-          Matcher version = VERSION.matcher(Files.isExecutable(clang) ? run(List.of(clang.toString(), "--version"), "") : "");
+          Path clang =
+              file.toPath().resolveSibling("clang" + Objects.requireNonNullElse(name.group(1), ""));
+          Matcher version =
+              VERSION.matcher(
+                  Files.isExecutable(clang) ? run(List.of(clang.toString(), "--version"), "") : "");
           if (version.find()) {
-            pairs.add(new OpenClTranslator(clang, file.toPath(), Integer.parseInt(version.group(1))));
+            pairs.add(
+                new OpenClTranslator(clang, file.toPath(), Integer.parseInt(version.group(1))));
           }
         }
       }
     }
     return pairs.stream()
         .max(Comparator.comparingInt(pair -> pair.version))
-        .orElseThrow(() -> new UnsupportedFeatureException("OpenCL C needs clang and llvm-spirv of one version on the PATH; install, for example, Debian's clang-15 and llvm-spirv-15"));
+        .orElseThrow(
+            () ->
+                new UnsupportedFeatureException(
+                    "OpenCL C needs clang and llvm-spirv of one version on the PATH; install, for example, Debian's clang-15 and llvm-spirv-15"));
   }
 
   public static OpenClTranslator onPath() throws IOException {
@@ -59,7 +66,8 @@ public final class OpenClTranslator {
 
   /** Includes are looked for beside {@code name}. The translator cannot take all optimised code. */
   public byte[] toSpirv(String name, String text) throws IOException {
-    String folder = "-I" + Objects.requireNonNullElse(Path.of(name).toAbsolutePath().getParent(), "/");
+    String folder =
+        "-I" + Objects.requireNonNullElse(Path.of(name).toAbsolutePath().getParent(), "/");
     String named = "#line 1 \"" + name.replaceAll("[\\\\\"\\p{Cntrl}]", "_") + "\"\n" + text;
     try {
       return toSpirv(named, List.of(folder, "-O2"));
@@ -73,15 +81,40 @@ public final class OpenClTranslator {
     Path bitcode = Files.createTempFile("wavesmith", ".bc");
     Path module = Files.createTempFile("wavesmith", ".spv");
     try {
-      List<String> command = new ArrayList<>(List.of(clang.toString(), "-c", "-x", "cl", "-target", "spir64", "-cl-std=CL1.2", "-emit-llvm", "-w"));
-      command.addAll(List.of("-fno-vectorize", "-fno-slp-vectorize", "-fgnu89-inline", "-cl-kernel-arg-info", "-o", bitcode.toString()));
+      List<String> command =
+          new ArrayList<>(
+              List.of(
+                  clang.toString(),
+                  "-c",
+                  "-x",
+                  "cl",
+                  "-target",
+                  "spir64",
+                  "-cl-std=CL1.2",
+                  "-emit-llvm",
+                  "-w"));
+      command.addAll(
+          List.of(
+              "-fno-vectorize",
+              "-fno-slp-vectorize",
+              "-fgnu89-inline",
+              "-cl-kernel-arg-info",
+              "-o",
+              bitcode.toString()));
       if (version == LAST_TYPED) {
         command.addAll(List.of("-Xclang", "-no-opaque-pointers"));
       }
       command.addAll(options);
       command.add("-");
       run(command, text);
-      run(List.of(translator.toString(), "--spirv-max-version=1.2", bitcode.toString(), "-o", module.toString()), "");
+      run(
+          List.of(
+              translator.toString(),
+              "--spirv-max-version=1.2",
+              bitcode.toString(),
+              "-o",
+              module.toString()),
+          "");
       return Files.readAllBytes(module);
     } finally {
       Files.deleteIfExists(bitcode);
@@ -94,7 +127,8 @@ public final class OpenClTranslator {
     try (OutputStream stream = process.getOutputStream()) {
       stream.write(input.getBytes(StandardCharsets.UTF_8));
     }
-    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
+    String output =
+        new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
     if (process.onExit().join().exitValue() != 0) {
       throw new CompileException(output.isEmpty() ? command.get(0) + " failed" : output);
     }

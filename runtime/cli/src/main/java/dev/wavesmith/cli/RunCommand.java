@@ -1,9 +1,9 @@
 package dev.wavesmith.cli;
 
-import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.job.DeviceFault;
+import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.launch.KernelArgument;
 import dev.wavesmith.emulator.launch.Launch;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.wavesmith.cli;
 
-import java.io.IOException;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_assemble_into_spv;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compilation_status_success;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_into_spv;
@@ -26,6 +25,7 @@ import static org.lwjgl.util.shaderc.Shaderc.shaderc_target_env_vulkan;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.emulator.amber.ShaderTranslator;
 import dev.wavesmith.emulator.job.Memory;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +33,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryUtil;
 
-/** Translates shader text with shaderc, and passes OpenCL C on. The native library is loaded by the first translation. */
+/**
+ * Translates shader text with shaderc, and passes OpenCL C on. The native library is loaded by the
+ * first translation.
+ */
 public final class ShadercTranslator implements ShaderTranslator {
   private static final int VERSION_OFFSET = 4;
 

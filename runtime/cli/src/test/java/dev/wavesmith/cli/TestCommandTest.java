@@ -27,7 +27,9 @@ class TestCommandTest {
   }
 
   static List<Path> vulkanScripts() {
-    return scripts().stream().filter(path -> !Cases.isOpenCl(path.getFileName().toString())).toList();
+    return scripts().stream()
+        .filter(path -> !Cases.isOpenCl(path.getFileName().toString()))
+        .toList();
   }
 
   @ParameterizedTest

@@ -9,10 +9,7 @@ public final class Cases {
    * and keeps no image in a variable.
    */
   static final Set<String> BEYOND_LAVAPIPE =
-      Set.of(
-          "image-handles.amber",
-          "non-uniform-lengths.amber",
-          "float-modes.amber");
+      Set.of("image-handles.amber", "non-uniform-lengths.amber", "float-modes.amber");
 
   private Cases() {}
 

@@ -76,8 +76,7 @@ class InventedProcessorTest {
   @Test
   void theCasesPassInBothWaveSizes() throws IOException {
     List<Path> scripts =
-        Environment.files(Environment.root().resolve("tests"), ".amber").stream()
-            .toList();
+        Environment.files(Environment.root().resolve("tests"), ".amber").stream().toList();
     for (String wave : List.of("--wave=32", "--wave=64")) {
       String report =
           wavesmith(Stream.concat(Stream.of("test", TARGET, wave), scripts.stream()).toArray());

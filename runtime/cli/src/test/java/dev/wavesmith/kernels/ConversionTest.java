@@ -1,5 +1,7 @@
 package dev.wavesmith.kernels;
 
+import static com.google.common.truth.Truth.assertWithMessage;
+
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.core.meaning.Bits;
@@ -19,13 +21,24 @@ import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static com.google.common.truth.Truth.assertWithMessage;
 
-/** The conversions and the float tests of kernels, in each width and mode, against exact numbers. */
+/**
+ * The conversions and the float tests of kernels, in each width and mode, against exact numbers.
+ */
 class ConversionTest {
   private static final List<Integer> INTEGERS = List.of(8, 16, 32, 64);
   private static final List<Integer> FLOATS = List.of(16, 32, 64);
-  private static final Map<String, RoundingMode> MODES = new TreeMap<>(Map.of("RTE", RoundingMode.HALF_EVEN, "RTZ", RoundingMode.DOWN, "RTP", RoundingMode.CEILING, "RTN", RoundingMode.FLOOR));
+  private static final Map<String, RoundingMode> MODES =
+      new TreeMap<>(
+          Map.of(
+              "RTE",
+              RoundingMode.HALF_EVEN,
+              "RTZ",
+              RoundingMode.DOWN,
+              "RTP",
+              RoundingMode.CEILING,
+              "RTN",
+              RoundingMode.FLOOR));
 
   /** {@code expected} is empty where the result is undefined. */
   private record Column(String name, LongFunction<OptionalLong> expected) {}
@@ -40,14 +53,37 @@ class ConversionTest {
     for (boolean signed : List.of(false, true)) {
       LongFunction<BigDecimal> value = bits -> integer(bits, width, signed);
       for (int to : INTEGERS) {
-        add(signed ? "OpSConvert" : "OpUConvert", "i", to, List.of("SaturatedConversion"), bits -> inRange(value.apply(bits), to, signed, true));
-        add(signed ? "OpSatConvertSToU" : "OpSatConvertUToS", "i", to, List.of(), bits -> inRange(value.apply(bits), to, !signed, true));
+        add(
+            signed ? "OpSConvert" : "OpUConvert",
+            "i",
+            to,
+            List.of("SaturatedConversion"),
+            bits -> inRange(value.apply(bits), to, signed, true));
+        add(
+            signed ? "OpSatConvertSToU" : "OpSatConvertUToS",
+            "i",
+            to,
+            List.of(),
+            bits -> inRange(value.apply(bits), to, !signed, true));
       }
       for (int to : FLOATS) {
-        MODES.forEach((name, mode) -> add(signed ? "OpConvertSToF" : "OpConvertUToF", "f", to, List.of("FPRoundingMode " + name), bits -> OptionalLong.of(rounded(value.apply(bits), to, mode))));
+        MODES.forEach(
+            (name, mode) ->
+                add(
+                    signed ? "OpConvertSToF" : "OpConvertUToF",
+                    "f",
+                    to,
+                    List.of("FPRoundingMode " + name),
+                    bits -> OptionalLong.of(rounded(value.apply(bits), to, mode))));
       }
     }
-    check(width, LongStream.range(0, width).flatMap(bit -> LongStream.of(1L << bit, (1L << bit) - 1, (1L << bit) + 1, -1L << bit, ~(1L << bit))));
+    check(
+        width,
+        LongStream.range(0, width)
+            .flatMap(
+                bit ->
+                    LongStream.of(
+                        1L << bit, (1L << bit) - 1, (1L << bit) + 1, -1L << bit, ~(1L << bit))));
   }
 
   @ParameterizedTest
@@ -58,11 +94,27 @@ class ConversionTest {
     for (boolean signed : List.of(false, true)) {
       for (int to : INTEGERS) {
         String opcode = signed ? "OpConvertFToS" : "OpConvertFToU";
-        add(opcode, "i", to, List.of(), bits -> whole(Floats.value(width, bits), RoundingMode.DOWN, to, signed, false));
-        MODES.forEach((name, mode) -> {
-          add(opcode, "i", to, List.of("FPRoundingMode " + name), bits -> whole(Floats.value(width, bits), mode, to, signed, false));
-          add(opcode, "i", to, List.of("FPRoundingMode " + name, "SaturatedConversion"), bits -> whole(Floats.value(width, bits), mode, to, signed, true));
-        });
+        add(
+            opcode,
+            "i",
+            to,
+            List.of(),
+            bits -> whole(Floats.value(width, bits), RoundingMode.DOWN, to, signed, false));
+        MODES.forEach(
+            (name, mode) -> {
+              add(
+                  opcode,
+                  "i",
+                  to,
+                  List.of("FPRoundingMode " + name),
+                  bits -> whole(Floats.value(width, bits), mode, to, signed, false));
+              add(
+                  opcode,
+                  "i",
+                  to,
+                  List.of("FPRoundingMode " + name, "SaturatedConversion"),
+                  bits -> whole(Floats.value(width, bits), mode, to, signed, true));
+            });
       }
     }
     double leastNormal = width == 16 ? 0x1p-14 : width == 32 ? Float.MIN_NORMAL : Double.MIN_NORMAL;
@@ -73,10 +125,30 @@ class ConversionTest {
     test("OpUnordered %bool %x %one", width, Double::isNaN);
     test("OpLessOrGreater %bool %x %one", width, x -> x < 1 || x > 1);
     truth("OpSignBitSet %bool %x", bits -> bits >> (width - 1) != 0);
-    check(width, DoubleStream.of(0, leastNormal, 0.5, 1, 1.5, 2.5, 127.5, 128, 255.5, 32767.5, 65504, 65535.5, 0x1p31, 0x1p32, 0x1p63, 0x1p64, Double.POSITIVE_INFINITY, Double.NaN)
-        .mapToLong(x -> Floats.nearest(width, x))
-        .flatMap(bits -> LongStream.of(bits - 1, bits, bits + 1))
-        .flatMap(bits -> LongStream.of(bits, bits ^ 1L << (width - 1))));
+    check(
+        width,
+        DoubleStream.of(
+                0,
+                leastNormal,
+                0.5,
+                1,
+                1.5,
+                2.5,
+                127.5,
+                128,
+                255.5,
+                32767.5,
+                65504,
+                65535.5,
+                0x1p31,
+                0x1p32,
+                0x1p63,
+                0x1p64,
+                Double.POSITIVE_INFINITY,
+                Double.NaN)
+            .mapToLong(x -> Floats.nearest(width, x))
+            .flatMap(bits -> LongStream.of(bits - 1, bits, bits + 1))
+            .flatMap(bits -> LongStream.of(bits, bits ^ 1L << (width - 1))));
   }
 
   private void test(String instruction, int width, DoublePredicate holds) {
@@ -91,9 +163,15 @@ class ConversionTest {
     columns.add(new Column(instruction, bits -> OptionalLong.of(holds.test(bits) ? 1 : 0)));
   }
 
-  private void add(String opcode, String letter, int width, List<String> decorations, LongFunction<OptionalLong> expected) {
+  private void add(
+      String opcode,
+      String letter,
+      int width,
+      List<String> decorations,
+      LongFunction<OptionalLong> expected) {
     int n = columns.size();
-    decorations.forEach(decoration -> kernel.decorations.append("OpDecorate %r" + n + " " + decoration + "\n"));
+    decorations.forEach(
+        decoration -> kernel.decorations.append("OpDecorate %r" + n + " " + decoration + "\n"));
     kernel.add("%r$ = $ %$$ %x", n, opcode, letter, width);
     kernel.add("%n$ = OpBitcast %i$ %r$", n, width, n);
     kernel.add("%w$ = OpUConvert %i64 %n$", n, n);
@@ -102,7 +180,11 @@ class ConversionTest {
   }
 
   private void check(int width, LongStream edges) {
-    long[] inputs = LongStream.concat(edges, new SplittableRandom(width).longs(40)).map(bits -> bits & Bits.ones(width)).distinct().toArray();
+    long[] inputs =
+        LongStream.concat(edges, new SplittableRandom(width).longs(40))
+            .map(bits -> bits & Bits.ones(width))
+            .distinct()
+            .toArray();
     for (ShaderCompiler target : Devices.targetsFor(width + columns.size())) {
       long[] found = kernel.run(target, inputs);
       Map<String, String> faults = new TreeMap<>();
@@ -111,7 +193,8 @@ class ConversionTest {
         Column column = columns.get(at % columns.size());
         long expected = column.expected().apply(input).orElse(found[at]);
         if (found[at] != expected) {
-          faults.put(column.name(), "%#x gives %#x, not %#x%n".formatted(input, found[at], expected));
+          faults.put(
+              column.name(), "%#x gives %#x, not %#x%n".formatted(input, found[at], expected));
         }
       }
       assertWithMessage(Devices.id(target)).that(faults).isEmpty();
@@ -119,27 +202,40 @@ class ConversionTest {
   }
 
   private static BigDecimal integer(long bits, int width, boolean signed) {
-    return new BigDecimal(signed ? Long.toString(Bits.signExtend(bits, width)) : Long.toUnsignedString(bits));
+    return new BigDecimal(
+        signed ? Long.toString(Bits.signExtend(bits, width)) : Long.toUnsignedString(bits));
   }
 
-  private static OptionalLong whole(double x, RoundingMode mode, int width, boolean signed, boolean saturates) {
+  private static OptionalLong whole(
+      double x, RoundingMode mode, int width, boolean signed, boolean saturates) {
     if (Double.isNaN(x)) {
       return saturates ? OptionalLong.of(0) : OptionalLong.empty();
     }
-    return inRange(new BigDecimal(Math.max(-0x1p70, Math.min(x, 0x1p70))).setScale(0, mode), width, signed, saturates);
+    return inRange(
+        new BigDecimal(Math.max(-0x1p70, Math.min(x, 0x1p70))).setScale(0, mode),
+        width,
+        signed,
+        saturates);
   }
 
   private static OptionalLong inRange(BigDecimal x, int width, boolean signed, boolean saturates) {
     BigDecimal most = integer(Bits.ones(signed ? width - 1 : width), width, false);
-    BigDecimal nearest = x.min(most).max(signed ? most.negate().subtract(BigDecimal.ONE) : BigDecimal.ZERO);
-    return saturates || nearest.compareTo(x) == 0 ? OptionalLong.of(nearest.longValue() & Bits.ones(width)) : OptionalLong.empty();
+    BigDecimal nearest =
+        x.min(most).max(signed ? most.negate().subtract(BigDecimal.ONE) : BigDecimal.ZERO);
+    return saturates || nearest.compareTo(x) == 0
+        ? OptionalLong.of(nearest.longValue() & Bits.ones(width))
+        : OptionalLong.empty();
   }
 
   private static long rounded(BigDecimal x, int width, RoundingMode mode) {
     int digits = width == 16 ? 11 : width == 32 ? 24 : 53;
-    BigDecimal step = BigDecimal.valueOf(2).pow(Math.max(0, x.abs().toBigInteger().bitLength() - digits));
+    BigDecimal step =
+        BigDecimal.valueOf(2).pow(Math.max(0, x.abs().toBigInteger().bitLength() - digits));
     double result = x.divide(step, 0, mode).multiply(step).doubleValue();
-    boolean staysFinite = mode == RoundingMode.DOWN || mode == (x.signum() < 0 ? RoundingMode.CEILING : RoundingMode.FLOOR);
-    return Floats.nearest(width, width == 16 && staysFinite ? Math.max(-65504, Math.min(result, 65504)) : result);
+    boolean staysFinite =
+        mode == RoundingMode.DOWN
+            || mode == (x.signum() < 0 ? RoundingMode.CEILING : RoundingMode.FLOOR);
+    return Floats.nearest(
+        width, width == 16 && staysFinite ? Math.max(-65504, Math.min(result, 65504)) : result);
   }
 }

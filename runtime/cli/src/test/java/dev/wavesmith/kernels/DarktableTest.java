@@ -1,5 +1,10 @@
 package dev.wavesmith.kernels;
 
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static dev.wavesmith.emulator.launch.KernelArgument.buffer;
+import static dev.wavesmith.emulator.launch.KernelArgument.value;
+
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.cli.OpenClTranslator;
@@ -23,10 +28,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static com.google.common.truth.Truth.assertThat;
-import static com.google.common.truth.Truth.assertWithMessage;
-import static dev.wavesmith.emulator.launch.KernelArgument.buffer;
-import static dev.wavesmith.emulator.launch.KernelArgument.value;
 
 /** darktable's modules compile, and three of its kernels give what plain Java does. */
 @Tag("conformance")
@@ -48,19 +49,26 @@ class DarktableTest {
     }
 
     double at(int x, int y, int channel) {
-      int texel = Math.max(0, Math.min(y, height - 1)) * width + Math.max(0, Math.min(x, width - 1));
+      int texel =
+          Math.max(0, Math.min(y, height - 1)) * width + Math.max(0, Math.min(x, width - 1));
       return texels.view().getFloat((texel * channels + channel) * Float.BYTES);
     }
 
     double between(double x, double y) {
       int left = (int) Math.floor(x);
       int top = (int) Math.floor(y);
-      DoubleUnaryOperator row = down -> at(left, top + (int) down, 0) * (1 - x + left) + at(left + 1, top + (int) down, 0) * (x - left);
+      DoubleUnaryOperator row =
+          down ->
+              at(left, top + (int) down, 0) * (1 - x + left)
+                  + at(left + 1, top + (int) down, 0) * (x - left);
       return row.applyAsDouble(0) * (1 - y + top) + row.applyAsDouble(1) * (y - top);
     }
 
     KernelArgument argument() {
-      return new KernelArgument.Described(new Image(ImageInfo.of(channels == 1 ? "R32_SFLOAT" : "R32G32B32A32_SFLOAT", width, height), texels));
+      return new KernelArgument.Described(
+          new Image(
+              ImageInfo.of(channels == 1 ? "R32_SFLOAT" : "R32G32B32A32_SFLOAT", width, height),
+              texels));
     }
   }
 
@@ -74,9 +82,14 @@ class DarktableTest {
 
   /** The translator cannot take the one that is left out. */
   static List<Path> sources() {
-    List<Path> all = Environment.files(FOLDER, ".cl").stream().filter(path -> !path.endsWith("gaussian.cl")).toList();
+    List<Path> all =
+        Environment.files(FOLDER, ".cl").stream()
+            .filter(path -> !path.endsWith("gaussian.cl"))
+            .toList();
     Integer slice = Integer.getInteger("wavesmith.slice");
-    return all.stream().filter(path -> slice == null || all.indexOf(path) % SLICES == slice).toList();
+    return all.stream()
+        .filter(path -> slice == null || all.indexOf(path) % SLICES == slice)
+        .toList();
   }
 
   @ParameterizedTest
@@ -84,7 +97,8 @@ class DarktableTest {
   void compiles(Path source) throws IOException {
     byte[] module = module(source);
     for (ShaderCompiler target : Devices.targetsWithImages()) {
-      assertThat(new CodeObjectFile(target.withChecks(true).compile(module).elf()).kernels()).isNotEmpty();
+      assertThat(new CodeObjectFile(target.withChecks(true).compile(module).elf()).kernels())
+          .isNotEmpty();
     }
   }
 
@@ -92,33 +106,84 @@ class DarktableTest {
   void mixesTwoImages() throws IOException {
     Picture a = Picture.random(1, WIDTH, HEIGHT, 4);
     Picture b = Picture.random(2, WIDTH, HEIGHT, 4);
-    check("highpass.cl", "highpass_mix", 4,
-        out -> List.of(a.argument(), b.argument(), out, value(WIDTH), value(HEIGHT), value(floats(2.5f))),
-        (x, y, channel) -> channel == 3 ? a.at(x, y, 3) : channel > 0 ? 0 : Math.max(0, Math.min(50 + ((a.at(x, y, 0) + b.at(x, y, 0)) / 2 - 50) * 2.5, 100)));
+    check(
+        "highpass.cl",
+        "highpass_mix",
+        4,
+        out ->
+            List.of(
+                a.argument(), b.argument(), out, value(WIDTH), value(HEIGHT), value(floats(2.5f))),
+        (x, y, channel) ->
+            channel == 3
+                ? a.at(x, y, 3)
+                : channel > 0
+                    ? 0
+                    : Math.max(
+                        0, Math.min(50 + ((a.at(x, y, 0) + b.at(x, y, 0)) / 2 - 50) * 2.5, 100)));
   }
 
   @Test
   void blursThroughLocalMemory() throws IOException {
     Picture in = Picture.random(3, WIDTH, HEIGHT, 4);
     float[] weights = {0.05f, 0.1f, 0.2f, 0.3f, 0.15f, 0.12f, 0.08f};
-    check("sharpen.cl", "sharpen_hblur", 4,
-        out -> List.of(in.argument(), out, buffer(floats(weights)), value(3), value(WIDTH), value(HEIGHT), value(16), new KernelArgument.Local(128)),
-        (x, y, channel) -> channel > 0 ? in.at(x, y, channel) : IntStream.range(0, weights.length).mapToDouble(i -> weights[i] * in.at(x + i - 3, y, 0)).sum());
+    check(
+        "sharpen.cl",
+        "sharpen_hblur",
+        4,
+        out ->
+            List.of(
+                in.argument(),
+                out,
+                buffer(floats(weights)),
+                value(3),
+                value(WIDTH),
+                value(HEIGHT),
+                value(16),
+                new KernelArgument.Local(128)),
+        (x, y, channel) ->
+            channel > 0
+                ? in.at(x, y, channel)
+                : IntStream.range(0, weights.length)
+                    .mapToDouble(i -> weights[i] * in.at(x + i - 3, y, 0))
+                    .sum());
   }
 
   @Test
   void scalesByFilteredMaps() throws IOException {
     Picture in = Picture.random(4, WIDTH + 1, HEIGHT, 1);
-    List<Picture> maps = IntStream.range(5, 9).mapToObj(seed -> Picture.random(seed, 5, 3, 1)).toList();
+    List<Picture> maps =
+        IntStream.range(5, 9).mapToObj(seed -> Picture.random(seed, 5, 3, 1)).toList();
     float[] black = {1, 2, 3, 4};
     float[] range = {50, 60, 70, 80};
-    check("basic.cl", "rawprepare_1f_unnormalized_gainmap", 1,
-        out -> List.of(in.argument(), out, value(WIDTH), value(HEIGHT), value(1), value(0), buffer(floats(black)), buffer(floats(range)), value(0), value(0),
-            maps.get(0).argument(), maps.get(1).argument(), maps.get(2).argument(), maps.get(3).argument(),
-            value(new byte[8]), value(floats(1 / 32f, 1 / 4f)), value(floats(4, 2)), value(floats(0.125f, 0))),
+    check(
+        "basic.cl",
+        "rawprepare_1f_unnormalized_gainmap",
+        1,
+        out ->
+            List.of(
+                in.argument(),
+                out,
+                value(WIDTH),
+                value(HEIGHT),
+                value(1),
+                value(0),
+                buffer(floats(black)),
+                buffer(floats(range)),
+                value(0),
+                value(0),
+                maps.get(0).argument(),
+                maps.get(1).argument(),
+                maps.get(2).argument(),
+                maps.get(3).argument(),
+                value(new byte[8]),
+                value(floats(1 / 32f, 1 / 4f)),
+                value(floats(4, 2)),
+                value(floats(0.125f, 0))),
         (x, y, channel) -> {
           int colour = y % 2 * 2 + (x + 1) % 2;
-          return (in.at(x + 1, y, 0) - black[colour]) / range[colour] * maps.get(colour).between((x + 1) / 8.0 - 0.5, y / 2.0);
+          return (in.at(x + 1, y, 0) - black[colour])
+              / range[colour]
+              * maps.get(colour).between((x + 1) / 8.0 - 0.5, y / 2.0);
         });
   }
 
@@ -128,15 +193,28 @@ class DarktableTest {
     return memory.bytes();
   }
 
-  private static void check(String file, String kernel, int channels, Function<KernelArgument, List<KernelArgument>> arguments, Reference reference) throws IOException {
+  private static void check(
+      String file,
+      String kernel,
+      int channels,
+      Function<KernelArgument, List<KernelArgument>> arguments,
+      Reference reference)
+      throws IOException {
     byte[] module = module(FOLDER.resolve(file));
     for (ShaderCompiler target : Devices.targetsWithImages()) {
       Picture out = Picture.random(0, WIDTH, HEIGHT, channels);
-      Launch.of(new Grid(48, HEIGHT, 1), new Grid(16, 1, 1)).run(target.withEntryPoint(kernel).compile(module).elf(), kernel, arguments.apply(out.argument()));
+      Launch.of(new Grid(48, HEIGHT, 1), new Grid(16, 1, 1))
+          .run(
+              target.withEntryPoint(kernel).compile(module).elf(),
+              kernel,
+              arguments.apply(out.argument()));
       for (int at = 0; at < WIDTH * HEIGHT * channels; at++) {
         int x = at / channels % WIDTH;
         int y = at / channels / WIDTH;
-        assertWithMessage("(%s, %s) on %s", x, y, Devices.id(target)).that(out.at(x, y, at % channels)).isWithin(1e-4).of(reference.at(x, y, at % channels));
+        assertWithMessage("(%s, %s) on %s", x, y, Devices.id(target))
+            .that(out.at(x, y, at % channels))
+            .isWithin(1e-4)
+            .of(reference.at(x, y, at % channels));
       }
     }
   }

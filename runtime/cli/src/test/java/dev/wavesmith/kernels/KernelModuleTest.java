@@ -1,5 +1,8 @@
 package dev.wavesmith.kernels;
 
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.wavesmith.CompileException;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.UnsupportedFeatureException;
@@ -15,8 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static com.google.common.truth.Truth.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 /** Modules of kernels as a whole: what they give, and what they are refused for. */
 class KernelModuleTest {
@@ -67,7 +68,8 @@ class KernelModuleTest {
   private static int run(byte[] elf, String kernel, int workgroup) {
     byte[] out = new byte[Integer.BYTES];
     Grid grid = new Grid(workgroup, 1, 1);
-    Launch.of(grid, grid).run(elf, kernel, List.of(KernelArgument.value(1), KernelArgument.buffer(out)));
+    Launch.of(grid, grid)
+        .run(elf, kernel, List.of(KernelArgument.value(1), KernelArgument.buffer(out)));
     return out[0];
   }
 
@@ -78,7 +80,9 @@ class KernelModuleTest {
 
       assertThat(run(elf, "first", 256)).isEqualTo(7);
       assertThat(run(elf, "second", 2)).isEqualTo(2);
-      assertThat(assertThrows(CompileException.class, () -> run(elf, "second", 1))).hasMessageThat().contains("needs workgroups of [2, 1, 1]");
+      assertThat(assertThrows(CompileException.class, () -> run(elf, "second", 1)))
+          .hasMessageThat()
+          .contains("needs workgroups of [2, 1, 1]");
     }
   }
 
@@ -95,8 +99,10 @@ class KernelModuleTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock =
-      """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       Physical64 | Physical32 | the addressing model Physical32 is not supported
       Physical64 | Logical | kernels need the addressing model Physical64
       OpCapability Addresses | OpCapability Pipes | the capability Pipes is not supported
@@ -109,11 +115,17 @@ class KernelModuleTest {
   void isRefused(String original, String changed, String message) {
     byte[] module = KernelText.assemble(TWO_KERNELS.replace(original, changed));
 
-    assertThat(assertThrows(CompileException.class, () -> Devices.compiler().compile(module))).hasMessageThat().contains(message);
+    assertThat(assertThrows(CompileException.class, () -> Devices.compiler().compile(module)))
+        .hasMessageThat()
+        .contains(message);
   }
 
   @Test
   void withoutTheToolsTheMessageSaysWhatToInstall(@TempDir Path empty) {
-    assertThat(assertThrows(UnsupportedFeatureException.class, () -> OpenClTranslator.in(empty.toString()))).hasMessageThat().contains("clang-15 and llvm-spirv-15");
+    assertThat(
+            assertThrows(
+                UnsupportedFeatureException.class, () -> OpenClTranslator.in(empty.toString())))
+        .hasMessageThat()
+        .contains("clang-15 and llvm-spirv-15");
   }
 }

@@ -1,5 +1,7 @@
 package dev.wavesmith.kernels;
 
+import static com.google.common.truth.Truth.assertWithMessage;
+
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.cli.OpenClTranslator;
 import dev.wavesmith.conformance.Devices;
@@ -18,7 +20,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import static com.google.common.truth.Truth.assertWithMessage;
 
 /** The kernels in {@code tests/kernels}, which check themselves, through clang. */
 @Tag("conformance")
@@ -27,20 +28,34 @@ class KernelSourcesTest {
   private static final int ITEMS = 100;
 
   static Stream<Arguments> sources() {
-    return Environment.files(FOLDER, ".cl").stream().flatMap(path -> Stream.of(Arguments.of(path, "-O0"), Arguments.of(path, "-O2")));
+    return Environment.files(FOLDER, ".cl").stream()
+        .flatMap(path -> Stream.of(Arguments.of(path, "-O0"), Arguments.of(path, "-O2")));
   }
 
   @ParameterizedTest
   @MethodSource("sources")
   void passesItsChecks(Path source, String level) throws IOException {
-    byte[] module = OpenClTranslator.onPath().toSpirv(Files.readString(source), List.of(level, "-cl-std=CL2.0", "-I" + FOLDER));
+    byte[] module =
+        OpenClTranslator.onPath()
+            .toSpirv(Files.readString(source), List.of(level, "-cl-std=CL2.0", "-I" + FOLDER));
     for (ShaderCompiler target : Devices.targets()) {
       Memory verdicts = new Memory(ITEMS * Integer.BYTES);
-      Launch.of(new Grid(ITEMS, 1, 1), new Grid(48, 1, 1)).run(target.withChecks(true).compile(module).elf(), "test",
-          List.of(new KernelArgument.Buffer(verdicts), KernelArgument.value(0), new KernelArgument.Local(256), KernelArgument.buffer(new byte[1024])));
+      Launch.of(new Grid(ITEMS, 1, 1), new Grid(48, 1, 1))
+          .run(
+              target.withChecks(true).compile(module).elf(),
+              "test",
+              List.of(
+                  new KernelArgument.Buffer(verdicts),
+                  KernelArgument.value(0),
+                  new KernelArgument.Local(256),
+                  KernelArgument.buffer(new byte[1024])));
 
       assertWithMessage("the wrong lines on %s", Devices.id(target))
-          .that(IntStream.range(0, ITEMS).mapToObj(i -> verdicts.view().getInt(i * Integer.BYTES)).distinct().toList())
+          .that(
+              IntStream.range(0, ITEMS)
+                  .mapToObj(i -> verdicts.view().getInt(i * Integer.BYTES))
+                  .distinct()
+                  .toList())
           .containsExactly(-1);
     }
   }

@@ -77,7 +77,8 @@ final class KernelText {
   }
 
   static byte[] assemble(String text) {
-    return new ShadercTranslator().toSpirv(new Source(Language.SPIRV_ASSEMBLY, "kernel", text, "main", "spv1.2", Map.of()));
+    return new ShadercTranslator()
+        .toSpirv(new Source(Language.SPIRV_ASSEMBLY, "kernel", text, "main", "spv1.2", Map.of()));
   }
 
   byte[] spirv() {
@@ -96,7 +97,11 @@ final class KernelText {
     Memory given = new Memory(inputs.length * Long.BYTES);
     given.view().asLongBuffer().put(inputs);
     Memory results = new Memory(given.size() * columns);
-    Launch.of(new Grid(inputs.length, 1, 1), new Grid(48, 1, 1)).run(elf, "main", List.of(new KernelArgument.Buffer(given), new KernelArgument.Buffer(results)));
+    Launch.of(new Grid(inputs.length, 1, 1), new Grid(48, 1, 1))
+        .run(
+            elf,
+            "main",
+            List.of(new KernelArgument.Buffer(given), new KernelArgument.Buffer(results)));
     long[] found = new long[inputs.length * columns];
     results.view().asLongBuffer().get(found);
     return found;

@@ -1,5 +1,7 @@
 package dev.wavesmith.kernels;
 
+import static com.google.common.truth.Truth.assertThat;
+
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.Devices;
 import java.util.Arrays;
@@ -9,7 +11,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static com.google.common.truth.Truth.assertThat;
 
 /** Random graphs without merge instructions; two in three may branch backward into any loop. */
 class UnstructuredFlowTest {
@@ -27,7 +28,12 @@ class UnstructuredFlowTest {
     for (int block = 0; block < end; block++) {
       int from = block;
       successors[block] = new int[1 + Math.min(random.nextInt(5), random.nextInt(5))];
-      Arrays.setAll(successors[block], i -> i > 0 && hasLoops ? random.nextInt(end + 1) : Math.min(end, from + 1 + random.nextInt(i == 0 ? 2 : 6)));
+      Arrays.setAll(
+          successors[block],
+          i ->
+              i > 0 && hasLoops
+                  ? random.nextInt(end + 1)
+                  : Math.min(end, from + 1 + random.nextInt(i == 0 ? 2 : 6)));
     }
     return successors;
   }
@@ -75,7 +81,13 @@ class UnstructuredFlowTest {
         k.add("%first$ = OpIEqual %bool %way$ $", b, b, k.constant(b % 2));
         k.add("OpBranchConditional %first$ %b$ %b$", b, to[b % 2], to[1 - b % 2]);
       } else {
-        k.add("OpSwitch %way$ %b$ $", b, to[0], IntStream.range(1, to.length).mapToObj(i -> i + " %b" + to[i]).collect(Collectors.joining(" ")));
+        k.add(
+            "OpSwitch %way$ %b$ $",
+            b,
+            to[0],
+            IntStream.range(1, to.length)
+                .mapToObj(i -> i + " %b" + to[i])
+                .collect(Collectors.joining(" ")));
       }
     }
     k.add("%b$ = OpLabel", graph.length);

@@ -1,8 +1,5 @@
 package dev.wavesmith.compiler;
 
-import java.util.List;
-import java.util.ArrayList;
-import dev.wavesmith.compiler.opt.SlotNumbering;
 import dev.wavesmith.Slot;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.allocate.RegisterAllocator;
@@ -22,6 +19,7 @@ import dev.wavesmith.compiler.object.EntryAbi;
 import dev.wavesmith.compiler.object.KernelCode;
 import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.compiler.opt.Optimizer;
+import dev.wavesmith.compiler.opt.SlotNumbering;
 import dev.wavesmith.compiler.schedule.Scheduler;
 import dev.wavesmith.compiler.select.InstructionSelector;
 import dev.wavesmith.compiler.spirv.ReaderOptions;
@@ -32,6 +30,8 @@ import dev.wavesmith.generated.machine.Parameters;
 import dev.wavesmith.generated.machine.Roles;
 import dev.wavesmith.generated.machine.Target;
 import dev.wavesmith.generated.nir.NirBuilder;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -196,8 +196,13 @@ public final class Pipeline {
   private void refuseImages(Shader shader) {
     for (Shader.Resource resource : shader.resources()) {
       if (resource.kind().needsImages()) {
-        String where = shader.kernel() != null ? "the kernel " + shader.name() + " has one" : "the shader declares one at set %d, binding %d".formatted(resource.set(), resource.binding());
-        throw new UnsupportedFeatureException(target.hardware().processor() + " has no images or samplers, and " + where);
+        String where =
+            shader.kernel() != null
+                ? "the kernel " + shader.name() + " has one"
+                : "the shader declares one at set %d, binding %d"
+                    .formatted(resource.set(), resource.binding());
+        throw new UnsupportedFeatureException(
+            target.hardware().processor() + " has no images or samplers, and " + where);
       }
     }
   }

@@ -1,13 +1,13 @@
 package dev.wavesmith.emulator;
 
-import dev.wavesmith.emulator.launch.KernelJob;
-import dev.wavesmith.emulator.object.Kernel;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.emulator.dispatch.Scheduler;
 import dev.wavesmith.emulator.job.ComputeDevice;
 import dev.wavesmith.emulator.job.ComputeJob;
+import dev.wavesmith.emulator.launch.KernelJob;
 import dev.wavesmith.emulator.machine.Emulator;
 import dev.wavesmith.emulator.object.CodeObjectFile;
+import dev.wavesmith.emulator.object.Kernel;
 
 /** Compiles a job's shader, and runs the bytes of its code object on the strict emulator. */
 public final class EmulatedDevice implements ComputeDevice {

@@ -1,12 +1,12 @@
 package dev.wavesmith.conformance.piglit;
 
-import java.util.HashMap;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.launch.KernelArgument;
 import dev.wavesmith.emulator.launch.Launch;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,11 @@ record Case(Map<String, String> settings, List<String> inputs, List<String> outp
     for (String input : inputs) {
       int index = Integer.parseInt(input.split("\\s", 2)[0]);
       lines.put(index, input);
-      arguments.put(index, Images.isSampler(input) ? Images.sampler(input) : new Values(Images.asBuffer(input)).asInput());
+      arguments.put(
+          index,
+          Images.isSampler(input)
+              ? Images.sampler(input)
+              : new Values(Images.asBuffer(input)).asInput());
     }
     List<Values> expected = new ArrayList<>();
     for (String output : outputs) {
@@ -38,9 +42,18 @@ record Case(Map<String, String> settings, List<String> inputs, List<String> outp
       lines.putIfAbsent(values.index, output);
       arguments.putIfAbsent(values.index, values.asOutput());
     }
-    launch().run(object.kernel(settings.get("kernel_name")), arguments.entrySet().stream().map(given -> Images.around(lines.get(given.getKey()), given.getValue())).toList());
+    launch()
+        .run(
+            object.kernel(settings.get("kernel_name")),
+            arguments.entrySet().stream()
+                .map(given -> Images.around(lines.get(given.getKey()), given.getValue()))
+                .toList());
     return expected.stream()
-        .flatMap(values -> values.mismatch(((KernelArgument.Buffer) arguments.get(values.index)).memory()).stream())
+        .flatMap(
+            values ->
+                values
+                    .mismatch(((KernelArgument.Buffer) arguments.get(values.index)).memory())
+                    .stream())
         .findFirst();
   }
 

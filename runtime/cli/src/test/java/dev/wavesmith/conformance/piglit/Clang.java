@@ -12,7 +12,8 @@ import java.util.List;
  *
  * @param correctsLibrary whether {@code work-items.h} stands in for three functions of libclc
  */
-record Clang(Path folder, String processor, int waveSize, boolean correctsLibrary) implements Tally.Builder {
+record Clang(Path folder, String processor, int waveSize, boolean correctsLibrary)
+    implements Tally.Builder {
   private static final Path LIBRARY = Path.of("/usr/lib/clc/amdgcn-amd-amdhsa.bc");
 
   /** The source does not build. */

@@ -73,7 +73,12 @@ final class KnownFailures {
               "",
               "takes at most 256 work-items",
               "the case asks for a workgroup that no device has, to test piglit's own runner"),
-          new Row(ALL, "f32-inline-immediates", "add_i32_64", "is 8.96", "piglit expects a denormal to be flushed, which its build option only allows; SPIR-V does not record the option"),
+          new Row(
+              ALL,
+              "f32-inline-immediates",
+              "add_i32_64",
+              "is 8.96",
+              "piglit expects a denormal to be flushed, which its build option only allows; SPIR-V does not record the option"),
           new Row(
               "gfx9.*",
               "long|double|expm1",

@@ -5,7 +5,6 @@ import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.Devices;
-import dev.wavesmith.conformance.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,9 +29,7 @@ class PiglitOnLlvmTest {
   @TempDir private static Path scratch;
 
   private static List<Source> sources() {
-    return Source.all().stream()
-        .filter(source -> !source.needsImages())
-        .toList();
+    return Source.all().stream().filter(source -> !source.needsImages()).toList();
   }
 
   /** Chosen targets run every source. Otherwise each takes another slice, or the one asked for. */

@@ -56,13 +56,16 @@ record Source(String name, Path path, Map<String, String> settings, List<Case> c
   }
 
   static List<Source> all() {
-    return Environment.files(Environment.cached("corpus/piglit-opencl"), ".test").stream().map(Source::read).toList();
+    return Environment.files(Environment.cached("corpus/piglit-opencl"), ".test").stream()
+        .map(Source::read)
+        .toList();
   }
 
   /** For clang. */
   List<String> options() {
     String version = settings.getOrDefault("clc_version_min", "").equals("20") ? "2.0" : "1.2";
-    return List.of(("-cl-std=CL" + version + " " + settings.getOrDefault("build_options", "")).split("\\s+"));
+    return List.of(
+        ("-cl-std=CL" + version + " " + settings.getOrDefault("build_options", "")).split("\\s+"));
   }
 
   boolean needsImages() {

@@ -1,11 +1,11 @@
 package dev.wavesmith.conformance.spirv;
 
-import dev.wavesmith.conformance.Cases;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.cli.ShadercTranslator;
+import dev.wavesmith.conformance.Cases;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
 import dev.wavesmith.conformance.spirv.RowShader.Section;
@@ -42,8 +42,8 @@ class EveryInstructionRunsTest {
     for (String folder : List.of("tests/amber", "tests/cases")) {
       for (Path script : Environment.files(Environment.root().resolve(folder), ".amber")) {
         if (!Cases.isOpenCl(script.getFileName().toString())) {
-noteIfItPasses(script);
-}
+          noteIfItPasses(script);
+        }
       }
     }
 

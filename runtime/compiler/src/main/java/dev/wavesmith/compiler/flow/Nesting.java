@@ -116,7 +116,9 @@ public final class Nesting {
   private void place(int block) {
     int dominator = dominators.parent(block);
     int left = NONE;
-    for (int loop = isLoop(dominator) ? dominator : loops[dominator]; loop != loops[block]; loop = loops[loop]) {
+    for (int loop = isLoop(dominator) ? dominator : loops[dominator];
+        loop != loops[block];
+        loop = loops[loop]) {
       left = loop;
     }
     if (left != NONE) {

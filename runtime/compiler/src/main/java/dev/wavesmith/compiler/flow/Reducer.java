@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.function.IntConsumer;
 
 /**
- * Gives each loop one entry. Where a loop has several, every edge to one of them goes to a new block
- * that notes the destination, and from there to one dispatcher, which goes on to it. No code is
- * copied, and a block still dominates those that it did.
+ * Gives each loop one entry. Where a loop has several, every edge to one of them goes to a new
+ * block that notes the destination, and from there to one dispatcher, which goes on to it. No code
+ * is copied, and a block still dominates those that it did.
  */
 public final class Reducer {
   private static final int NONE = ControlFlowGraph.NONE;

@@ -31,7 +31,10 @@ public record KernelSignature(List<Parameter> parameters, boolean hasFixedSize) 
     SAMPLER
   }
 
-  /** The name may be empty. {@code alignment} is that of the argument, or of what a local pointer points to. */
+  /**
+   * The name may be empty. {@code alignment} is that of the argument, or of what a local pointer
+   * points to.
+   */
   public record Parameter(String name, Kind kind, int offset, int bytes, int alignment) {}
 
   /** What the runtime passes after the kernel's own arguments, in code objects of version 5. */

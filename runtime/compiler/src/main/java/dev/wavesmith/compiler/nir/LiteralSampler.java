@@ -30,7 +30,18 @@ public final class LiteralSampler {
   public static Sampler of(int state) {
     Filter filter = (state & 1) != 0 ? Filter.LINEAR : Filter.NEAREST;
     AddressMode mode = ADDRESSING.get(state >> 2);
-    return new Sampler(filter, filter, Filter.NEAREST, mode, mode, mode,
-        Sampler.BorderColor.FLOAT_TRANSPARENT_BLACK, 0, 0, 0, (state & 2) != 0, null);
+    return new Sampler(
+        filter,
+        filter,
+        Filter.NEAREST,
+        mode,
+        mode,
+        mode,
+        Sampler.BorderColor.FLOAT_TRANSPARENT_BLACK,
+        0,
+        0,
+        0,
+        (state & 2) != 0,
+        null);
   }
 }

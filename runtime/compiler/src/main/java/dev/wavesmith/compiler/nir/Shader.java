@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler.nir;
 
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.core.IntList;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a shader declares beside its body.
@@ -27,8 +27,23 @@ public record Shader(
     @Nullable KernelSignature kernel) {
 
   /** A Vulkan shader. */
-  public Shader(String name, List<Integer> workgroupSize, int pushConstantBytes, int sharedBytes, List<Resource> resources, IntList variableBytes, ByteBuffer tables) {
-    this(name, workgroupSize, pushConstantBytes, sharedBytes, resources, variableBytes, tables, null);
+  public Shader(
+      String name,
+      List<Integer> workgroupSize,
+      int pushConstantBytes,
+      int sharedBytes,
+      List<Resource> resources,
+      IntList variableBytes,
+      ByteBuffer tables) {
+    this(
+        name,
+        workgroupSize,
+        pushConstantBytes,
+        sharedBytes,
+        resources,
+        variableBytes,
+        tables,
+        null);
   }
 
   /** What a binding holds. */
@@ -70,7 +85,8 @@ public record Shader(
    * @param arrayLength {@link #SINGLE}, {@link #UNSIZED}, or the number of descriptors
    * @param isReadOnly whether it is a storage image or a texel buffer that is declared so
    */
-  public record Resource(int set, int binding, ResourceKind kind, int arrayLength, boolean isReadOnly) {
+  public record Resource(
+      int set, int binding, ResourceKind kind, int arrayLength, boolean isReadOnly) {
     public static final int SINGLE = 0;
     public static final int UNSIZED = -1;
 
@@ -84,7 +100,15 @@ public record Shader(
   }
 
   public Shader withResources(List<Resource> changed) {
-    return new Shader(name, workgroupSize, pushConstantBytes, sharedBytes, List.copyOf(changed), variableBytes, tables, kernel);
+    return new Shader(
+        name,
+        workgroupSize,
+        pushConstantBytes,
+        sharedBytes,
+        List.copyOf(changed),
+        variableBytes,
+        tables,
+        kernel);
   }
 
   public boolean hasFixedSize() {
@@ -93,6 +117,8 @@ public record Shader(
 
   /** The most that a workgroup has. */
   public int invocations() {
-    return hasFixedSize() ? workgroupSize.get(0) * workgroupSize.get(1) * workgroupSize.get(2) : KernelSignature.OPEN_WORKGROUP;
+    return hasFixedSize()
+        ? workgroupSize.get(0) * workgroupSize.get(1) * workgroupSize.get(2)
+        : KernelSignature.OPEN_WORKGROUP;
   }
 }

@@ -5,7 +5,8 @@ package dev.wavesmith.compiler.object;
  *
  * <p>Names and type names carry the layout, because ROCm refuses keys that it does not know.
  *
- * @param name {@link #PUSH_CONSTANTS}, {@link #PADDING}, a {@link #bindingName}, that of a kernel's parameter, or empty
+ * @param name {@link #PUSH_CONSTANTS}, {@link #PADDING}, a {@link #bindingName}, that of a kernel's
+ *     parameter, or empty
  * @param typeName of a binding, the resource kind in lower case; an array adds {@code [LENGTH]} or
  *     {@code []}. Otherwise empty.
  */

@@ -1,25 +1,25 @@
 package dev.wavesmith.compiler.object;
 
-import java.nio.IntBuffer;
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.Descriptors;
-import dev.wavesmith.compiler.nir.LiteralSampler;
-import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.UnsupportedFeatureException;
+import dev.wavesmith.compiler.nir.KernelSignature;
+import dev.wavesmith.compiler.nir.LiteralSampler;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.nir.Shader.Resource;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
 import dev.wavesmith.core.machine.Hardware;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /**
  * Where a shader's inputs lie among the kernel's arguments: the push constants, then a slot for
- * each (set, binding) in ascending order, then the workgroup counts. An OpenCL kernel has
- * them where its signature says.
+ * each (set, binding) in ascending order, then the workgroup counts. An OpenCL kernel has them
+ * where its signature says.
  */
 public final class ArgumentLayout {
   private static final int ALIGNMENT = 16;
@@ -48,7 +48,10 @@ public final class ArgumentLayout {
     if (bytes > limit) {
       throw new UnsupportedFeatureException(
           "%s take %d bytes of kernel arguments; the limit is %d"
-              .formatted(isKernel ? "the parameters" : "the push constants and descriptors", bytes, limit));
+              .formatted(
+                  isKernel ? "the parameters" : "the push constants and descriptors",
+                  bytes,
+                  limit));
     }
   }
 
@@ -75,11 +78,20 @@ public final class ArgumentLayout {
 
   private int layOut(KernelSignature kernel) {
     for (KernelSignature.Parameter parameter : kernel.parameters()) {
-      arguments.add(new Argument(parameter.name(), "", valueKind(parameter.kind()), parameter.offset(), parameter.bytes()));
+      arguments.add(
+          new Argument(
+              parameter.name(),
+              "",
+              valueKind(parameter.kind()),
+              parameter.offset(),
+              parameter.bytes()));
     }
     for (KernelSignature.Hidden hidden : KernelSignature.Hidden.values()) {
       for (int axis = 0; axis < hidden.axes; axis++) {
-        String kind = "hidden_" + hidden.name().toLowerCase(Locale.ROOT) + (hidden.axes == 1 ? "" : "_" + "xyz".charAt(axis));
+        String kind =
+            "hidden_"
+                + hidden.name().toLowerCase(Locale.ROOT)
+                + (hidden.axes == 1 ? "" : "_" + "xyz".charAt(axis));
         arguments.add(new Argument("", "", kind, kernel.offsetOf(hidden, axis), hidden.bytes));
       }
     }
@@ -112,7 +124,8 @@ public final class ArgumentLayout {
 
   /** The descriptor of such a sampler. */
   public IntBuffer literal(int resource) {
-    byte[] descriptor = Descriptors.of(hardware).sampler(LiteralSampler.of(resources.get(resource).binding()));
+    byte[] descriptor =
+        Descriptors.of(hardware).sampler(LiteralSampler.of(resources.get(resource).binding()));
     return ByteBuffer.wrap(descriptor).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
   }
 

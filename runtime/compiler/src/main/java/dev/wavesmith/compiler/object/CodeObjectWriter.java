@@ -1,12 +1,12 @@
 package dev.wavesmith.compiler.object;
 
-import java.util.List;
-import java.util.ArrayList;
-import dev.wavesmith.core.IntList;
 import dev.wavesmith.compiler.nir.Shader;
+import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.generated.machine.Target;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Wraps finished code in an AMDHSA code object. One thread can use it for many kernels. */
 public final class CodeObjectWriter {
@@ -59,7 +59,8 @@ public final class CodeObjectWriter {
   /** Adds a kernel. Its words are copied. */
   public void add(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {
     IntList words = new IntList();
-    System.arraycopy(code.words().array(), 0, words.fill(code.words().size(), 0), 0, code.words().size());
+    System.arraycopy(
+        code.words().array(), 0, words.fill(code.words().size(), 0), 0, code.words().size());
     int idVgprs = hardware.features().contains("packed_work_item_ids") ? 1 : lastAxis(shader) + 1;
     // The hardware writes the entry registers whether or not the code reads them.
     KernelCode allotted =
@@ -71,7 +72,8 @@ public final class CodeObjectWriter {
             code.scratchBytes(),
             code.spilledSgprs(),
             code.spilledVgprs());
-    kernels.add(new FinishedKernel(shader, layout, allotted, describe(shader, layout, abi, allotted)));
+    kernels.add(
+        new FinishedKernel(shader, layout, allotted, describe(shader, layout, abi, allotted)));
   }
 
   /** The bytes of the ELF file, with the kernels since {@link #start}. */

@@ -1,20 +1,20 @@
 package dev.wavesmith.compiler.object;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Hardware;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 
 /**
  * The shared ELF file of some kernels.
  *
  * <p>It has three loaded segments: read-only data from the file's start, the code, and the dynamic
  * section. Each is loaded a page further from its file offset than the one before, so that no two
- * share a page. The kernel descriptors and then the tables end the first segment. The first kernel's tables come last,
- * which makes their distance from the code independent of all later kernels.
+ * share a page. The kernel descriptors and then the tables end the first segment. The first
+ * kernel's tables come last, which makes their distance from the code independent of all later
+ * kernels.
  */
 final class ElfImage {
   private static final int PAGE = 0x1000;
@@ -119,7 +119,8 @@ final class ElfImage {
   static int tableDistance(Hardware hardware, List<FinishedKernel> earlier, int tableBytes) {
     int distance = PAGE + Elf.alignUp(tableBytes, DATA_ALIGNMENT);
     for (FinishedKernel kernel : earlier) {
-      distance += tableBytes(kernel) + Elf.alignUp(kernel.codeBytes(), hardware.entry("code", "alignment"));
+      distance +=
+          tableBytes(kernel) + Elf.alignUp(kernel.codeBytes(), hardware.entry("code", "alignment"));
     }
     return distance;
   }
@@ -187,11 +188,15 @@ final class ElfImage {
     for (int i = 0; i < kernels.size(); i++) {
       FinishedKernel kernel = kernels.get(i);
       int descriptor = rodata + i * descriptorBytes;
-      hardware.descriptor("kernel").set(kernel.descriptor, "entry_offset", address(code) - descriptor);
+      hardware
+          .descriptor("kernel")
+          .set(kernel.descriptor, "entry_offset", address(code) - descriptor);
       tables -= tableBytes(kernel);
       out.put(descriptor, kernel.descriptor);
       out.put(tables, kernel.shader.tables(), 0, kernel.shader.tables().limit());
-      out.position(code).asIntBuffer().put(kernel.code.words().array(), 0, kernel.code.words().size());
+      out.position(code)
+          .asIntBuffer()
+          .put(kernel.code.words().array(), 0, kernel.code.words().size());
 
       int nameBytes = kernel.shader.name().getBytes(UTF_8).length + 1;
       out.position(dynsym + (1 + 2 * i) * Elf.SYMBOL_BYTES);

@@ -1,13 +1,13 @@
 package dev.wavesmith.compiler.object;
 
-import java.util.List;
-import dev.wavesmith.compiler.nir.KernelSignature.Parameter;
-import dev.wavesmith.compiler.nir.KernelSignature.Kind;
 import dev.wavesmith.compiler.nir.KernelSignature;
+import dev.wavesmith.compiler.nir.KernelSignature.Kind;
+import dev.wavesmith.compiler.nir.KernelSignature.Parameter;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.core.machine.Hardware;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.msgpack.core.MessageBufferPacker;
 
 /** Writes the MessagePack note of code object version 5. */
@@ -81,18 +81,20 @@ final class MetadataWriter {
   private void writeArgument(Argument argument, Kind kind, int alignment) throws IOException {
     boolean hasName = !argument.name().isEmpty();
     boolean hasType = !argument.typeName().isEmpty();
-    String access = switch (kind) {
-      case READ_ONLY_IMAGE -> "read_only";
-      case WRITE_ONLY_IMAGE -> "write_only";
-      case READ_WRITE_IMAGE -> "read_write";
-      default -> "";
-    };
-    String space = switch (kind) {
-      case GLOBAL_POINTER -> "global";
-      case CONSTANT_POINTER -> "constant";
-      case LOCAL_POINTER -> "local";
-      default -> "";
-    };
+    String access =
+        switch (kind) {
+          case READ_ONLY_IMAGE -> "read_only";
+          case WRITE_ONLY_IMAGE -> "write_only";
+          case READ_WRITE_IMAGE -> "read_write";
+          default -> "";
+        };
+    String space =
+        switch (kind) {
+          case GLOBAL_POINTER -> "global";
+          case CONSTANT_POINTER -> "constant";
+          case LOCAL_POINTER -> "local";
+          default -> "";
+        };
     boolean isLocal = kind == Kind.LOCAL_POINTER;
     int details = access.isEmpty() && space.isEmpty() ? 0 : isLocal ? 2 : 1;
     out.packMapHeader(3 + (hasName ? 1 : 0) + (hasType ? 1 : 0) + details);

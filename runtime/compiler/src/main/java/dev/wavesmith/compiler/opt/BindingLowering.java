@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.opt;
 
-import java.nio.IntBuffer;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.WorkgroupIds;
@@ -10,6 +9,7 @@ import dev.wavesmith.generated.nir.EntryRegister;
 import dev.wavesmith.generated.nir.NirBuilder;
 import dev.wavesmith.generated.nir.Ops;
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -216,7 +216,11 @@ final class BindingLowering extends Rebuilder {
     int part = layout().partOffset(resource, source.constantOperand(value, 2));
     if (layout().isLiteral(resource)) {
       IntBuffer words = layout().literal(resource);
-      return builder.pack128(builder.int32(words.get()), builder.int32(words.get()), builder.int32(words.get()), builder.int32(words.get()));
+      return builder.pack128(
+          builder.int32(words.get()),
+          builder.int32(words.get()),
+          builder.int32(words.get()),
+          builder.int32(words.get()));
     } else if (!isArray(resource)) {
       return knownOffset >= 0
           ? argument(knownOffset, QUAD_BYTES)
@@ -271,7 +275,8 @@ final class BindingLowering extends Rebuilder {
   }
 
   private int scratchAccess(int access) {
-    int offset = builder.iadd(mapOperand(access, 1), scratchOffset(source.constantOperand(access, 0)));
+    int offset =
+        builder.iadd(mapOperand(access, 1), scratchOffset(source.constantOperand(access, 0)));
     int width = VariablePromoter.accessWidth(source, access);
     if (source.width(access) == 0) {
       int stored = mapOperand(access, 2);

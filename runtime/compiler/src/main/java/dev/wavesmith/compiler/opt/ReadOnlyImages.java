@@ -39,9 +39,12 @@ public final class ReadOnlyImages extends Rebuilder {
     textures.clear();
     for (int i = 0; i < resources.size(); i++) {
       Resource image = resources.get(i);
-      if (image.kind() == ResourceKind.IMAGE && (choice == Choice.BY_ACCESS ? !changing.get(i) : image.isReadOnly())) {
+      if (image.kind() == ResourceKind.IMAGE
+          && (choice == Choice.BY_ACCESS ? !changing.get(i) : image.isReadOnly())) {
         textures.set(i);
-        resources.set(i, new Resource(image.set(), image.binding(), ResourceKind.TEXTURE, image.arrayLength()));
+        resources.set(
+            i,
+            new Resource(image.set(), image.binding(), ResourceKind.TEXTURE, image.arrayLength()));
       }
     }
     run(from, to);
@@ -52,7 +55,9 @@ public final class ReadOnlyImages extends Rebuilder {
   private static BitSet changing(Nir nir, int count) {
     BitSet changing = new BitSet();
     for (int at = 0; at < nir.size(); at++) {
-      boolean isSuspect = nir.op(at) > Nir.EXIT && (nir.has(at, OpTable.WRITES) || (isRead(nir, at) && !isPlain(nir, at)));
+      boolean isSuspect =
+          nir.op(at) > Nir.EXIT
+              && (nir.has(at, OpTable.WRITES) || (isRead(nir, at) && !isPlain(nir, at)));
       if (isSuspect && nir.operandCount(at) > 0 && nir.width(nir.operand(at, 0)) == 256) {
         int resource = resourceOf(nir, at);
         changing.set(Math.max(0, resource), resource < 0 ? count : resource + 1);
@@ -87,10 +92,21 @@ public final class ReadOnlyImages extends Rebuilder {
   int rebuild(int value) {
     if (source.op(value) == Ops.IMAGE_SAMPLES && isOfTexture(value)) {
       return builder.textureSamples(mapOperand(value, 0));
-    } else if (!isRead(source, value) || !isOfTexture(value) || !isPlain(source, value) || constant(source, value, "shape") >= ImageType.IMAGE_2D_MULTISAMPLED) {
+    } else if (!isRead(source, value)
+        || !isOfTexture(value)
+        || !isPlain(source, value)
+        || constant(source, value, "shape") >= ImageType.IMAGE_2D_MULTISAMPLED) {
       return copy(value);
     }
-    return builder.fetchTexture(source.width(value), mapOperand(value, 0), mapOperand(value, 1), mapOperand(value, 2), mapOperand(value, 3), builder.int32(0),
-        constant(source, value, "shape"), constant(source, value, "texel"), constant(source, value, "channels"));
+    return builder.fetchTexture(
+        source.width(value),
+        mapOperand(value, 0),
+        mapOperand(value, 1),
+        mapOperand(value, 2),
+        mapOperand(value, 3),
+        builder.int32(0),
+        constant(source, value, "shape"),
+        constant(source, value, "texel"),
+        constant(source, value, "channels"));
   }
 }

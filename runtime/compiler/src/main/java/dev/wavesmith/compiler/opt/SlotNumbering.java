@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 
 /**
@@ -23,7 +23,10 @@ import java.util.TreeSet;
  * become one, and those that nothing uses go.
  */
 public final class SlotNumbering extends Rebuilder {
-  private static final Comparator<Resource> ORDER = Comparator.comparing(SlotNumbering::series).thenComparingInt(Resource::set).thenComparingInt(Resource::binding);
+  private static final Comparator<Resource> ORDER =
+      Comparator.comparing(SlotNumbering::series)
+          .thenComparingInt(Resource::set)
+          .thenComparingInt(Resource::binding);
 
   private List<Resource> before = List.of();
   private final List<Resource> after = new ArrayList<>();
@@ -45,7 +48,13 @@ public final class SlotNumbering extends Rebuilder {
     Map<Slot.Series, Integer> counts = new EnumMap<>(Slot.Series.class);
     for (Resource resource : kernel.resources()) {
       Slot.Series series = series(resource);
-      slots.add(new Slot(kernel.name(), series, counts.merge(series, 1, Integer::sum) - 1, isLiteral(resource) ? -1 : resource.binding(), isLiteral(resource) ? LiteralSampler.of(resource.binding()) : null));
+      slots.add(
+          new Slot(
+              kernel.name(),
+              series,
+              counts.merge(series, 1, Integer::sum) - 1,
+              isLiteral(resource) ? -1 : resource.binding(),
+              isLiteral(resource) ? LiteralSampler.of(resource.binding()) : null));
     }
     return slots;
   }
@@ -58,7 +67,9 @@ public final class SlotNumbering extends Rebuilder {
     if (resource.kind() == ResourceKind.SAMPLER) {
       return Slot.Series.SAMPLER;
     }
-    return resource.kind() == ResourceKind.TEXTURE || resource.isReadOnly() ? Slot.Series.TEXTURE : Slot.Series.IMAGE;
+    return resource.kind() == ResourceKind.TEXTURE || resource.isReadOnly()
+        ? Slot.Series.TEXTURE
+        : Slot.Series.IMAGE;
   }
 
   private boolean isPath(int value) {
@@ -67,7 +78,7 @@ public final class SlotNumbering extends Rebuilder {
 
   @Override
   void prepare() {
-    SortedSet<Resource> kept = new TreeSet<>(ORDER);
+    Set<Resource> kept = new TreeSet<>(ORDER);
     before.stream().filter(resource -> !isLiteral(resource)).forEach(kept::add);
     for (int at = 0; at < source.size(); at++) {
       if (isPath(at) && live.isLive(at)) {
@@ -83,7 +94,9 @@ public final class SlotNumbering extends Rebuilder {
     if (!isPath(value)) {
       return copy(value);
     }
-    int number = Collections.binarySearch(after, before.get(source.constantOperand(value, 0)), ORDER);
-    return builder.resource(source.width(value), number, mapOperand(value, 1), source.constantOperand(value, 2));
+    int number =
+        Collections.binarySearch(after, before.get(source.constantOperand(value, 0)), ORDER);
+    return builder.resource(
+        source.width(value), number, mapOperand(value, 1), source.constantOperand(value, 2));
   }
 }

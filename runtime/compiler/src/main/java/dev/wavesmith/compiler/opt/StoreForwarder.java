@@ -8,9 +8,9 @@ import dev.wavesmith.generated.nir.Ops;
 import java.util.Objects;
 
 /**
- * Gives a load from shared memory the value that the same invocation has just stored there. OpenCL's
- * functions return results through pointers, which makes that common in kernels. Without a fence
- * between the two, another invocation's store to that place would be a race.
+ * Gives a load from shared memory the value that the same invocation has just stored there.
+ * OpenCL's functions return results through pointers, which makes that common in kernels. Without a
+ * fence between the two, another invocation's store to that place would be a race.
  */
 final class StoreForwarder extends Rebuilder {
   private static final int LOAD = family(Ops.LOAD_SHARED_32);
@@ -72,12 +72,15 @@ final class StoreForwarder extends Rebuilder {
   }
 
   private boolean liesBefore(int first, int second) {
-    return source.isConstant(offset(first)) && source.isConstant(offset(second)) && source.bits(offset(first)) + shape(first).bytes() <= source.bits(offset(second));
+    return source.isConstant(offset(first))
+        && source.isConstant(offset(second))
+        && source.bits(offset(first)) + shape(first).bytes() <= source.bits(offset(second));
   }
 
   private void load(int load) {
     for (int i = 0; i < known.size(); i++) {
-      if (offset(known.get(i)) == offset(load) && shape(known.get(i)).bytes() == shape(load).bytes()) {
+      if (offset(known.get(i)) == offset(load)
+          && shape(known.get(i)).bytes() == shape(load).bytes()) {
         sources.set(load, known.get(i));
       }
     }

@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.opt;
 
-import java.util.BitSet;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.nir.NirBuilder;
 import dev.wavesmith.generated.nir.Ops;
+import java.util.BitSet;
 import java.util.Objects;
 
 /**
@@ -93,7 +93,10 @@ final class VariablePromoter extends Rebuilder {
               && onlyWidth.get(variable) > 0
               && count <= MAX_SELECTED
               && dynamic <= SELECT_BUDGET / Math.max(1, count);
-      if (onlyWidth.get(variable) != 0 && !addressed.get(variable) && count <= MAX_SLOTS && (dynamic == 0 || canSelect)) {
+      if (onlyWidth.get(variable) != 0
+          && !addressed.get(variable)
+          && count <= MAX_SLOTS
+          && (dynamic == 0 || canSelect)) {
         firstSlot.set(variable, slots.count());
         for (int i = 0; i < count; i++) {
           slots.add(Math.max(0, onlyWidth.get(variable)));

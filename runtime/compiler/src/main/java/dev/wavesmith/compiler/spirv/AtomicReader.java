@@ -32,7 +32,9 @@ final class AtomicReader extends ReaderPart {
     int semantics = (int) values.constant(in.id(at + 2));
     // An atomic orders the kind of memory that it is in, whether or not it says so.
     Memory memory = pointer.variable.memory;
-    semantics |= (memory == Memory.SHARED || memory == Memory.GENERIC ? MemorySemantics.WorkgroupMemory : 0) | (memory == Memory.SHARED ? 0 : MemorySemantics.UniformMemory);
+    semantics |=
+        (memory == Memory.SHARED || memory == Memory.GENERIC ? MemorySemantics.WorkgroupMemory : 0)
+            | (memory == Memory.SHARED ? 0 : MemorySemantics.UniformMemory);
     synchronization.release(scope, semantics);
     switch (in.opcode()) {
       case Op.OpAtomicStore -> store(pointer, values.first(in.id(4), type));
@@ -53,8 +55,12 @@ final class AtomicReader extends ReaderPart {
 
   /** Pushes the old value. OpenCL leaves an atomic on private memory undefined. */
   private void change(Pointer pointer) {
-    boolean compares = in.opcode() == Op.OpAtomicCompareExchange || in.opcode() == Op.OpAtomicCompareExchangeWeak;
-    values.push(pointer.variable.memory == Memory.PRIVATE ? b.undefined(pointer.type.width) : compares ? compareAndSwap(pointer) : update(pointer));
+    boolean compares =
+        in.opcode() == Op.OpAtomicCompareExchange || in.opcode() == Op.OpAtomicCompareExchangeWeak;
+    values.push(
+        pointer.variable.memory == Memory.PRIVATE
+            ? b.undefined(pointer.type.width)
+            : compares ? compareAndSwap(pointer) : update(pointer));
   }
 
   private void load(Pointer pointer) {

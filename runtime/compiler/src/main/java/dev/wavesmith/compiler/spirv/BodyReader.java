@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.spirv;
 
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.generated.spirv.Op;
+import org.jspecify.annotations.Nullable;
 
 /** Passes each instruction of a block to the part that reads it, and inlines calls. */
 final class BodyReader extends ReaderPart {
@@ -50,7 +50,15 @@ final class BodyReader extends ReaderPart {
     openCl = new OpenClReader(context, storage);
     subgroups = new SubgroupReader(context, invocation, floatControls);
     images = new ImageReader(context, variables, storage, texels);
-    kernel = invocation instanceof WorkItem item ? new KernelReader(context, new KernelReader.Shared(storage, variables, memory, atomics, synchronization), tables, item, parameters) : null;
+    kernel =
+        invocation instanceof WorkItem item
+            ? new KernelReader(
+                context,
+                new KernelReader.Shared(storage, variables, memory, atomics, synchronization),
+                tables,
+                item,
+                parameters)
+            : null;
     values.encodePointersWith(kernel == null ? pointers : kernel.pointers);
   }
 
@@ -117,8 +125,8 @@ final class BodyReader extends ReaderPart {
   private void readRarer() {
     if (in.opcode() == Op.OpExtInst && preamble.isOpenClInstruction()) {
       if (kernel == null || !kernel.readExtended()) {
-openCl.read();
-}
+        openCl.read();
+      }
     } else if (in.opcode() == Op.OpExtInst) {
       glsl.read();
     } else if (SubgroupReader.reads(in.opcode())) {
@@ -169,7 +177,8 @@ openCl.read();
     }
     values.defineCopy(type, argument);
     if (type.kind == Type.Kind.POINTER) {
-      values.pointer(in.resultId()).qualifiers |= decorations.qualifiers(in.resultId()) & ~Qualifiers.READ_ONLY;
+      values.pointer(in.resultId()).qualifiers |=
+          decorations.qualifiers(in.resultId()) & ~Qualifiers.READ_ONLY;
     }
   }
 }

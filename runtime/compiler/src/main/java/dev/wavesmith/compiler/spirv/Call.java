@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.spirv;
 
-import java.util.function.IntConsumer;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.spirv.LoopControl;
 import dev.wavesmith.generated.spirv.Op;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -70,7 +70,10 @@ final class Decorations {
     if (Decoration.value(kind) < 0) {
       throw in.unsupported("the decoration", Decoration.name(kind), kind);
     }
-    int argument = kind == Decoration.LinkageAttributes ? in.offset() : isNumbered(kind) ? in.word(index + 1) : 0;
+    int argument =
+        kind == Decoration.LinkageAttributes
+            ? in.offset()
+            : isNumbered(kind) ? in.word(index + 1) : 0;
     in.require(argument >= 0, "the decoration's number is out of range");
     allQualifiers |= Qualifiers.ofDecoration(kind);
     hasRoundingModes |= kind == Decoration.FPRoundingMode;

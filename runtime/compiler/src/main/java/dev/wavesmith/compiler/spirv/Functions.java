@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler.spirv;
 
-import dev.wavesmith.compiler.flow.Dominators;
-import dev.wavesmith.compiler.flow.Reducer;
 import dev.wavesmith.compiler.flow.ControlFlowGraph;
 import dev.wavesmith.compiler.flow.ControlFlowGraph.Ending;
+import dev.wavesmith.compiler.flow.Dominators;
+import dev.wavesmith.compiler.flow.Reducer;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.generated.spirv.Op;
 import java.util.Arrays;
@@ -60,7 +60,10 @@ final class Functions extends ReaderPart {
     }
     SpirvFunction function = byId.get(in.id(index));
     if (function == null && start != null) {
-      throw in.unsupported("a call of a function that the module only declares, " + decorations.linkName(in.id(index)) + ",");
+      throw in.unsupported(
+          "a call of a function that the module only declares, "
+              + decorations.linkName(in.id(index))
+              + ",");
     } else if (function == null) {
       throw in.invalid("%" + in.id(index) + " is not a function with a body");
     }
@@ -169,13 +172,23 @@ final class Functions extends ReaderPart {
     int irreducible = dominators.irreducibleBlock();
     if (irreducible != ControlFlowGraph.NONE) {
       in.moveTo(branches.get(irreducible));
-      in.require(types.areKernels(), "control flow is not structured: this closes a loop with two entries");
+      in.require(
+          types.areKernels(),
+          "control flow is not structured: this closes a loop with two entries");
       flow = new Reducer(graph, in::spend).reduce();
       dominators = new Dominators(flow.graph());
     }
     int firstNumber = blocksSoFar;
     blocksSoFar += flow.graph().size();
-    return new SpirvFunction(start, firstNumber, copyOf(labels), copyOf(merges), copyOf(branches), flow, dominators, !types.areKernels());
+    return new SpirvFunction(
+        start,
+        firstNumber,
+        copyOf(labels),
+        copyOf(merges),
+        copyOf(branches),
+        flow,
+        dominators,
+        !types.areKernels());
   }
 
   private static int[] copyOf(IntList list) {

@@ -53,10 +53,16 @@ class Invocation extends ReaderPart {
 
   private int load(int builtIn, Type type, int offset) {
     int components = components(builtIn);
-    in.require(type.letter == 'i' && type.scalars == components && (type.width == Integer.SIZE || (type.width == Long.SIZE && types.areKernels())), "the built-in variable has the wrong type");
+    in.require(
+        type.letter == 'i'
+            && type.scalars == components
+            && (type.width == Integer.SIZE || (type.width == Long.SIZE && types.areKernels())),
+        "the built-in variable has the wrong type");
     int bytes = type.width / Byte.SIZE;
     if (b.nir().isConstant(offset)) {
-      return b.zeroResized(type.width, component(builtIn, (int) Math.min(b.nir().bits(offset) / bytes, components - 1)));
+      return b.zeroResized(
+          type.width,
+          component(builtIn, (int) Math.min(b.nir().bits(offset) / bytes, components - 1)));
     }
     int chosen = component(builtIn, 0);
     for (int i = 1; i < components; i++) {

@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.spirv;
 
-import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.KernelSignature.Kind;
 import dev.wavesmith.compiler.nir.KernelSignature.Parameter;
 import dev.wavesmith.compiler.spirv.Variable.Memory;
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.spirv.StorageClass;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,8 +52,11 @@ final class KernelParameters extends ReaderPart {
       values.defineScalar(type, pointers.after(KernelPointers.SHARED_BASE, offset));
     } else {
       boolean isConstant = type.storageClass == StorageClass.UniformConstant;
-      in.require(isConstant || type.storageClass == StorageClass.CrossWorkgroup, "a kernel cannot take a pointer of this storage class");
-      int at = add(isConstant ? Kind.CONSTANT_POINTER : Kind.GLOBAL_POINTER, Long.BYTES, Long.BYTES);
+      in.require(
+          isConstant || type.storageClass == StorageClass.CrossWorkgroup,
+          "a kernel cannot take a pointer of this storage class");
+      int at =
+          add(isConstant ? Kind.CONSTANT_POINTER : Kind.GLOBAL_POINTER, Long.BYTES, Long.BYTES);
       values.defineScalar(type, load(at, Long.SIZE));
     }
   }
@@ -84,7 +87,8 @@ final class KernelParameters extends ReaderPart {
     parameters.add(new Parameter(decorations.name(in.resultId()), kind, offset, bytes, alignment));
     end = offset + bytes;
     if (end > MAX_BYTES) {
-      throw in.invalid("the kernel's arguments take more than the limit of " + MAX_BYTES + " bytes");
+      throw in.invalid(
+          "the kernel's arguments take more than the limit of " + MAX_BYTES + " bytes");
     }
     return offset;
   }
@@ -100,7 +104,8 @@ final class KernelParameters extends ReaderPart {
 
   /** A dword of what an image's argument points to. */
   int wordOfImage(int resource, int index) {
-    int address = load(parameters.get(variables.resources().argumentOf(resource)).offset(), Long.SIZE);
+    int address =
+        load(parameters.get(variables.resources().argumentOf(resource)).offset(), Long.SIZE);
     return b.loadUniform(Integer.SIZE, address, b.int32(index * Integer.BYTES));
   }
 }

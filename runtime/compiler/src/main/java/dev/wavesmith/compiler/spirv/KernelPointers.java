@@ -34,7 +34,12 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
 
   static boolean canAddress(int storageClass) {
     return switch (storageClass) {
-      case StorageClass.CrossWorkgroup, StorageClass.UniformConstant, StorageClass.Workgroup, StorageClass.Function, StorageClass.Generic -> true;
+      case StorageClass.CrossWorkgroup,
+          StorageClass.UniformConstant,
+          StorageClass.Workgroup,
+          StorageClass.Function,
+          StorageClass.Generic ->
+          true;
       default -> false;
     };
   }
@@ -54,8 +59,10 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
       case DEVICE, GENERIC -> offset;
       case SHARED -> after(SHARED_BASE, storage.sharedOffset(pointer));
       case PRIVATE -> after(PRIVATE_BASE, offset);
-      case LOCAL -> after(PRIVATE_BASE, b.iadd(b.variableAddress(variables.place(variable)), offset));
-      case TABLE -> plus(b.tableAddress(), storage.offset(pointer, tables.offsetOf(variable.initializer)));
+      case LOCAL ->
+          after(PRIVATE_BASE, b.iadd(b.variableAddress(variables.place(variable)), offset));
+      case TABLE ->
+          plus(b.tableAddress(), storage.offset(pointer, tables.offsetOf(variable.initializer)));
       default -> throw storage.unsupported(variable);
     };
   }
@@ -97,15 +104,23 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
       case Op.OpGenericPtrMemSemantics -> {
         requireTypes(types.result().isWords(1));
         int isShared = isIn(StorageClass.Workgroup, operandNumber());
-        values.defineScalar(types.result(), b.bcsel(isShared, b.int32(MemorySemantics.WorkgroupMemory), b.int32(MemorySemantics.CrossWorkgroupMemory)));
+        values.defineScalar(
+            types.result(),
+            b.bcsel(
+                isShared,
+                b.int32(MemorySemantics.WorkgroupMemory),
+                b.int32(MemorySemantics.CrossWorkgroupMemory)));
       }
-      case Op.OpConvertUToPtr -> defineNumbered(b.zeroResized(Long.SIZE, values.integer(in.operand(0))));
+      case Op.OpConvertUToPtr ->
+          defineNumbered(b.zeroResized(Long.SIZE, values.integer(in.operand(0))));
       case Op.OpConvertPtrToU -> {
         requireTypes(types.result().isScalar('i'));
         values.defineScalar(types.result(), b.zeroResized(types.result().width, operandNumber()));
       }
       default -> {
-        if (in.opcode() != Op.OpBitcast || types.result().kind != Type.Kind.POINTER || operandType(0).kind != Type.Kind.POINTER) {
+        if (in.opcode() != Op.OpBitcast
+            || types.result().kind != Type.Kind.POINTER
+            || operandType(0).kind != Type.Kind.POINTER) {
           return false;
         }
         requireTypes(types.result().storageClass == operandType(0).storageClass);
@@ -128,7 +143,9 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
   private int isIn(int storageClass, int number) {
     int isShared = b.ieq(b.dword(number, 1), b.int32(SHARED_BASE));
     int isPrivate = b.ieq(b.dword(number, 1), b.int32(PRIVATE_BASE));
-    return storageClass == StorageClass.Workgroup ? isShared : storageClass == StorageClass.Function ? isPrivate : b.inot(b.ior(isShared, isPrivate));
+    return storageClass == StorageClass.Workgroup
+        ? isShared
+        : storageClass == StorageClass.Function ? isPrivate : b.inot(b.ior(isShared, isPrivate));
   }
 
   private void retype() {

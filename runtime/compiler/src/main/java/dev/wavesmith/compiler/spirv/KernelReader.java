@@ -11,16 +11,25 @@ import dev.wavesmith.generated.spirv.SaturatedConversion;
 
 /** The instructions that only kernels have, or that mean something else in them. */
 final class KernelReader extends ReaderPart {
-  private static final Table OWN = new Table(KernelOp::signature, (b, number, width, operands, rounding) -> KernelOp.build(b, number, width, operands));
+  private static final Table OWN =
+      new Table(
+          KernelOp::signature,
+          (b, number, width, operands, rounding) -> KernelOp.build(b, number, width, operands));
   private static final Table PLAIN = new Table(Conversion::signature, Conversion::build);
-  private static final Table SATURATED = new Table(SaturatedConversion::signature, SaturatedConversion::build);
+  private static final Table SATURATED =
+      new Table(SaturatedConversion::signature, SaturatedConversion::build);
 
   // The dwords after an image's descriptor.
   private static final int CHANNEL_TYPE = 8;
   private static final int CHANNEL_ORDER = 9;
 
   /** The parts of the reader that shaders have too. */
-  record Shared(Storage storage, Variables variables, MemoryReader memory, AtomicReader atomics, Synchronization synchronization) {}
+  record Shared(
+      Storage storage,
+      Variables variables,
+      MemoryReader memory,
+      AtomicReader atomics,
+      Synchronization synchronization) {}
 
   final KernelPointers pointers;
 
@@ -32,7 +41,12 @@ final class KernelReader extends ReaderPart {
   private final Componentwise componentwise;
   private final HandleChoice choice;
 
-  KernelReader(Context context, Shared shared, ConstantTables tables, WorkItem item, KernelParameters parameters) {
+  KernelReader(
+      Context context,
+      Shared shared,
+      ConstantTables tables,
+      WorkItem item,
+      KernelParameters parameters) {
     super(context);
     this.shared = shared;
     this.item = item;
@@ -60,7 +74,7 @@ final class KernelReader extends ReaderPart {
 
   /** The same for an instruction of OpenCL.std. */
   boolean readExtended() {
-    b.forbid(FloatControls.SPECIAL_VALUES | FloatControls.CONTRACTION);
+    b.forbid(FloatControls.EVERYTHING);
     return vectors.read();
   }
 
@@ -121,21 +135,27 @@ final class KernelReader extends ReaderPart {
     in.require(rounding >= 0, "there is no such rounding mode");
     boolean saturates = decorations.has(in.resultId(), Decoration.SaturatedConversion);
     in.require(!saturates || types.result().letter == 'i', "only an integer can saturate");
-    apply(saturates && SaturatedConversion.signature(in.opcode()) != null ? SATURATED : PLAIN, rounding);
+    apply(
+        saturates && SaturatedConversion.signature(in.opcode()) != null ? SATURATED : PLAIN,
+        rounding);
   }
 
   /** These functions count on each of their steps being exact. */
   private void apply(Table table, int rounding) {
     Type type = types.result();
-    b.forbid(FloatControls.SPECIAL_VALUES | FloatControls.CONTRACTION);
-    in.expectOperands(componentwise.push(table, in.opcode(), type, Componentwise.NO_SCALARS, rounding));
+    b.forbid(FloatControls.EVERYTHING);
+    in.expectOperands(
+        componentwise.push(table, in.opcode(), type, Componentwise.NO_SCALARS, rounding));
     values.defineResult(type);
   }
 
   private void channels() {
     requireTypes(types.result().isWords(1));
     int resource = ImageUse.of(this, in.operand(0)).resource();
-    values.defineScalar(types.result(),
-        in.opcode() == Op.OpImageQueryFormat ? b.channelTypeOf(parameters.wordOfImage(resource, CHANNEL_TYPE)) : b.channelOrderOf(parameters.wordOfImage(resource, CHANNEL_ORDER)));
+    values.defineScalar(
+        types.result(),
+        in.opcode() == Op.OpImageQueryFormat
+            ? b.channelTypeOf(parameters.wordOfImage(resource, CHANNEL_TYPE))
+            : b.channelOrderOf(parameters.wordOfImage(resource, CHANNEL_ORDER)));
   }
 }

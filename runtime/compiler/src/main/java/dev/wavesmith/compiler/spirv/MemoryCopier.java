@@ -9,7 +9,9 @@ import dev.wavesmith.generated.spirv.StorageClass;
 import java.util.BitSet;
 import java.util.function.IntConsumer;
 
-/** Copies bytes for a kernel: sized copies, those of a workgroup, and arguments that go by value. */
+/**
+ * Copies bytes for a kernel: sized copies, those of a workgroup, and arguments that go by value.
+ */
 final class MemoryCopier extends ReaderPart {
   /** A longer copy is a loop. */
   private static final int MAX_UNROLLED = 256;
@@ -27,7 +29,9 @@ final class MemoryCopier extends ReaderPart {
 
   /** Whether the current OpFunctionParameter points to a copy of its argument. */
   boolean isByValue() {
-    return types.result().isNumbered && decorations.has(in.resultId(), Decoration.FuncParamAttr, FunctionParameterAttribute.ByVal);
+    return types.result().isNumbered
+        && decorations.has(
+            in.resultId(), Decoration.FuncParamAttr, FunctionParameterAttribute.ByVal);
   }
 
   /** The gaps are copied too, since a union may keep bytes there. */
@@ -43,7 +47,9 @@ final class MemoryCopier extends ReaderPart {
       covered.set(layout.offset(i), layout.offset(i) + layout.width(i) / Byte.SIZE);
     }
     Type unit = Type.integer(Byte.SIZE);
-    for (int at = covered.nextClearBit(0); at < type.naturalBytes; at = covered.nextClearBit(at + 1)) {
+    for (int at = covered.nextClearBit(0);
+        at < type.naturalBytes;
+        at = covered.nextClearBit(at + 1)) {
       copy(element(to, unit, b.int32(at)), element(from, unit, b.int32(at)), 0, 0);
     }
   }
@@ -55,12 +61,16 @@ final class MemoryCopier extends ReaderPart {
     int size = b.zeroResized(Long.SIZE, values.integer(in.id(3)));
     boolean isKnown = b.nir().isConstant(size);
     int sourceAt = memory.sourceMaskAt(4);
-    long multiple = Integer.BYTES | alignmentAt(4) | alignmentAt(sourceAt) | (isKnown ? b.nir().bits(size) : 1);
+    long multiple =
+        Integer.BYTES | alignmentAt(4) | alignmentAt(sourceAt) | (isKnown ? b.nir().bits(size) : 1);
     int bytes = (int) Long.lowestOneBit(multiple);
     Type unit = Type.integer(bytes * Byte.SIZE);
     int toQualifiers = memory.qualifiersAt(4);
     int fromQualifiers = memory.qualifiersAt(sourceAt);
-    IntConsumer step = index -> copy(element(to, unit, index), element(from, unit, index), toQualifiers, fromQualifiers);
+    IntConsumer step =
+        index ->
+            copy(
+                element(to, unit, index), element(from, unit, index), toQualifiers, fromQualifiers);
     int count = b.udiv(size, b.constant(Long.SIZE, bytes));
     if (isKnown && Long.compareUnsigned(b.nir().bits(count), MAX_UNROLLED) <= 0) {
       for (int i = 0; i < b.nir().bits(count); i++) {
@@ -87,10 +97,18 @@ final class MemoryCopier extends ReaderPart {
     int count = b.zeroResized(Long.SIZE, values.integer(in.operand(3)));
     int stride = b.zeroResized(Long.SIZE, values.integer(in.operand(4)));
     boolean gathers = operandType(1).storageClass == StorageClass.Workgroup;
-    repeat(item.localIndex(), count, item.ownCount(), index -> {
-      int far = b.imul(index, stride);
-      copy(element(to, to.type, gathers ? index : far), element(from, to.type, gathers ? far : index), 0, 0);
-    });
+    repeat(
+        item.localIndex(),
+        count,
+        item.ownCount(),
+        index -> {
+          int far = b.imul(index, stride);
+          copy(
+              element(to, to.type, gathers ? index : far),
+              element(from, to.type, gathers ? far : index),
+              0,
+              0);
+        });
     values.defineScalar(types.result(), b.constant(Long.SIZE, 0));
   }
 

@@ -1,7 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.compiler.spirv.Variable.Memory;
-import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.spirv.MemoryAccess;
 import dev.wavesmith.generated.spirv.Op;
@@ -42,7 +41,8 @@ final class MemoryReader extends ReaderPart {
 
   /** Where the memory operands of a copy's source are, given those of its target. */
   int sourceMaskAt(int at) {
-    int withArgument = MemoryAccess.Aligned | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible;
+    int withArgument =
+        MemoryAccess.Aligned | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible;
     int next = at + 1 + Integer.bitCount(in.wordOrZero(at) & withArgument);
     return next < in.length() ? next : at;
   }
@@ -51,7 +51,8 @@ final class MemoryReader extends ReaderPart {
   int qualifiersAt(int at) {
     int mask = in.wordOrZero(at);
     boolean statesAlignment = types.areKernels() && (mask & MemoryAccess.Aligned) != 0;
-    return Qualifiers.ofMemoryOperands(mask) | (statesAlignment ? Qualifiers.ofAlignment(in.word(at + 1)) : 0);
+    return Qualifiers.ofMemoryOperands(mask)
+        | (statesAlignment ? Qualifiers.ofAlignment(in.word(at + 1)) : 0);
   }
 
   void accessChain() {
@@ -60,7 +61,8 @@ final class MemoryReader extends ReaderPart {
     path.copy(values.pointer(in.operand(0)));
     int next = 1;
     if (in.opcode() == Op.OpPtrAccessChain || in.opcode() == Op.OpInBoundsPtrAccessChain) {
-      storage.advance(path, values.integer(in.operand(next++)), storage.neighbourStride(path, base));
+      storage.advance(
+          path, values.integer(in.operand(next++)), storage.neighbourStride(path, base));
     }
     for (; next < in.operandCount(); next++) {
       descend(in.operand(next));

@@ -33,6 +33,7 @@ final class Pointer {
 
   /** In a kernel: the 64-bit number of which the offset started as the low half, or NONE. */
   int origin;
+
   Type.MatrixLayout matrices = Type.MatrixLayout.NONE;
   int qualifiers;
 
@@ -78,6 +79,8 @@ final class Pointer {
   }
 
   int offsetWidth() {
-    return variable.memory == Variable.Memory.DEVICE || variable.memory == Variable.Memory.GENERIC ? 64 : 32;
+    return variable.memory == Variable.Memory.DEVICE || variable.memory == Variable.Memory.GENERIC
+        ? 64
+        : 32;
   }
 }

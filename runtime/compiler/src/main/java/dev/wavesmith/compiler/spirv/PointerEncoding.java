@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.spirv;
 
-
 /** Turns a {@link Pointer} into numbers and back, for when it is used as data. */
 interface PointerEncoding {
   /** Pushes the numbers for a pointer. */

@@ -34,7 +34,9 @@ final class Preamble extends ReaderPart {
   private int memoryModel = -1;
   private int sizeMode;
 
-  /** Without a wanted name, {@code kernel} chooses among a module's kernels, unless it is negative. */
+  /**
+   * Without a wanted name, {@code kernel} chooses among a module's kernels, unless it is negative.
+   */
   Preamble(Context context, @Nullable String wanted, int kernel) {
     super(context);
     boolean more = in.moveTo(Instruction.HEADER_WORDS);
@@ -46,11 +48,14 @@ final class Preamble extends ReaderPart {
     }
     end = in.offset();
     // The wrong stage explains more than the capabilities that come with it.
-    List<EntryPoint> kernels = entryPoints.stream().filter(e -> e.model() == ExecutionModel.Kernel).toList();
+    List<EntryPoint> kernels =
+        entryPoints.stream().filter(e -> e.model() == ExecutionModel.Kernel).toList();
     kernelCount = wanted == null ? kernels.size() : 0;
     chosen = kernel >= 0 && kernel < kernelCount ? kernels.get(kernel) : choose(wanted);
     in.moveTo(chosen.offset());
-    in.require(kernels.stream().map(EntryPoint::name).distinct().count() == kernels.size(), "two kernels have one name");
+    in.require(
+        kernels.stream().map(EntryPoint::name).distinct().count() == kernels.size(),
+        "two kernels have one name");
     types.setKernels(chosen.model() == ExecutionModel.Kernel);
     in.moveTo(chosen.offset());
     accept("the execution model", 1, ExecutionModel::value, ExecutionModel::name);
@@ -131,7 +136,10 @@ final class Preamble extends ReaderPart {
         accept("the addressing model", 1, AddressingModel::value, AddressingModel::name);
         accept("the memory model", 2, MemoryModel::value, MemoryModel::name);
         memoryModel = in.word(2);
-        in.require(entryPoints.isEmpty() || (in.word(1) == AddressingModel.Physical64) == types.areKernels(), "kernels need the addressing model Physical64, and shaders cannot have it");
+        in.require(
+            entryPoints.isEmpty()
+                || (in.word(1) == AddressingModel.Physical64) == types.areKernels(),
+            "kernels need the addressing model Physical64, and shaders cannot have it");
       }
     }
     if (memoryModel < 0) {

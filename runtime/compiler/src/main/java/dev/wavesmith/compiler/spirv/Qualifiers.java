@@ -39,7 +39,9 @@ final class Qualifiers {
 
   /** The widest that one access can be, in bits. */
   static int widestAccess(int qualifiers) {
-    return (qualifiers & BYTE_ALIGNED) != 0 ? Byte.SIZE : (qualifiers & HALF_ALIGNED) != 0 ? Short.SIZE : Long.SIZE;
+    return (qualifiers & BYTE_ALIGNED) != 0
+        ? Byte.SIZE
+        : (qualifiers & HALF_ALIGNED) != 0 ? Short.SIZE : Long.SIZE;
   }
 
   /** The member of {@link Access}. */

@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.spirv;
 
-import dev.wavesmith.generated.spirv.AccessQualifier;
-import dev.wavesmith.compiler.nir.LiteralSampler;
 import dev.wavesmith.compiler.nir.KernelSignature;
+import dev.wavesmith.compiler.nir.LiteralSampler;
 import dev.wavesmith.compiler.nir.Shader.Resource;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
 import dev.wavesmith.compiler.spirv.Variable.Memory;
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.spirv.Decoration;
 import dev.wavesmith.generated.spirv.Dim;
 import dev.wavesmith.generated.spirv.StorageClass;
@@ -70,16 +70,25 @@ final class Resources extends ReaderPart {
       throw in.unsupportedOpcode();
     }
     requireTypes(types.result().kind == Type.Kind.SAMPLER);
-    in.require(in.word(3) >= 0 && in.word(3) < LiteralSampler.ADDRESSING_MODES, "there is no such addressing mode");
+    in.require(
+        in.word(3) >= 0 && in.word(3) < LiteralSampler.ADDRESSING_MODES,
+        "there is no such addressing mode");
     int state = LiteralSampler.state(in.word(3), in.word(4) != 0, in.word(5) != 0);
-    defineHandle(new Resource(KernelSignature.LITERAL_SET, state, ResourceKind.SAMPLER, Resource.SINGLE));
+    defineHandle(
+        new Resource(KernelSignature.LITERAL_SET, state, ResourceKind.SAMPLER, Resource.SINGLE));
   }
 
   /** For the current parameter of a kernel, an image or a sampler. Its argument is an address. */
   void declareArgument(int number) {
     Type type = types.result();
     ResourceKind kind = kindOf(StorageClass.UniformConstant, type);
-    defineHandle(new Resource(KernelSignature.ARGUMENT_SET, number, kind, 1, type.image.access() == AccessQualifier.ReadOnly));
+    defineHandle(
+        new Resource(
+            KernelSignature.ARGUMENT_SET,
+            number,
+            kind,
+            1,
+            type.image.access() == AccessQualifier.ReadOnly));
   }
 
   private void defineHandle(Resource resource) {

@@ -1,8 +1,8 @@
 package dev.wavesmith.compiler.spirv;
 
-import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.nir.Axis;
 import dev.wavesmith.generated.nir.TexelType;
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.spirv.ImageOperands;
 import dev.wavesmith.generated.spirv.Op;
 import java.util.Arrays;
@@ -39,7 +39,9 @@ final class SampleReader extends ReaderPart {
     image = ImageUse.of(this, both.element, first);
     shape = image.shape(in);
     in.require(!both.element.image.multisampled(), "a multisampled image cannot be sampled");
-    in.require(!types.areKernels() || both.element.image.access() == AccessQualifier.ReadOnly, "a kernel can only sample a read-only image");
+    in.require(
+        !types.areKernels() || both.element.image.access() == AccessQualifier.ReadOnly,
+        "a kernel can only sample a read-only image");
     int opcode = in.opcode();
     boolean projects =
         opcode == Op.OpImageSampleProjExplicitLod || opcode == Op.OpImageSampleProjDrefExplicitLod;
@@ -50,7 +52,10 @@ final class SampleReader extends ReaderPart {
     boolean isArrayed = both.element.image.arrayed();
     in.require(!projects || !(isArrayed || image.isCube()), "an array or a cube has no projection");
     int count = directions() + (isArrayed || projects ? 1 : 0);
-    given = types.areKernels() && operandType(1).letter == 'i' ? centres(count) : floats(in.operand(1), count);
+    given =
+        types.areKernels() && operandType(1).letter == 'i'
+            ? centres(count)
+            : floats(in.operand(1), count);
     int compared = compares ? floats(in.operand(2), 1)[0] : b.int32(0);
     int divisor = given[directions()];
     if (projects) {
@@ -71,7 +76,12 @@ final class SampleReader extends ReaderPart {
   private int[] centres(int count) {
     int[] texel = TexelReader.integers(this, in.operand(1), Math.min(count, 3));
     int[] centres = new int[4];
-    Arrays.setAll(centres, i -> i < directions() ? b.texelCentre(texel[i]) : b.i2f(Integer.SIZE, texel[Math.min(i, 2)]));
+    Arrays.setAll(
+        centres,
+        i ->
+            i < directions()
+                ? b.texelCentre(texel[i])
+                : b.i2f(Integer.SIZE, texel[Math.min(i, 2)]));
     return centres;
   }
 

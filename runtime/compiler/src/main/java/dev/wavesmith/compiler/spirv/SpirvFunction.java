@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.compiler.flow.ControlFlowGraph;
+import dev.wavesmith.compiler.flow.Dominators;
+import dev.wavesmith.compiler.flow.Nesting;
 import dev.wavesmith.compiler.flow.Reducer;
 import dev.wavesmith.core.IntList;
 import org.jspecify.annotations.Nullable;
-import dev.wavesmith.compiler.flow.Nesting;
-import dev.wavesmith.compiler.flow.ControlFlowGraph;
-import dev.wavesmith.compiler.flow.Dominators;
 
 /** Where the parts of a function are in the module, and how its blocks are connected. */
 final class SpirvFunction {

@@ -1,20 +1,20 @@
 package dev.wavesmith.compiler.spirv;
 
-import java.util.Collections;
-import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.SourceLine;
+import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.core.LimitException;
 import dev.wavesmith.generated.nir.NirBuilder;
 import dev.wavesmith.generated.spirv.Op;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a SPIR-V compute shader or kernel into NIR: scalar, fully inlined, with structured control flow, and
- * with local variables in place of phis. One reader serves many modules, on one thread. {@link
- * Limits} has what it refuses as too large.
+ * Reads a SPIR-V compute shader or kernel into NIR: scalar, fully inlined, with structured control
+ * flow, and with local variables in place of phis. One reader serves many modules, on one thread.
+ * {@link Limits} has what it refuses as too large.
  */
 public final class SpirvReader {
   /** For a module that must not have several kernels, unless the options name one. */
@@ -50,7 +50,8 @@ public final class SpirvReader {
    *
    * @param kernel which of the module's kernels, if it has any and the options name no entry point
    */
-  public Shader read(byte[] spirv, ReaderOptions options, int kernel, @Nullable List<SourceLine> lines) {
+  public Shader read(
+      byte[] spirv, ReaderOptions options, int kernel, @Nullable List<SourceLine> lines) {
     try {
       context.open(spirv);
       context.lines = lines == null ? null : new DebugLines(context, spirv.length / 4, lines);
@@ -79,12 +80,23 @@ public final class SpirvReader {
 
     boolean isKernel = context.types.areKernels();
     boolean isOpen = isKernel && !preamble.hasWorkgroupSize();
-    List<Integer> workgroupSize = isOpen ? Collections.nCopies(3, KernelSignature.OPEN_WORKGROUP) : preamble.workgroupSize(constants.workgroupSize());
+    List<Integer> workgroupSize =
+        isOpen
+            ? Collections.nCopies(3, KernelSignature.OPEN_WORKGROUP)
+            : preamble.workgroupSize(constants.workgroupSize());
     KernelParameters parameters = new KernelParameters(context, variables, !isOpen);
-    Invocation invocation = isKernel ? new WorkItem(context, workgroupSize, options.waveSize(), parameters) : new Invocation(context, workgroupSize, options.waveSize());
+    Invocation invocation =
+        isKernel
+            ? new WorkItem(context, workgroupSize, options.waveSize(), parameters)
+            : new Invocation(context, workgroupSize, options.waveSize());
     ConstantTables tables = new ConstantTables(context);
-    new BodyReader(context, preamble, functions, variables, tables, invocation, parameters).readEntryPoint();
-    return variables.describe(preamble.entryName(), workgroupSize, tables.data(), isKernel ? parameters.signature() : null);
+    new BodyReader(context, preamble, functions, variables, tables, invocation, parameters)
+        .readEntryPoint();
+    return variables.describe(
+        preamble.entryName(),
+        workgroupSize,
+        tables.data(),
+        isKernel ? parameters.signature() : null);
   }
 
   /** Stops at the first function. */
@@ -93,10 +105,10 @@ public final class SpirvReader {
     while (in.opcode() != Op.OpFunction) {
       switch (in.opcode()) {
         case Op.OpName -> {
-if (context.types.areKernels()) {
-context.decorations.noteName();
-}
-}
+          if (context.types.areKernels()) {
+            context.decorations.noteName();
+          }
+        }
         case Op.OpMemberName,
             Op.OpString,
             Op.OpSource,

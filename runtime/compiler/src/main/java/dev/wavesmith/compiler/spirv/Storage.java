@@ -1,14 +1,14 @@
 package dev.wavesmith.compiler.spirv;
 
 import dev.wavesmith.UnsupportedFeatureException;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.wavesmith.core.meaning.Bits;
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.compiler.spirv.Variable.Memory;
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.spirv.StorageClass;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Loads and stores through a {@link Pointer}, a scalar at a time. */
 final class Storage extends ReaderPart {
@@ -80,10 +80,14 @@ final class Storage extends ReaderPart {
     int address = offset(generic, 0);
     int variable = result == null ? Nir.NONE : variables.newLocal(result);
     Pointer known = new Pointer();
-    for (Variable memory : List.of(KernelPointers.ANY_SHARED, KernelPointers.ANY_PRIVATE, Variable.DEVICE_MEMORY)) {
+    for (Variable memory :
+        List.of(KernelPointers.ANY_SHARED, KernelPointers.ANY_PRIVATE, Variable.DEVICE_MEMORY)) {
       boolean isLast = memory.memory == Memory.DEVICE;
       if (!isLast) {
-        int base = memory.memory == Memory.SHARED ? KernelPointers.SHARED_BASE : KernelPointers.PRIVATE_BASE;
+        int base =
+            memory.memory == Memory.SHARED
+                ? KernelPointers.SHARED_BASE
+                : KernelPointers.PRIVATE_BASE;
         b.beginIf(b.ieq(b.dword(address, 1), b.int32(base)));
       }
       known.pointAt(memory);
@@ -116,11 +120,13 @@ final class Storage extends ReaderPart {
     if (stride != 1) {
       bytes = b.imul(bytes, b.constant(width, stride));
     }
-    pointer.dynamicOffset = pointer.dynamicOffset == Nir.NONE ? bytes : b.iadd(pointer.dynamicOffset, bytes);
+    pointer.dynamicOffset =
+        pointer.dynamicOffset == Nir.NONE ? bytes : b.iadd(pointer.dynamicOffset, bytes);
   }
 
   UnsupportedFeatureException unsupported(Variable variable) {
-    return in.unsupported("a variable of storage class", StorageClass.name(variable.number), variable.number);
+    return in.unsupported(
+        "a variable of storage class", StorageClass.name(variable.number), variable.number);
   }
 
   /** Pushes the scalars of a whole local variable. */

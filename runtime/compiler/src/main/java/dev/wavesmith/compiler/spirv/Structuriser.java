@@ -1,19 +1,20 @@
 package dev.wavesmith.compiler.spirv;
 
-import org.jspecify.annotations.Nullable;
-import dev.wavesmith.compiler.flow.Nesting;
 import dev.wavesmith.compiler.flow.ControlFlowGraph;
 import dev.wavesmith.compiler.flow.Dominators;
+import dev.wavesmith.compiler.flow.Nesting;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.nir.NirBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a graph into ifs, blocks, loops and exits, by its merge instructions or else by its {@link Nesting}. Each block is emitted
- * once, where the branch to it is; merge blocks, continue targets and the cases that others fall
- * into are emitted after the end of a construct, which the branches to them leave.
+ * Turns a graph into ifs, blocks, loops and exits, by its merge instructions or else by its {@link
+ * Nesting}. Each block is emitted once, where the branch to it is; merge blocks, continue targets
+ * and the cases that others fall into are emitted after the end of a construct, which the branches
+ * to them leave.
  */
 final class Structuriser {
   private static final int NONE = ControlFlowGraph.NONE;

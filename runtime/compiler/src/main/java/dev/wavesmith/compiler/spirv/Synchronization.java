@@ -61,7 +61,10 @@ final class Synchronization extends ReaderPart {
 
   /** A barrier after which the workgroup sees all that it wrote. */
   void waitForWorkgroup() {
-    barrier(Scope.WORKGROUP_SCOPE, Scope.WORKGROUP_SCOPE, MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory | BEYOND_SHARED);
+    barrier(
+        Scope.WORKGROUP_SCOPE,
+        Scope.WORKGROUP_SCOPE,
+        MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory | BEYOND_SHARED);
   }
 
   void memoryBarrier() {

@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler.spirv;
 
-import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.nir.Access;
 import dev.wavesmith.generated.nir.ImageType;
 import dev.wavesmith.generated.nir.TexelDwords;
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.spirv.ImageFormat;
 import dev.wavesmith.generated.spirv.ImageOperands;
 import dev.wavesmith.generated.spirv.Op;

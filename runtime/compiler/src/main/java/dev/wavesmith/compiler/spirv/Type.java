@@ -38,7 +38,8 @@ final class Type {
       MatrixLayout matrices,
       int qualifiers) {}
 
-  record Image(int dim, boolean arrayed, boolean multisampled, boolean storage, int format, int access) {
+  record Image(
+      int dim, boolean arrayed, boolean multisampled, boolean storage, int format, int access) {
     static final Image NONE = new Image(-1, false, false, false, 0, AccessQualifier.ReadWrite);
   }
 

@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler.spirv;
 
-import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.compiler.spirv.Type.Kind;
 import dev.wavesmith.compiler.spirv.Type.MatrixLayout;
 import dev.wavesmith.compiler.spirv.Type.Member;
+import dev.wavesmith.generated.spirv.AccessQualifier;
 import dev.wavesmith.generated.spirv.Decoration;
 import dev.wavesmith.generated.spirv.Op;
 import dev.wavesmith.generated.spirv.StorageClass;
@@ -152,7 +152,10 @@ final class Types {
   private void vectorOrMatrix(Kind kind, boolean elementFits) {
     in.require(elementFits, "it cannot be made of that type");
     int length = in.word(3);
-    in.require((length >= 2 && length <= 4) || (kind == Kind.VECTOR && areKernels && (length == 8 || length == 16)), "it must have 2, 3 or 4 elements");
+    in.require(
+        (length >= 2 && length <= 4)
+            || (kind == Kind.VECTOR && areKernels && (length == 8 || length == 16)),
+        "it must have 2, 3 or 4 elements");
     Type type = sequence(kind, length);
     if (areKernels) {
       type.naturalBytes = (length == 3 ? 4 : length) * type.element.naturalBytes;
@@ -297,6 +300,11 @@ final class Types {
     holdDwords(type, ImageUse.HANDLE_SCALARS);
     type.image =
         new Type.Image(
-            in.word(3), in.word(5) != 0, in.word(6) != 0, areKernels || in.word(7) == STORAGE_IMAGE, in.word(8), areKernels ? in.word(9) : AccessQualifier.ReadWrite);
+            in.word(3),
+            in.word(5) != 0,
+            in.word(6) != 0,
+            areKernels || in.word(7) == STORAGE_IMAGE,
+            in.word(8),
+            areKernels ? in.word(9) : AccessQualifier.ReadWrite);
   }
 }

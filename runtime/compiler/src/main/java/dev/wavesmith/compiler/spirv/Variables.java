@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.spirv;
 
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.spirv.Variable.Memory;
@@ -11,6 +10,7 @@ import dev.wavesmith.generated.spirv.StorageClass;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads OpVariable, and gives each variable its place when it is first used. */
 final class Variables extends ReaderPart {
@@ -42,21 +42,24 @@ final class Variables extends ReaderPart {
     int storageClass = storageClass();
     in.require(storageClass != StorageClass.Function, "a Function variable must be in a function");
     Type type = types.result().element;
-    Variable variable = types.areKernels() ? ofKernel(storageClass, type) :
-        switch (storageClass) {
-          case StorageClass.StorageBuffer, StorageClass.Uniform, StorageClass.UniformConstant ->
-              resources.declare(storageClass, type);
-          case StorageClass.PushConstant -> pushConstants(type);
-          case StorageClass.Private -> new Variable(Memory.LOCAL, type);
-          case StorageClass.Workgroup -> shared(type);
-          default -> builtInOrUnsupported(storageClass, type);
-        };
+    Variable variable =
+        types.areKernels()
+            ? ofKernel(storageClass, type)
+            : switch (storageClass) {
+              case StorageClass.StorageBuffer, StorageClass.Uniform, StorageClass.UniformConstant ->
+                  resources.declare(storageClass, type);
+              case StorageClass.PushConstant -> pushConstants(type);
+              case StorageClass.Private -> new Variable(Memory.LOCAL, type);
+              case StorageClass.Workgroup -> shared(type);
+              default -> builtInOrUnsupported(storageClass, type);
+            };
     if (in.length() > 4) {
       variable.initializer = initializer(type);
       in.require(
           variable.memory == Memory.LOCAL
               || variable.memory == Memory.TABLE
-              || (variable.memory == Memory.SHARED && in.isDefinedBy(variable.initializer, Op.OpUndef))
+              || (variable.memory == Memory.SHARED
+                  && in.isDefinedBy(variable.initializer, Op.OpUndef))
               || variable.memory == Memory.UNSUPPORTED
               || (variable.memory == Memory.SHARED
                   && in.isDefinedBy(variable.initializer, Op.OpConstantNull)),
@@ -71,7 +74,9 @@ final class Variables extends ReaderPart {
     if (storageClass == StorageClass.UniformConstant && in.length() > 4) {
       return new Variable(Memory.TABLE, type);
     }
-    return storageClass == StorageClass.Workgroup ? shared(type) : builtInOrUnsupported(storageClass, type);
+    return storageClass == StorageClass.Workgroup
+        ? shared(type)
+        : builtInOrUnsupported(storageClass, type);
   }
 
   private int storageClass() {
@@ -135,7 +140,8 @@ final class Variables extends ReaderPart {
       in.moveTo(in.definitionOf(global.id()));
       if (variable.memory == Memory.LOCAL) {
         initializeLocal(global.id(), variable, storage);
-      } else if (variable.memory == Memory.SHARED && in.isDefinedBy(variable.initializer, Op.OpConstantNull)) {
+      } else if (variable.memory == Memory.SHARED
+          && in.isDefinedBy(variable.initializer, Op.OpConstantNull)) {
         place(variable);
         clearsShared = true;
       }
@@ -168,7 +174,9 @@ final class Variables extends ReaderPart {
 
   private int statedAlignment() {
     int alignment = Math.max(0, decorations.find(in.resultId(), Decoration.Alignment));
-    in.require(Integer.bitCount(alignment) <= 1 && alignment <= Limits.MEMORY_BYTES, "its Alignment must be a power of two, within the size of its memory");
+    in.require(
+        Integer.bitCount(alignment) <= 1 && alignment <= Limits.MEMORY_BYTES,
+        "its Alignment must be a power of two, within the size of its memory");
     return alignment;
   }
 
@@ -189,7 +197,8 @@ final class Variables extends ReaderPart {
         variable.number = newLocal(variable.type);
       } else {
         requireSize(variable.type);
-        variable.number = Layout.alignUp(sharedBytes, Math.max(SHARED_ALIGNMENT, variable.alignment));
+        variable.number =
+            Layout.alignUp(sharedBytes, Math.max(SHARED_ALIGNMENT, variable.alignment));
         sharedBytes = withinLimit(variable.number + variable.type.naturalBytes, "shared variables");
       }
     }
@@ -220,7 +229,11 @@ final class Variables extends ReaderPart {
     return bytes;
   }
 
-  Shader describe(String name, List<Integer> workgroupSize, ByteBuffer tables, @Nullable KernelSignature kernel) {
+  Shader describe(
+      String name,
+      List<Integer> workgroupSize,
+      ByteBuffer tables,
+      @Nullable KernelSignature kernel) {
     return new Shader(
         name,
         workgroupSize,
@@ -228,6 +241,7 @@ final class Variables extends ReaderPart {
         sharedBytes,
         resources.all(),
         variableBytes,
-        tables, kernel);
+        tables,
+        kernel);
   }
 }

@@ -20,8 +20,10 @@ final class VectorAccess extends ReaderPart {
     int number = in.word(4);
     in.enterExtendedInstruction();
     switch (number) {
-      case OpenCl.vloadn, OpenCl.vload_half, OpenCl.vload_halfn, OpenCl.vloada_halfn -> load(number);
-      case OpenCl.vstoren, OpenCl.vstore_half, OpenCl.vstore_halfn, OpenCl.vstorea_halfn -> store(number, Rounding.NEAREST_EVEN);
+      case OpenCl.vloadn, OpenCl.vload_half, OpenCl.vload_halfn, OpenCl.vloada_halfn ->
+          load(number);
+      case OpenCl.vstoren, OpenCl.vstore_half, OpenCl.vstore_halfn, OpenCl.vstorea_halfn ->
+          store(number, Rounding.NEAREST_EVEN);
       case OpenCl.vstore_half_r, OpenCl.vstore_halfn_r, OpenCl.vstorea_halfn_r -> {
         int rounding = FPRoundingMode.value(in.literalOperand(3));
         in.require(rounding >= 0, "there is no such rounding mode");
@@ -55,7 +57,8 @@ final class VectorAccess extends ReaderPart {
     int first = operand(0, type);
     for (int i = 0; i < type.scalars; i++) {
       int value = values.at(first + i);
-      values.push(type.width == start.type.width ? value : b.roundedFloat(Short.SIZE, value, rounding));
+      values.push(
+          type.width == start.type.width ? value : b.roundedFloat(Short.SIZE, value, rounding));
       storage.store(copier.element(start, start.type, b.int32(i)), values.top() - 1, 0);
     }
   }
@@ -64,8 +67,17 @@ final class VectorAccess extends ReaderPart {
   private Pointer start(int number, Type type, int at) {
     Pointer base = values.pointer(in.operand(at + 1));
     boolean converts = number != OpenCl.vloadn && number != OpenCl.vstoren;
-    requireTypes(type.isScalarOrVector() && base.type.isScalar(type.letter) && type.letter != 'b' && (converts ? type.letter == 'f' && base.type.width == Short.SIZE : base.type.width == type.width));
-    boolean isAligned = number == OpenCl.vloada_halfn || number == OpenCl.vstorea_halfn || number == OpenCl.vstorea_halfn_r;
+    requireTypes(
+        type.isScalarOrVector()
+            && base.type.isScalar(type.letter)
+            && type.letter != 'b'
+            && (converts
+                ? type.letter == 'f' && base.type.width == Short.SIZE
+                : base.type.width == type.width));
+    boolean isAligned =
+        number == OpenCl.vloada_halfn
+            || number == OpenCl.vstorea_halfn
+            || number == OpenCl.vstorea_halfn_r;
     int count = isAligned && type.scalars == 3 ? 4 : type.scalars;
     Pointer start = copier.element(base, base.type, b.int32(0));
     storage.advance(start, values.integer(in.operand(at)), count * base.type.naturalBytes);

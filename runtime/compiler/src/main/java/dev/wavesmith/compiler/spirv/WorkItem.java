@@ -20,14 +20,27 @@ final class WorkItem extends Invocation {
   @Override
   int components(int builtIn) {
     return switch (builtIn) {
-      case BuiltIn.NumWorkgroups, BuiltIn.WorkgroupSize, BuiltIn.EnqueuedWorkgroupSize, BuiltIn.WorkgroupId, BuiltIn.LocalInvocationId, BuiltIn.GlobalInvocationId, BuiltIn.GlobalSize, BuiltIn.GlobalOffset -> AXES;
+      case BuiltIn.NumWorkgroups,
+          BuiltIn.WorkgroupSize,
+          BuiltIn.EnqueuedWorkgroupSize,
+          BuiltIn.WorkgroupId,
+          BuiltIn.LocalInvocationId,
+          BuiltIn.GlobalInvocationId,
+          BuiltIn.GlobalSize,
+          BuiltIn.GlobalOffset ->
+          AXES;
       case BuiltIn.WorkDim, BuiltIn.LocalInvocationIndex, BuiltIn.GlobalLinearId -> 1;
-      default -> throw in.unsupported("in a kernel, the built-in variable", BuiltIn.name(builtIn), builtIn);
+      default ->
+          throw in.unsupported(
+              "in a kernel, the built-in variable", BuiltIn.name(builtIn), builtIn);
     };
   }
 
   static boolean isSize(int builtIn) {
-    return builtIn == BuiltIn.NumWorkgroups || builtIn == BuiltIn.WorkgroupSize || builtIn == BuiltIn.EnqueuedWorkgroupSize || builtIn == BuiltIn.GlobalSize;
+    return builtIn == BuiltIn.NumWorkgroups
+        || builtIn == BuiltIn.WorkgroupSize
+        || builtIn == BuiltIn.EnqueuedWorkgroupSize
+        || builtIn == BuiltIn.GlobalSize;
   }
 
   /** A grid has fewer than 2^32 work-items along an axis, so only the offset needs more bits. */
@@ -81,7 +94,9 @@ final class WorkItem extends Invocation {
   }
 
   private int usualSize(int axis) {
-    return parameters.signature().hasFixedSize() ? b.int32(size[axis]) : parameters.load(Hidden.GROUP_SIZE, axis);
+    return parameters.signature().hasFixedSize()
+        ? b.int32(size[axis])
+        : parameters.load(Hidden.GROUP_SIZE, axis);
   }
 
   private int ownSize(int axis) {

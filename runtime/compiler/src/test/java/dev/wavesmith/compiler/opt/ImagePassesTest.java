@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.opt;
 
+import static com.google.common.truth.Truth.assertThat;
+
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.Slot;
 import dev.wavesmith.Slot.Series;
@@ -16,7 +18,6 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static com.google.common.truth.Truth.assertThat;
 
 class ImagePassesTest {
   private static final String SHADER =
@@ -75,25 +76,31 @@ class ImagePassesTest {
     "BY_VARIABLE, texture image image texture sampler image, fetch fetch read read read",
     "BY_ACCESS, texture texture image texture sampler image, fetch fetch fetch read read"
   })
-  void aShadersReadOnlyImagesBecomeTextures(ReadOnlyImages.Choice choice, String kinds, String loads) {
+  void aShadersReadOnlyImagesBecomeTextures(
+      ReadOnlyImages.Choice choice, String kinds, String loads) {
     NirBuilder builder = new NirBuilder();
     Nir from = new Nir(Ops.TABLE);
     Nir to = new Nir(Ops.TABLE);
     builder.start(from, Builder.Mode.VERBATIM);
-    Shader shader = new ReadOnlyImages(builder).convert(from, to, NirParser.parse(SHADER, builder), choice);
+    Shader shader =
+        new ReadOnlyImages(builder).convert(from, to, NirParser.parse(SHADER, builder), choice);
     String text = NirPrinter.print(shader, to);
 
     assertThat(found(text, "binding \\d (\\w+)")).isEqualTo(kinds);
     assertThat(found(text, "= (read|fetch)_")).isEqualTo(loads);
     assertThat(found(text, "= (\\w+)_samples")).isEqualTo("texture");
-    assertThat(text).containsMatch("fetch_texture<32>\\(%0, %\\d+, 3, 0, 0, shape: image_2d, texel: int32, channels: 2\\)");
+    assertThat(text)
+        .containsMatch(
+            "fetch_texture<32>\\(%0, %\\d+, 3, 0, 0, shape: image_2d, texel: int32, channels: 2\\)");
   }
 
   @Test
   void aKernelsResourcesAreNumberedBySeries() {
     String text = ShaderCompiler.forTarget("gfx1100").nir(KERNEL);
 
-    assertThat(found(text, "(set \\d binding \\d \\w+)")).isEqualTo("set 0 binding 1 texture set 0 binding 3 texture set 0 binding 2 image set 0 binding 0 sampler set 1 binding 5 sampler");
+    assertThat(found(text, "(set \\d binding \\d \\w+)"))
+        .isEqualTo(
+            "set 0 binding 1 texture set 0 binding 3 texture set 0 binding 2 image set 0 binding 0 sampler set 1 binding 5 sampler");
     assertThat(found(text, "variable: (\\d)")).isEqualTo("4 1 2");
     assertThat(found(text, "= (read|fetch)_")).isEqualTo("fetch");
   }
@@ -106,11 +113,20 @@ class ImagePassesTest {
             new Slot("blend", Series.TEXTURE, 1, 3, null),
             new Slot("blend", Series.IMAGE, 0, 2, null),
             new Slot("blend", Series.SAMPLER, 0, 0, null),
-            new Slot("blend", Series.SAMPLER, 1, -1, LiteralSampler.of(LiteralSampler.state(1, false, true))))
+            new Slot(
+                "blend",
+                Series.SAMPLER,
+                1,
+                -1,
+                LiteralSampler.of(LiteralSampler.state(1, false, true))))
         .inOrder();
   }
 
   private static String found(String text, String regex) {
-    return Pattern.compile(regex).matcher(text).results().map(match -> match.group(1)).collect(Collectors.joining(" "));
+    return Pattern.compile(regex)
+        .matcher(text)
+        .results()
+        .map(match -> match.group(1))
+        .collect(Collectors.joining(" "));
   }
 }

@@ -1,12 +1,12 @@
 package dev.wavesmith.emulator.amber;
 
-import dev.wavesmith.emulator.job.Scalar;
 import dev.wavesmith.Sampler;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.DescriptorType;
 import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.Resource;
+import dev.wavesmith.emulator.job.Scalar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -34,12 +34,14 @@ final class BindingParser {
             names(samplers, what, "DESCRIPTOR_SET").stream()
                 .<Resource>map(Resource.Sampling::new)
                 .toList();
-        bound.accept(tokens.peek().equals("KERNEL") ? argument().holding(DescriptorType.SAMPLER, elements.get(0)) :
-            new Binding(
-                tokens.countAfter("DESCRIPTOR_SET"),
-                tokens.countAfter("BINDING"),
-                DescriptorType.SAMPLER,
-                elements));
+        bound.accept(
+            tokens.peek().equals("KERNEL")
+                ? argument().holding(DescriptorType.SAMPLER, elements.get(0))
+                : new Binding(
+                    tokens.countAfter("DESCRIPTOR_SET"),
+                    tokens.countAfter("BINDING"),
+                    DescriptorType.SAMPLER,
+                    elements));
       }
       case "BUFFER", "BUFFER_ARRAY" -> {
         List<ScriptBuffer> elements = names(buffers, what, "AS");
@@ -65,13 +67,17 @@ final class BindingParser {
     }
 
     Binding holding(ScriptBuffer buffer, boolean isImage) {
-      return isImage ? holding(DescriptorType.STORAGE_IMAGE, buffer.image(0)) : holding(DescriptorType.STORAGE_BUFFER, new Resource.Buffer(buffer.memory()));
+      return isImage
+          ? holding(DescriptorType.STORAGE_IMAGE, buffer.image(0))
+          : holding(DescriptorType.STORAGE_BUFFER, new Resource.Buffer(buffer.memory()));
     }
   }
 
   private Argument argument() {
     tokens.expect("KERNEL");
-    return tokens.accept("ARG_NAME") ? new Argument(0, tokens.word("a name")) : new Argument(tokens.countAfter("ARG_NUMBER"), "");
+    return tokens.accept("ARG_NAME")
+        ? new Argument(0, tokens.word("a name"))
+        : new Argument(tokens.countAfter("ARG_NUMBER"), "");
   }
 
   /** Reads the rest of a {@code SET}, which gives a kernel's argument a value. */

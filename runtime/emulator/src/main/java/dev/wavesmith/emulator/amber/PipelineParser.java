@@ -70,8 +70,7 @@ final class PipelineParser {
           tokens.count("a height");
         }
         case "SET" -> bind(bindingParser.set());
-        case "COMPILE_OPTIONS" ->
-            throw new UnsupportedFeatureException(command + " in a pipeline");
+        case "COMPILE_OPTIONS" -> throw new UnsupportedFeatureException(command + " in a pipeline");
         default -> throw new ScriptFailure("a compute pipeline has no command '" + command + "'");
       }
     }
@@ -129,7 +128,11 @@ final class PipelineParser {
   }
 
   private void bind(Binding binding) {
-    bindings.removeIf(old -> old.set() == binding.set() && old.binding() == binding.binding() && old.name().equals(binding.name()));
+    bindings.removeIf(
+        old ->
+            old.set() == binding.set()
+                && old.binding() == binding.binding()
+                && old.name().equals(binding.name()));
     bindings.add(binding);
   }
 

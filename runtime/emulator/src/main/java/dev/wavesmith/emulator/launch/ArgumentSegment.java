@@ -1,13 +1,13 @@
 package dev.wavesmith.emulator.launch;
 
-import dev.wavesmith.compiler.nir.Shader.ResourceKind;
-import dev.wavesmith.emulator.memory.JobResources;
-import dev.wavesmith.emulator.job.Image;
-import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
+import dev.wavesmith.compiler.nir.Shader.ResourceKind;
 import dev.wavesmith.compiler.object.Argument;
+import dev.wavesmith.emulator.job.Image;
+import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.emulator.memory.GlobalMemory;
+import dev.wavesmith.emulator.memory.JobResources;
 import dev.wavesmith.emulator.memory.Junk;
 import dev.wavesmith.emulator.memory.Region;
 import dev.wavesmith.emulator.object.Kernel;
@@ -75,13 +75,18 @@ final class ArgumentSegment {
   }
 
   private boolean isOwn(Argument argument) {
-    boolean isPadding = argument.name().equals(Argument.PADDING) && argument.typeName().isEmpty() && !KernelJob.isFor(kernel);
+    boolean isPadding =
+        argument.name().equals(Argument.PADDING)
+            && argument.typeName().isEmpty()
+            && !KernelJob.isFor(kernel);
     return !argument.valueKind().startsWith(HIDDEN) && !isPadding;
   }
 
   private void put(int index, Argument argument, KernelArgument given) {
     String kind = argument.valueKind();
-    if (!List.of(Argument.BY_VALUE, Argument.BUFFER, Argument.LOCAL, Argument.IMAGE, Argument.SAMPLER).contains(kind)) {
+    if (!List.of(
+            Argument.BY_VALUE, Argument.BUFFER, Argument.LOCAL, Argument.IMAGE, Argument.SAMPLER)
+        .contains(kind)) {
       throw new UnsupportedFeatureException(
           "argument %d is of the kind '%s', which the emulator cannot pass".formatted(index, kind));
     } else if (given instanceof KernelArgument.Value value
@@ -90,8 +95,16 @@ final class ArgumentSegment {
       System.arraycopy(value.bytes().bytes(), 0, bytes(), argument.offset(), argument.bytes());
     } else if (given instanceof KernelArgument.Buffer buffer && kind.equals(Argument.BUFFER)) {
       put(argument, memory.addressOf(buffer.memory()));
-    } else if (given instanceof KernelArgument.Described described && kind.equals(described.resource() instanceof Resource.Sampling ? Argument.SAMPLER : Argument.IMAGE)) {
-      put(argument, memory.map(Region.readOnly("the descriptor of argument " + index, describe(index, described.resource()))));
+    } else if (given instanceof KernelArgument.Described described
+        && kind.equals(
+            described.resource() instanceof Resource.Sampling
+                ? Argument.SAMPLER
+                : Argument.IMAGE)) {
+      put(
+          argument,
+          memory.map(
+              Region.readOnly(
+                  "the descriptor of argument " + index, describe(index, described.resource()))));
     } else if (given instanceof KernelArgument.Local local && kind.equals(Argument.LOCAL)) {
       if (local.bytes() < 0) {
         throw new CompileException("argument " + index + " has a negative size");
@@ -120,7 +133,8 @@ final class ArgumentSegment {
       if (resource instanceof Image image) {
         return ImageObject.of(resources.describe(image, ResourceKind.IMAGE), image.info().format());
       } else if (resource instanceof Resource.TexelBuffer buffer) {
-        return ImageObject.of(resources.describe(buffer, ResourceKind.TEXEL_BUFFER), buffer.format());
+        return ImageObject.of(
+            resources.describe(buffer, ResourceKind.TEXEL_BUFFER), buffer.format());
       }
       return resources.describe(resource, ResourceKind.SAMPLER);
     } catch (IllegalArgumentException e) {

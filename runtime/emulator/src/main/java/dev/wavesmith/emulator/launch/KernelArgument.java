@@ -1,7 +1,7 @@
 package dev.wavesmith.emulator.launch;
 
-import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.emulator.job.Memory;
+import dev.wavesmith.emulator.job.Resource;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 

@@ -1,8 +1,8 @@
 package dev.wavesmith.emulator.launch;
 
-import dev.wavesmith.compiler.object.Argument;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
+import dev.wavesmith.compiler.object.Argument;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeJob;
@@ -19,7 +19,8 @@ public final class KernelJob {
 
   /** Whether a kernel of ours is OpenCL's; only those are told the dimensions of the grid. */
   public static boolean isFor(Kernel kernel) {
-    return kernel.arguments().stream().anyMatch(argument -> argument.valueKind().equals("hidden_grid_dims"));
+    return kernel.arguments().stream()
+        .anyMatch(argument -> argument.valueKind().equals("hidden_grid_dims"));
   }
 
   /** A workgroup whose size the kernel leaves open has one work-item, as in Amber. */
@@ -29,7 +30,10 @@ public final class KernelJob {
       if (binding.set() != Binding.KERNEL_ARGUMENTS) {
         throw new UnsupportedFeatureException("a descriptor set for an OpenCL kernel");
       }
-      int number = binding.name().isEmpty() ? binding.binding() : kernel.arguments().stream().map(Argument::name).toList().indexOf(binding.name());
+      int number =
+          binding.name().isEmpty()
+              ? binding.binding()
+              : kernel.arguments().stream().map(Argument::name).toList().indexOf(binding.name());
       if (number < 0) {
         throw new CompileException("the kernel has no argument named '" + binding.name() + "'");
       }
@@ -40,9 +44,14 @@ public final class KernelJob {
         throw new CompileException("nothing is bound to argument " + number);
       }
     }
-    Grid local = kernel.workgroupSize().isEmpty() ? new Grid(1, 1, 1) : Grid.of(kernel.workgroupSize());
+    Grid local =
+        kernel.workgroupSize().isEmpty() ? new Grid(1, 1, 1) : Grid.of(kernel.workgroupSize());
     if (job.groupsX() > 0 && job.groupsY() > 0 && job.groupsZ() > 0) {
-      Grid global = new Grid(items(job.groupsX(), local.x()), items(job.groupsY(), local.y()), items(job.groupsZ(), local.z()));
+      Grid global =
+          new Grid(
+              items(job.groupsX(), local.x()),
+              items(job.groupsY(), local.y()),
+              items(job.groupsZ(), local.z()));
       Launch.of(global, local).run(kernel, List.copyOf(arguments.values()));
     }
   }
@@ -57,7 +66,9 @@ public final class KernelJob {
   private static KernelArgument argument(Binding binding) {
     Resource resource = binding.elements().get(0);
     if (resource instanceof Resource.Buffer buffer) {
-      return binding.type() == DescriptorType.UNIFORM_BUFFER ? new KernelArgument.Value(buffer.memory()) : new KernelArgument.Buffer(buffer.memory());
+      return binding.type() == DescriptorType.UNIFORM_BUFFER
+          ? new KernelArgument.Value(buffer.memory())
+          : new KernelArgument.Buffer(buffer.memory());
     }
     return new KernelArgument.Described(resource);
   }

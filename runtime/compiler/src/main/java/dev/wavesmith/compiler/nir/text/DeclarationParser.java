@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.nir.text;
 
-import java.util.Collections;
 import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.nir.Shader.Resource;
@@ -12,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -48,7 +48,8 @@ final class DeclarationParser {
       declaring = tokens.nextLine() && declaration();
     }
     ByteBuffer data = ByteBuffer.wrap(tables.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
-    KernelSignature kernel = isKernel ? new KernelSignature(List.copyOf(parameters), !isOpen) : null;
+    KernelSignature kernel =
+        isKernel ? new KernelSignature(List.copyOf(parameters), !isOpen) : null;
     return new Shader(
         name,
         size,
@@ -56,7 +57,8 @@ final class DeclarationParser {
         sharedBytes,
         List.copyOf(resources),
         variableBytes,
-        data, kernel);
+        data,
+        kernel);
   }
 
   private List<Integer> size() {
@@ -73,7 +75,9 @@ final class DeclarationParser {
     tokens.expect("bytes");
     int bytes = tokens.number(0, Limits.MEMORY_BYTES);
     tokens.expect("alignment");
-    parameters.add(new KernelSignature.Parameter(name, kind, offset, bytes, tokens.number(1, Limits.MEMORY_BYTES)));
+    parameters.add(
+        new KernelSignature.Parameter(
+            name, kind, offset, bytes, tokens.number(1, Limits.MEMORY_BYTES)));
   }
 
   private String name() {

@@ -71,11 +71,15 @@ public final class NirPrinter {
 
   private void declarations(Shader shader) {
     line((shader.kernel() == null ? "shader" : "kernel") + " " + quoted(shader.name()));
-    line("workgroup_size " + (shader.hasFixedSize() ? joined(shader.workgroupSize(), " ") : "open"));
+    line(
+        "workgroup_size " + (shader.hasFixedSize() ? joined(shader.workgroupSize(), " ") : "open"));
     KernelSignature kernel = shader.kernel();
     if (kernel != null) {
       for (KernelSignature.Parameter p : kernel.parameters()) {
-        line("argument %s %s offset %d bytes %d alignment %d".formatted(quoted(p.name()), Spelling.of(p.kind()), p.offset(), p.bytes(), p.alignment()));
+        line(
+            "argument %s %s offset %d bytes %d alignment %d"
+                .formatted(
+                    quoted(p.name()), Spelling.of(p.kind()), p.offset(), p.bytes(), p.alignment()));
       }
     } else if (shader.pushConstantBytes() != 0) {
       line("push_constant_bytes " + shader.pushConstantBytes());
@@ -115,7 +119,8 @@ public final class NirPrinter {
         + resource.binding()
         + " "
         + Spelling.of(resource.kind())
-        + array + (resource.isReadOnly() ? " read_only" : "");
+        + array
+        + (resource.isReadOnly() ? " read_only" : "");
   }
 
   private static String joined(List<Integer> numbers, String separator) {
