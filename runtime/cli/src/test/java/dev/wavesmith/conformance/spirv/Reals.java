@@ -27,7 +27,7 @@ final class Reals {
 
   private Reals() {}
 
-  private static BigDecimal inverseTangentOfOneOver(int n) {
+  private static BigDecimal inverseTangentOfOneOver(long n) {
     BigDecimal sum = ZERO;
     BigDecimal power = ONE.divide(BigDecimal.valueOf(n), MANY_DIGITS);
     for (int k = 1; k < 560; k += 2) {
