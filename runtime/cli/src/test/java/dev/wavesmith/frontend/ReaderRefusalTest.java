@@ -73,7 +73,7 @@ class ReaderRefusalTest {
           """
       OpCapability RayQueryKHR | GLCompute | LocalSize 1 1 1       | the capability RayQueryKHR
       OpCapability Geometry    | Fragment  | OriginUpperLeft       | the execution model Fragment
-      OpCapability Shader      | GLCompute | ContractionOff        | the execution mode ContractionOff
+      OpCapability Shader      | GLCompute | SubgroupSize 32       | the execution mode SubgroupSize
       """)
   void declarationsAreRefusedByName(String capability, String model, String mode, String name) {
     assertUnsupported(

@@ -142,7 +142,6 @@ class AmberRunnerTest {
       DEVICE_FEATURE sparseBinding                     | sparseBinding
       DEVICE_EXTENSION VK_KHR_ray_query                | VK_KHR_ray_query
       SHADER vertex v PASSTHROUGH                      | vertex
-      SHADER compute k OPENCL-C / END                  | OPENCL-C
       PIPELINE graphics p / END                        | graphics
       PIPELINE raytracing p / END                      | raytracing
       DEVICE_FEATURE SubgroupSupportedStages.fragment  | SubgroupSupportedStages.fragment

@@ -298,7 +298,7 @@ public final class NirParser {
       throw tokens.error("a constant of " + info.name() + " is out of range");
     }
     switch (info.name()) {
-      case "load_variable", "store_variable" ->
+      case "load_variable", "store_variable", "variable_address" ->
           declared(at, "variable", shader.variableBytes().size());
       case "resource" -> {
         ResourceKind kind =

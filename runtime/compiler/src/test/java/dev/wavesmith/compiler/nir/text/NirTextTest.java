@@ -89,7 +89,8 @@ class NirTextTest {
       %0 = local_id(axis: w_axis)                       | line 3: expected one of x_axis, y_axis, z_axis
       %0 = load_variable<32>(variable: 0, 0)            | line 3: variable 0 is not declared
       %0 = resource<128>(variable: 0, 0, part: 0)       | line 3: resource 0 is not declared
-      %0 = table_address()                              | line 3: only lowering may make table_address
+      %0 = load_scratch<32>(0)                          | line 3: only lowering may make load_scratch
+      %0 = variable_address(variable: 0)                | line 3: variable 0 is not declared
       if true {                                         | line 3: this is never closed
       block @a {; }; exit @a                            | line 5: expected the label of an open block
       loop @a {; }; workgroup_barrier()                 | line 5: this can never run
