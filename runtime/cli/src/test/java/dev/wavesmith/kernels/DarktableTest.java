@@ -80,12 +80,8 @@ class DarktableTest {
     return OpenClTranslator.onPath().toSpirv(source.toString(), Files.readString(source));
   }
 
-  /** The translator cannot take the one that is left out. */
   static List<Path> sources() {
-    List<Path> all =
-        Environment.files(FOLDER, ".cl").stream()
-            .filter(path -> !path.endsWith("gaussian.cl"))
-            .toList();
+    List<Path> all = Environment.files(FOLDER, ".cl");
     Integer slice = Integer.getInteger("wavesmith.slice");
     return all.stream()
         .filter(path -> slice == null || all.indexOf(path) % SLICES == slice)
