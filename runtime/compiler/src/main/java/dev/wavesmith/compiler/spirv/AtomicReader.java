@@ -20,11 +20,13 @@ final class AtomicReader extends ReaderPart {
   }
 
   void read() {
-    int at = in.opcode() == Op.OpAtomicStore ? 1 : 3;
+    boolean stores = in.opcode() == Op.OpAtomicStore || in.opcode() == Op.OpAtomicFlagClear;
+    boolean tests = in.opcode() == Op.OpAtomicFlagTestAndSet;
+    int at = stores ? 1 : 3;
     Pointer pointer = values.pointer(in.id(at));
     Type type = pointer.type;
     requireTypes(type.isScalar('i') || type.isScalar('f'));
-    requireTypes(in.opcode() == Op.OpAtomicStore || types.result().isSame(type));
+    requireTypes(stores || (tests ? types.result().isScalar('b') : types.result().isSame(type)));
     if (type.width < 32) {
       throw in.unsupported("an atomic of " + type.width + " bits");
     }
@@ -38,6 +40,10 @@ final class AtomicReader extends ReaderPart {
     synchronization.release(scope, semantics);
     switch (in.opcode()) {
       case Op.OpAtomicStore -> store(pointer, values.first(in.id(4), type));
+      case Op.OpAtomicFlagClear -> {
+        values.push(b.constant(type.width, 0));
+        store(pointer, values.top() - 1);
+      }
       case Op.OpAtomicLoad -> load(pointer);
       default -> {
         if (memory == Memory.GENERIC) {
@@ -48,7 +54,9 @@ final class AtomicReader extends ReaderPart {
       }
     }
     synchronization.acquire(scope, semantics);
-    if (in.opcode() != Op.OpAtomicStore) {
+    if (tests) {
+      values.defineScalar(types.result(), b.ine(values.at(values.top() - 1), b.constant(type.width, 0)));
+    } else if (!stores) {
       values.defineResult(type);
     }
   }
@@ -81,11 +89,11 @@ final class AtomicReader extends ReaderPart {
 
   private int update(Pointer pointer) {
     Type type = pointer.type;
-    int how = Op.value(in.opcode());
+    int how = in.opcode() == Op.OpAtomicFlagTestAndSet ? Combine.BY_EXCHANGE : Op.value(in.opcode());
     requireTypes(how == Combine.BY_EXCHANGE || combinesFloats(how) == (type.letter == 'f'));
     int value =
         switch (in.opcode()) {
-          case Op.OpAtomicIIncrement -> b.constant(type.width, 1);
+          case Op.OpAtomicIIncrement, Op.OpAtomicFlagTestAndSet -> b.constant(type.width, 1);
           case Op.OpAtomicIDecrement -> b.constant(type.width, -1);
           case Op.OpAtomicISub -> b.ineg(values.at(operand(3, type)));
           default -> values.at(operand(3, type));

@@ -8,13 +8,15 @@ import dev.wavesmith.generated.spirv.Op;
 /** Reads constants, and specializes them. */
 final class ConstantReader extends ReaderPart {
   private final Specialization specialization;
+  private final ConstantPointers pointers;
   private final CompositeReader composites;
   private final ArithmeticReader arithmetic;
   private int workgroupSize;
 
-  ConstantReader(Context context, Specialization specialization) {
+  ConstantReader(Context context, Specialization specialization, ConstantPointers pointers) {
     super(context);
     this.specialization = specialization;
+    this.pointers = pointers;
     composites = new CompositeReader(context);
     arithmetic =
         new ArithmeticReader(context, new FloatControls(context, FloatControls.Defaults.NONE));
@@ -68,7 +70,7 @@ final class ConstantReader extends ReaderPart {
   private void operation() {
     in.enterSpecializedOperation();
     int pushedBefore = values.top();
-    if (!composites.read() && !arithmetic.readComponentwise()) {
+    if (!pointers.read() && !composites.read() && !arithmetic.readComponentwise()) {
       throw in.unsupported("this operation in OpSpecConstantOp");
     }
     for (int i = pushedBefore; i < values.top(); i++) {

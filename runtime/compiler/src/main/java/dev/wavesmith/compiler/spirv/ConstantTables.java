@@ -10,6 +10,9 @@ import java.util.Map;
 final class ConstantTables extends ReaderPart {
   private static final int ALIGNMENT = 16;
 
+  /** Whether a constant of the module is or holds one of the {@link ConstantPointers}. */
+  boolean holdPointers;
+
   /** Separate, because a table is laid out in the middle of a load. */
   private final Layout tableLayout;
 

@@ -15,9 +15,11 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
   // The high halves of the bases.
   static final int SHARED_BASE = 1 << 30;
   static final int PRIVATE_BASE = 1 << 29;
+  static final int TABLE_BASE = 1 << 28;
 
   static final Variable ANY_SHARED = Variable.allOf(Memory.SHARED, false);
   static final Variable ANY_PRIVATE = Variable.allOf(Memory.PRIVATE, false);
+  private static final Variable ANY_CONSTANT = Variable.allOf(Memory.CONSTANT, false);
   private static final Variable ANYWHERE = Variable.allOf(Memory.GENERIC, false);
 
   private final Storage storage;
@@ -56,13 +58,15 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
       return plus(pointer.origin, b.isub(offset, b.dword(pointer.origin, 0)));
     }
     return switch (variable.memory) {
-      case DEVICE, GENERIC -> offset;
+      case DEVICE, GENERIC, CONSTANT -> offset;
       case SHARED -> after(SHARED_BASE, storage.sharedOffset(pointer));
       case PRIVATE -> after(PRIVATE_BASE, offset);
       case LOCAL ->
           after(PRIVATE_BASE, b.iadd(b.variableAddress(variables.place(variable)), offset));
-      case TABLE ->
-          plus(b.tableAddress(), storage.offset(pointer, tables.offsetOf(variable.initializer)));
+      case TABLE -> {
+int inTables = storage.offset(pointer, tables.offsetOf(variable.initializer));
+yield tables.holdPointers ? after(TABLE_BASE, inTables) : plus(b.tableAddress(), inTables);
+}
       default -> throw storage.unsupported(variable);
     };
   }
@@ -84,6 +88,7 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
           case StorageClass.Workgroup -> ANY_SHARED;
           case StorageClass.Function -> ANY_PRIVATE;
           case StorageClass.Generic -> ANYWHERE;
+          case StorageClass.UniformConstant -> tables.holdPointers ? ANY_CONSTANT : Variable.DEVICE_MEMORY;
           default -> Variable.DEVICE_MEMORY;
         });
     pointer.type = type.element;

@@ -79,8 +79,9 @@ final class Pointer {
   }
 
   int offsetWidth() {
-    return variable.memory == Variable.Memory.DEVICE || variable.memory == Variable.Memory.GENERIC
-        ? 64
-        : 32;
+    return switch (variable.memory) {
+ case DEVICE, GENERIC, CONSTANT -> 64;
+ default -> 32;
+};
   }
 }

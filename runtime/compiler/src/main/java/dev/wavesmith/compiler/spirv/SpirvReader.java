@@ -70,7 +70,10 @@ public final class SpirvReader {
     Preamble preamble = new Preamble(context, options.entryPoint(), kernel);
     kernelCount = preamble.kernelCount();
     Specialization specialization = new Specialization(context.b, options);
-    ConstantReader constants = new ConstantReader(context, specialization);
+    ConstantTables tables = new ConstantTables(context);
+    ConstantPointers pointers = new ConstantPointers(context, tables);
+    context.values.encodePointersWith(pointers);
+    ConstantReader constants = new ConstantReader(context, specialization, pointers);
     Variables variables = new Variables(context, constantArrays);
     readDeclarations(preamble, constants, variables);
     specialization.checkAllLiteralsUsed();
@@ -89,7 +92,6 @@ public final class SpirvReader {
         isKernel
             ? new WorkItem(context, workgroupSize, options.waveSize(), parameters)
             : new Invocation(context, workgroupSize, options.waveSize());
-    ConstantTables tables = new ConstantTables(context);
     new BodyReader(context, preamble, functions, variables, tables, invocation, parameters)
         .readEntryPoint();
     return variables.describe(

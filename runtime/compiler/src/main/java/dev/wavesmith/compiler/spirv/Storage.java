@@ -292,6 +292,12 @@ final class Storage extends ReaderPart {
           qualifiers == Qualifiers.READ_ONLY && !from.variable.hasWritableAlias
               ? b.loadConstantBuffer(width, base, offset(from, at))
               : b.loadBuffer(width, base, offset(from, at), Qualifiers.access(qualifiers));
+      case CONSTANT -> {
+        int number = offset(from, at);
+        int inTables = b.iadd(b.tableAddress(), b.u2u(Long.SIZE, b.dword(number, 0)));
+        int isTable = b.ieq(b.dword(number, 1), b.int32(KernelPointers.TABLE_BASE));
+        yield b.loadGlobal(width, b.bcsel(isTable, inTables, number), Qualifiers.access(qualifiers));
+      }
       case PRIVATE -> b.loadPrivate(width, offset(from, at));
       case PUSH_CONSTANT -> b.loadPushConstant(width, offset(from, at));
       case SHARED -> b.loadShared(width, offset(from, base + at), sharedAccess(qualifiers));

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import java.util.Objects;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.compiler.flow.Dominators;
 import dev.wavesmith.core.IntList;
@@ -35,7 +36,7 @@ final class Values {
   private int here;
   private int dominatedUntil;
 
-  /** Null until the functions are read. */
+  /** Null until the declarations are read. */
   private @Nullable PointerEncoding variablePointers;
 
   Values(Instruction in, NirBuilder b) {
@@ -127,10 +128,7 @@ final class Values {
   }
 
   private PointerEncoding encoding() {
-    if (variablePointers == null) {
-      throw in.unsupported("a pointer to a variable in a constant");
-    }
-    return variablePointers;
+    return Objects.requireNonNull(variablePointers);
   }
 
   int first(int id) {

@@ -19,6 +19,8 @@ final class Variable {
     PRIVATE,
     /** Private, shared or device memory, as the address says. */
     GENERIC,
+    /** The tables or device memory, as the address says. */
+    CONSTANT,
     BUILT_IN,
     /** An image or a sampler. */
     HANDLE,

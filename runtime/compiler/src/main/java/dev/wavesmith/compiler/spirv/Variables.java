@@ -65,6 +65,10 @@ final class Variables extends ReaderPart {
                   && in.isDefinedBy(variable.initializer, Op.OpConstantNull)),
           "it cannot have this initializer");
     }
+    if (variable.memory == Memory.TABLE && type.isNumbered) {
+      // What it points to must have its place before this has one.
+      values.first(variable.initializer);
+    }
     values.definePointer(types.result()).pointAt(variable);
     globals.add(new Global(in.resultId(), variable));
     constantArrays.observe();
