@@ -67,7 +67,8 @@ public final class OpenClTranslator {
   /** Includes are looked for beside {@code name}. The translator cannot take all optimised code. */
   public byte[] toSpirv(String name, String text) throws IOException {
     String folder =
-        "-working-directory=" + Objects.requireNonNullElse(Path.of(name).toAbsolutePath().getParent(), "/");
+        "-working-directory="
+            + Objects.requireNonNullElse(Path.of(name).toAbsolutePath().getParent(), "/");
     String named = "#line 1 \"" + name.replaceAll("[\\\\\"\\p{Cntrl}]", "_") + "\"\n" + text;
     try {
       return toSpirv(named, List.of(folder, "-O2"));

@@ -55,7 +55,8 @@ final class AtomicReader extends ReaderPart {
     }
     synchronization.acquire(scope, semantics);
     if (tests) {
-      values.defineScalar(types.result(), b.ine(values.at(values.top() - 1), b.constant(type.width, 0)));
+      values.defineScalar(
+          types.result(), b.ine(values.at(values.top() - 1), b.constant(type.width, 0)));
     } else if (!stores) {
       values.defineResult(type);
     }
@@ -89,7 +90,8 @@ final class AtomicReader extends ReaderPart {
 
   private int update(Pointer pointer) {
     Type type = pointer.type;
-    int how = in.opcode() == Op.OpAtomicFlagTestAndSet ? Combine.BY_EXCHANGE : Op.value(in.opcode());
+    int how =
+        in.opcode() == Op.OpAtomicFlagTestAndSet ? Combine.BY_EXCHANGE : Op.value(in.opcode());
     requireTypes(how == Combine.BY_EXCHANGE || combinesFloats(how) == (type.letter == 'f'));
     int value =
         switch (in.opcode()) {

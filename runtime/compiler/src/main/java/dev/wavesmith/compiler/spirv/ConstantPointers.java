@@ -32,7 +32,8 @@ final class ConstantPointers extends ReaderPart implements PointerEncoding {
 
   /** Reads the operation of the current OpSpecConstantOp if it makes one pointer from another. */
   boolean read() {
-    boolean steps = in.opcode() == Op.OpPtrAccessChain || in.opcode() == Op.OpInBoundsPtrAccessChain;
+    boolean steps =
+        in.opcode() == Op.OpPtrAccessChain || in.opcode() == Op.OpInBoundsPtrAccessChain;
     boolean descends = in.opcode() == Op.OpAccessChain || in.opcode() == Op.OpInBoundsAccessChain;
     if (!(steps || descends || in.opcode() == Op.OpBitcast) || !types.result().isNumbered) {
       return false;

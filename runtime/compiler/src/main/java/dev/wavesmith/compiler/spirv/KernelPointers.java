@@ -64,9 +64,9 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
       case LOCAL ->
           after(PRIVATE_BASE, b.iadd(b.variableAddress(variables.place(variable)), offset));
       case TABLE -> {
-int inTables = storage.offset(pointer, tables.offsetOf(variable.initializer));
-yield tables.holdPointers ? after(TABLE_BASE, inTables) : plus(b.tableAddress(), inTables);
-}
+        int inTables = storage.offset(pointer, tables.offsetOf(variable.initializer));
+        yield tables.holdPointers ? after(TABLE_BASE, inTables) : plus(b.tableAddress(), inTables);
+      }
       default -> throw storage.unsupported(variable);
     };
   }
@@ -88,7 +88,8 @@ yield tables.holdPointers ? after(TABLE_BASE, inTables) : plus(b.tableAddress(),
           case StorageClass.Workgroup -> ANY_SHARED;
           case StorageClass.Function -> ANY_PRIVATE;
           case StorageClass.Generic -> ANYWHERE;
-          case StorageClass.UniformConstant -> tables.holdPointers ? ANY_CONSTANT : Variable.DEVICE_MEMORY;
+          case StorageClass.UniformConstant ->
+              tables.holdPointers ? ANY_CONSTANT : Variable.DEVICE_MEMORY;
           default -> Variable.DEVICE_MEMORY;
         });
     pointer.type = type.element;

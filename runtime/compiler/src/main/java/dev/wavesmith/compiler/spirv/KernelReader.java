@@ -84,7 +84,8 @@ final class KernelReader extends ReaderPart {
       case Op.OpInBoundsPtrAccessChain -> shared.memory().accessChain();
       case Op.OpCopyMemorySized -> copier.copySized();
       case Op.OpLifetimeStart, Op.OpLifetimeStop -> {}
-      case Op.OpAtomicCompareExchangeWeak, Op.OpAtomicFlagTestAndSet, Op.OpAtomicFlagClear -> shared.atomics().read();
+      case Op.OpAtomicCompareExchangeWeak, Op.OpAtomicFlagTestAndSet, Op.OpAtomicFlagClear ->
+          shared.atomics().read();
       case Op.OpGroupAsyncCopy -> copier.copyInGroup(item);
       case Op.OpGroupWaitEvents -> shared.synchronization().waitForWorkgroup();
       case Op.OpImageQueryFormat, Op.OpImageQueryOrder -> choice.read(this::channels);

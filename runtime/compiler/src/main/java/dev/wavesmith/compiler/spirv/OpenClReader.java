@@ -60,9 +60,6 @@ final class OpenClReader extends ReaderPart {
       throw in.unsupported("the " + SET_NAME + " instruction", OpenCl.name(number), number);
     }
     Type type = types.result();
-    if (number == OpenCl.u_upsample || number == OpenCl.signed_upsample) {
-      requireTypes(type.width == 2 * operandType(0).width);
-    }
     // OpenCL C has one exponent for a whole vector too, and translators pass it on as it is.
     boolean sharesExponent = number == OpenCl.ldexp && operandType(1).isWords(1);
     int count =

@@ -80,8 +80,8 @@ final class Pointer {
 
   int offsetWidth() {
     return switch (variable.memory) {
- case DEVICE, GENERIC, CONSTANT -> 64;
- default -> 32;
-};
+      case DEVICE, GENERIC, CONSTANT -> 64;
+      default -> 32;
+    };
   }
 }

@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.spirv;
 
-import java.util.Objects;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.compiler.flow.Dominators;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.generated.nir.NirBuilder;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
