@@ -12,6 +12,7 @@ import dev.wavesmith.emulator.object.Kernel;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Runs a job whose shader is an OpenCL kernel. */
 public final class KernelJob {
@@ -23,7 +24,9 @@ public final class KernelJob {
         .anyMatch(argument -> argument.valueKind().equals("hidden_grid_dims"));
   }
 
-  /** A workgroup whose size the kernel leaves open has one work-item, as in Amber. */
+  /**
+   * As in Amber, the specialization constants 0 to 2 size a workgroup that the kernel leaves open.
+   */
   public static void run(Kernel kernel, ComputeJob job) {
     SortedMap<Integer, KernelArgument> arguments = new TreeMap<>();
     for (Binding binding : job.bindings()) {
@@ -44,8 +47,11 @@ public final class KernelJob {
         throw new CompileException("nothing is bound to argument " + number);
       }
     }
-    Grid local =
-        kernel.workgroupSize().isEmpty() ? new Grid(1, 1, 1) : Grid.of(kernel.workgroupSize());
+    List<Integer> specialized =
+        IntStream.range(0, 3)
+            .mapToObj(axis -> job.shader().specialization().getOrDefault(axis, 1L).intValue())
+            .toList();
+    Grid local = Grid.of(kernel.workgroupSize().isEmpty() ? specialized : kernel.workgroupSize());
     if (job.groupsX() > 0 && job.groupsY() > 0 && job.groupsZ() > 0) {
       Grid global =
           new Grid(
