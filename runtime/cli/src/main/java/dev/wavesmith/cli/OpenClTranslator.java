@@ -20,7 +20,7 @@ public final class OpenClTranslator {
   private static final Pattern TRANSLATOR = Pattern.compile("llvm-spirv(-\\d+)?");
   private static final Pattern VERSION = Pattern.compile("version (\\d+)");
 
-  /** Up to this version the translator needs typed pointers. */
+  /** The translator needs typed pointers up to this version, whose clang must be told so. */
   private static final int LAST_TYPED = 15;
 
   private final Path clang;

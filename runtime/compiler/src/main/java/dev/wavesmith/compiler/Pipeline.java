@@ -143,9 +143,9 @@ public final class Pipeline {
   }
 
   private void add(Shader read) {
+    requireAtMost(read.invocations(), limits.maxWorkgroupSize(), "invocations in a workgroup");
+    requireAtMost(read.sharedBytes(), limits.maxSharedBytes(), "bytes of shared memory");
     Shader shader = optimizer.optimize(read);
-    requireAtMost(shader.invocations(), limits.maxWorkgroupSize(), "invocations in a workgroup");
-    requireAtMost(shader.sharedBytes(), limits.maxSharedBytes(), "bytes of shared memory");
     if (!target.hardware().features().contains("images")) {
       refuseImages(shader);
     }

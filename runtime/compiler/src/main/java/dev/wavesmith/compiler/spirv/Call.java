@@ -108,8 +108,9 @@ final class Call extends ReaderPart implements Structuriser.Code {
       return;
     }
     enter(block);
-    int variable = phisOf(block);
-    for (boolean more = firstPhi(block); more; more = nextPhi()) {
+    boolean hasPhis = firstPhi(block);
+    int variable = hasPhis ? phisOf(block) : NONE;
+    for (boolean more = hasPhis; more; more = nextPhi()) {
       in.require(block != 0, "no branch leads to its block");
       storage.loadLocal(variable++, types.result());
       values.defineResult(types.result());
@@ -126,13 +127,15 @@ final class Call extends ReaderPart implements Structuriser.Code {
     return block >= function.labels.length;
   }
 
-  /** The variable of a block's first phi. */
+  /** The variable of a block's first phi, on which the cursor is and stays. */
   private int phisOf(int block) {
     if (phiVariables[block] == NONE) {
-      for (boolean more = firstPhi(block); more; more = nextPhi()) {
-        int variable = variables.newLocal(types.result());
-        phiVariables[block] = phiVariables[block] == NONE ? variable : phiVariables[block];
+      int first = in.offset();
+      phiVariables[block] = variables.newLocal(types.result());
+      while (nextPhi()) {
+        variables.newLocal(types.result());
       }
+      in.moveTo(first);
     }
     return phiVariables[block];
   }
@@ -168,10 +171,10 @@ final class Call extends ReaderPart implements Structuriser.Code {
   }
 
   private void copyToPhis(int from, int to) {
-    int variable = phisOf(to);
     if (!firstPhi(to)) {
       return;
     }
+    int variable = phisOf(to);
     int firstPhi = in.offset();
     in.moveTo(function.labels[from]);
     int label = in.id(1);

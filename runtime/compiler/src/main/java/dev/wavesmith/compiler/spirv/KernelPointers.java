@@ -147,8 +147,8 @@ final class KernelPointers extends ReaderPart implements PointerEncoding {
   }
 
   private int isIn(int storageClass, int number) {
-    int isShared = b.ieq(b.dword(number, 1), b.int32(SHARED_BASE));
-    int isPrivate = b.ieq(b.dword(number, 1), b.int32(PRIVATE_BASE));
+    int isShared = storage.hasBase(number, SHARED_BASE);
+    int isPrivate = storage.hasBase(number, PRIVATE_BASE);
     return storageClass == StorageClass.Workgroup
         ? isShared
         : storageClass == StorageClass.Function ? isPrivate : b.inot(b.ior(isShared, isPrivate));

@@ -72,7 +72,7 @@ final class KernelReader extends ReaderPart {
     return copies;
   }
 
-  /** The same for an instruction of OpenCL.std. */
+  /** Reads the current instruction of OpenCL.std if it is a load, a store or a prefetch. */
   boolean readExtended() {
     b.forbid(FloatControls.EVERYTHING);
     return vectors.read();

@@ -88,7 +88,7 @@ final class Storage extends ReaderPart {
             memory.memory == Memory.SHARED
                 ? KernelPointers.SHARED_BASE
                 : KernelPointers.PRIVATE_BASE;
-        b.beginIf(b.ieq(b.dword(address, 1), b.int32(base)));
+        b.beginIf(hasBase(address, base));
       }
       known.pointAt(memory);
       known.type = generic.type;
@@ -107,6 +107,11 @@ final class Storage extends ReaderPart {
     if (result != null) {
       loadLocal(variable, result);
     }
+  }
+
+  /** Whether a kernel's pointer, as a number, has one of the bases of {@link KernelPointers}. */
+  int hasBase(int number, int base) {
+    return b.ieq(b.dword(number, 1), b.int32(base));
   }
 
   /** Moves a pointer by a signed count of some bytes. */
@@ -295,7 +300,7 @@ final class Storage extends ReaderPart {
       case CONSTANT -> {
         int number = offset(from, at);
         int inTables = b.iadd(b.tableAddress(), b.u2u(Long.SIZE, b.dword(number, 0)));
-        int isTable = b.ieq(b.dword(number, 1), b.int32(KernelPointers.TABLE_BASE));
+        int isTable = hasBase(number, KernelPointers.TABLE_BASE);
         yield b.loadGlobal(
             width, b.bcsel(isTable, inTables, number), Qualifiers.access(qualifiers));
       }
