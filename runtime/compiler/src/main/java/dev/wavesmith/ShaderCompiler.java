@@ -3,12 +3,14 @@ package dev.wavesmith;
 import dev.wavesmith.compiler.Pipeline;
 import dev.wavesmith.compiler.PipelinePool;
 import dev.wavesmith.compiler.Trace;
+import dev.wavesmith.compiler.llvm.LlvmTools;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.compiler.spirv.ReaderOptions;
 import dev.wavesmith.core.LimitException;
 import dev.wavesmith.generated.Provenance;
 import dev.wavesmith.generated.machine.Targets;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,18 +31,24 @@ public final class ShaderCompiler {
   private final ReaderOptions options;
   private final boolean checks;
   private final boolean rewrites;
+  private final Backend backend;
+  private final LlvmTools llvmTools;
 
   private ShaderCompiler(
       String processor,
       PipelinePool pipelines,
       ReaderOptions options,
       boolean checks,
-      boolean rewrites) {
+      boolean rewrites,
+      Backend backend,
+      LlvmTools llvmTools) {
     this.processor = processor;
     this.pipelines = pipelines;
     this.options = options;
     this.checks = checks;
     this.rewrites = rewrites;
+    this.backend = backend;
+    this.llvmTools = llvmTools;
   }
 
   /** The names of the processors that code can be made for. */
@@ -69,7 +77,14 @@ public final class ShaderCompiler {
               + String.join(", ", targets()));
     }
     ReaderOptions defaults = new ReaderOptions(null, sizes.get(0), Map.of(), Map.of());
-    return new ShaderCompiler(processor, new PipelinePool(id, sizes.get(0)), defaults, false, true);
+    return new ShaderCompiler(
+        processor,
+        new PipelinePool(id, sizes.get(0)),
+        defaults,
+        false,
+        true,
+        Backend.NATIVE,
+        new LlvmTools(null));
   }
 
   public String target() {
@@ -107,7 +122,9 @@ public final class ShaderCompiler {
         lanes == waveSize() ? pipelines : new PipelinePool(pipelines.id(), lanes),
         changed,
         checks,
-        rewrites);
+        rewrites,
+        backend,
+        llvmTools);
   }
 
   /** A compiler for the entry point of this name; a module with several needs one. */
@@ -145,22 +162,53 @@ public final class ShaderCompiler {
 
   /** A compiler that verifies its own work after each pass, which is many times slower. */
   public ShaderCompiler withChecks(boolean enabled) {
-    return new ShaderCompiler(processor, pipelines, options, enabled, rewrites);
+    return new ShaderCompiler(processor, pipelines, options, enabled, rewrites, backend, llvmTools);
   }
 
   /** A compiler without the algebraic rewrites makes worse code; it serves to test the rules. */
   public ShaderCompiler withRewrites(boolean enabled) {
-    return new ShaderCompiler(processor, pipelines, options, checks, enabled);
+    return new ShaderCompiler(processor, pipelines, options, checks, enabled, backend, llvmTools);
+  }
+
+  /** A compiler whose code objects come from another code generator. */
+  public ShaderCompiler withBackend(Backend chosen) {
+    return new ShaderCompiler(processor, pipelines, options, checks, rewrites, chosen, llvmTools);
+  }
+
+  /** A compiler whose {@link Backend#LLVM} takes its tools from a folder, and not from the PATH. */
+  public ShaderCompiler withLlvmFolder(Path folder) {
+    return new ShaderCompiler(
+        processor, pipelines, options, checks, rewrites, backend, new LlvmTools(folder));
   }
 
   /** Compiles a SPIR-V module in either byte order: its shader, or all its kernels. */
   public CodeObject compile(byte[] spirv) {
-    return object(null, pipeline -> pipeline.compile(spirv, options));
+    return object(
+        null,
+        pipeline ->
+            backend == Backend.LLVM
+                ? llvmTools.compile(pipeline.toLlvm(spirv, options))
+                : pipeline.compile(spirv, options));
   }
 
   /** Compiles the text that {@link #nir(byte[])} gives. */
   public CodeObject compileNir(String text) {
-    return object(null, pipeline -> pipeline.toElf(parse(pipeline, text)));
+    return object(
+        null,
+        pipeline ->
+            backend == Backend.LLVM
+                ? llvmTools.compile(pipeline.toLlvm(parse(pipeline, text)))
+                : pipeline.toElf(parse(pipeline, text)));
+  }
+
+  /** The text that {@link Backend#LLVM} hands to LLVM. Making it needs no LLVM. */
+  public String llvm(byte[] spirv) {
+    return run(null, pipeline -> pipeline.toLlvm(spirv, options));
+  }
+
+  /** The same, from NIR text. */
+  public String llvm(String nirText) {
+    return run(null, pipeline -> pipeline.toLlvm(parse(pipeline, nirText)));
   }
 
   /** Compiles a module to the same code as {@link #compile}, and says where that came from. */
@@ -174,6 +222,9 @@ public final class ShaderCompiler {
   }
 
   private Explanation explain(Function<Pipeline, Shader> input) {
+    if (backend != Backend.NATIVE) {
+      throw new UnsupportedFeatureException("only the native back end explains its code");
+    }
     Trace trace = new Trace();
     CodeObject object = object(trace, pipeline -> pipeline.toElf(input.apply(pipeline)));
     return trace.explain(object, pipelines.catalog());
@@ -235,7 +286,7 @@ public final class ShaderCompiler {
   }
 
   private ShaderCompiler with(ReaderOptions changed) {
-    return new ShaderCompiler(processor, pipelines, changed, checks, rewrites);
+    return new ShaderCompiler(processor, pipelines, changed, checks, rewrites, backend, llvmTools);
   }
 
   private static <V> Map<Integer, V> plus(Map<Integer, V> values, int id, V value) {

@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
     })
 final class CompileCommand extends Subcommand {
   private static final Map<String, String> EXTENSIONS =
-      Map.of("object", "hsaco", "asm", "s", "nir", "nir");
+      Map.of("object", "hsaco", "asm", "s", "nir", "nir", "llvm", "ll");
 
   @Parameters(
       arity = "1..*",
@@ -44,12 +44,12 @@ final class CompileCommand extends Subcommand {
   @Option(
       names = "--out-dir",
       paramLabel = "DIR",
-      description = "Writes NAME.hsaco, NAME.s or NAME.nir there for each input.")
+      description = "Writes NAME.hsaco, NAME.s, NAME.nir or NAME.ll there for each input.")
   private @Nullable Path outputFolder;
 
   @Option(
       names = "--emit",
-      paramLabel = "object|asm|nir",
+      paramLabel = "object|asm|nir|llvm",
       description = "What to write (default: object).")
   private @Nullable String chosenEmit;
 
@@ -98,7 +98,7 @@ final class CompileCommand extends Subcommand {
 
   private void checkUsage() {
     if (!EXTENSIONS.containsKey(emit())) {
-      throw badUsage("--emit " + emit() + " is not supported; there are object, asm and nir");
+      throw badUsage("--emit " + emit() + " is not supported; there are object, asm, nir and llvm");
     }
     if (explain && !emit().equals("asm")) {
       throw badUsage("--explain writes assembly, so it does not go with --emit " + emit());
@@ -135,6 +135,9 @@ final class CompileCommand extends Subcommand {
       return Disassembler.disassemble(input.explain(compiler, entry)).getBytes(UTF_8);
     } else if (emit().equals("nir")) {
       return (input.isNir() ? compiler.nir(input.text()) : compiler.nir(input.spirv(entry)))
+          .getBytes(UTF_8);
+    } else if (emit().equals("llvm")) {
+      return (input.isNir() ? compiler.llvm(input.text()) : compiler.llvm(input.spirv(entry)))
           .getBytes(UTF_8);
     }
     byte[] elf =

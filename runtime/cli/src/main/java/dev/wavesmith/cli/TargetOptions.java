@@ -1,6 +1,8 @@
 package dev.wavesmith.cli;
 
+import dev.wavesmith.Backend;
 import dev.wavesmith.ShaderCompiler;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -20,15 +22,25 @@ final class TargetOptions {
       description = "Lanes in a wave (default: 32 where the processor has it).")
   private @Nullable Integer waveSize;
 
-  @Option(names = "--backend", paramLabel = "native", description = "The code generator.")
+  @Option(names = "--backend", paramLabel = "native|llvm", description = "The code generator.")
   private String backend = "native";
 
+  @Option(
+      names = "--llvm-dir",
+      paramLabel = "DIR",
+      defaultValue = "${env:WAVESMITH_LLVM}",
+      description = "Where opt, llc and ld.lld are (default: WAVESMITH_LLVM, else the PATH).")
+  private @Nullable Path llvmFolder;
+
   ShaderCompiler compiler() {
-    if (!backend.equals("native")) {
+    if (!backend.equals("native") && !backend.equals("llvm")) {
       throw new IllegalArgumentException(
-          "--backend " + backend + " is not supported; there is only native");
+          "--backend " + backend + " is not supported; there are native and llvm");
     }
-    return compiler(target, waveSize);
+    ShaderCompiler compiler =
+        compiler(target, waveSize)
+            .withBackend(backend.equals("llvm") ? Backend.LLVM : Backend.NATIVE);
+    return llvmFolder == null ? compiler : compiler.withLlvmFolder(llvmFolder);
   }
 
   static ShaderCompiler compiler(String target, @Nullable Integer waveSize) {

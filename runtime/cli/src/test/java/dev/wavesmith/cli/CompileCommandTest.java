@@ -197,13 +197,13 @@ class CompileCommandTest {
       compile a.spv                                     | --target
       compile a.spv --target gfx1                       | gfx1100
       compile a.spv --target gfx1100 --wave 16          | 16
-      compile a.spv --target gfx1100 --emit llvm        | --emit llvm
-      compile a.spv --target gfx1100 --backend llvm     | --backend llvm
+      compile a.spv --target gfx1100 --emit ptx         | --emit ptx
+      compile a.spv --target gfx1100 --backend aco      | --backend aco
       compile a.spv --target gfx1100 --jobs 0           | --jobs
       compile a.spv --target gfx1100 --spec x=1         | --spec
       compile a.spv b.spv --target gfx1100 -o c         | --out-dir
       compile a.spv --target gfx1100 -o c --out-dir d   | not both
-      test a.amber --target gfx1100 --backend llvm      | --backend llvm
+      test a.amber --target gfx1100 --backend aco       | --backend aco
       disasm a.bin --target gfx1                        | gfx1100
       assemble a.s                                      | assemble
       """)

@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.finish.HazardFixer;
 import dev.wavesmith.compiler.finish.IssueHints;
 import dev.wavesmith.compiler.finish.PseudoLowering;
 import dev.wavesmith.compiler.finish.WaitInserter;
+import dev.wavesmith.compiler.llvm.LlvmModule;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.compiler.nir.Shader;
@@ -55,11 +56,14 @@ public final class Pipeline {
   private final Assembler assembler;
   private final CodeObjectWriter writer;
   private final List<Slot> slots = new ArrayList<>();
+  private final TargetId id;
+  private @Nullable LlvmModule llvm;
   private boolean checks;
   private @Nullable Trace trace;
 
   public Pipeline(Target target, TargetId id) {
     this.target = target;
+    this.id = id;
     limits = target.parameters();
     Program program = new Program(target);
     emitter = new MachineEmitter(program);
@@ -104,12 +108,32 @@ public final class Pipeline {
 
   /** The code object of a module's shader, or of all its kernels unless the options name one. */
   public byte[] compile(byte[] spirv, ReaderOptions options) {
-    start();
+    start(null);
+    addAll(spirv, options);
+    return writer.finish();
+  }
+
+  /** The same as LLVM IR, which {@code LlvmTools} makes a code object of. */
+  public String toLlvm(byte[] spirv, ReaderOptions options) {
+    LlvmModule module = new LlvmModule(target, id);
+    start(module);
+    addAll(spirv, options);
+    return module.text();
+  }
+
+  /** The LLVM IR of the shader that was read last. */
+  public String toLlvm(Shader shader) {
+    LlvmModule module = new LlvmModule(target, id);
+    start(module);
+    add(shader);
+    return module.text();
+  }
+
+  private void addAll(byte[] spirv, ReaderOptions options) {
     int kernel = 0;
     do {
       add(read(spirv, options, kernel));
     } while (++kernel < reader.kernelCount());
-    return writer.finish();
   }
 
   public Shader parse(String nirText) {
@@ -127,7 +151,7 @@ public final class Pipeline {
 
   /** The code object of the shader that was read last. */
   public byte[] toElf(Shader shader) {
-    start();
+    start(null);
     add(shader);
     return writer.finish();
   }
@@ -137,7 +161,8 @@ public final class Pipeline {
     return List.copyOf(slots);
   }
 
-  private void start() {
+  private void start(@Nullable LlvmModule module) {
+    llvm = module;
     writer.start();
     slots.clear();
   }
@@ -154,8 +179,15 @@ public final class Pipeline {
     if (shader.kernel() != null) {
       slots.addAll(SlotNumbering.slots(shader));
     }
-    long arrayBytes = optimizer.lower(shader, layout);
+    long arrayBytes =
+        llvm == null ? optimizer.lower(shader, layout) : llvm.add(shader, layout, optimizer);
     requireAtMost(arrayBytes, limits.maxScratchBytes(), "bytes of private memory");
+    if (llvm == null) {
+      addMachineCode(shader, layout, arrayBytes);
+    }
+  }
+
+  private void addMachineCode(Shader shader, ArgumentLayout layout, long arrayBytes) {
 
     boolean needsSetUp = !target.hardware().features().contains("architected_scratch");
     EntryAbi abi = select(shader, needsSetUp && arrayBytes > 0);
