@@ -6,6 +6,8 @@ import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.launch.KernelArgument;
 import dev.wavesmith.emulator.launch.Launch;
+import dev.wavesmith.emulator.machine.Profile;
+import dev.wavesmith.emulator.object.CodeObjectFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,6 +49,11 @@ final class RunCommand extends Subcommand {
       description = "The kernel's next argument: " + ArgumentSpec.FORMS + ".")
   private List<String> specs = new ArrayList<>();
 
+  @Option(
+      names = "--cycles",
+      description = "Prints the executed instructions and the estimated cycles.")
+  private boolean printsCycles;
+
   @Override
   public Integer call() {
     int dimensions = Math.max(global.split(",", -1).length, local.split(",", -1).length);
@@ -71,12 +78,16 @@ final class RunCommand extends Subcommand {
         arguments.add(spec.maker().apply(bytes));
       }
       subject = input;
-      launch.run(InputFile.read(input), kernel, arguments);
+      Profile profile = printsCycles ? new Profile() : null;
+      launch.run(new CodeObjectFile(InputFile.read(input)).kernel(kernel), arguments, profile);
       for (int i = 0; i < parsed.size(); i++) {
         Path output = parsed.get(i).output();
         if (output != null) {
           OutputFiles.write(output, contents.get(i).bytes());
         }
+      }
+      if (profile != null) {
+        out().println(profile.summary());
       }
       return ExitStatus.DONE;
     } catch (IOException | CompileException e) {

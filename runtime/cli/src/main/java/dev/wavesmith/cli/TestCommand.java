@@ -6,12 +6,14 @@ import dev.wavesmith.emulator.amber.AmberRunner;
 import dev.wavesmith.emulator.amber.Outcome;
 import dev.wavesmith.emulator.amber.Outcome.Verdict;
 import dev.wavesmith.emulator.amber.SourceText;
+import dev.wavesmith.emulator.machine.Profile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,15 +33,26 @@ final class TestCommand extends Subcommand {
   @Mixin private TargetOptions target = new TargetOptions();
   @Mixin private Batch batch = new Batch();
 
+  @Option(
+      names = "--cycles",
+      description = "After PASS, prints the executed instructions and the estimated cycles.")
+  private boolean printsCycles;
+
   @Override
   public Integer call() throws InterruptedException {
     ShaderCompiler compiler = configured(target::compiler).withChecks(true);
     List<Integer> waveSizes = target.waveSizes();
     Batch.Task<Outcome> run =
-        script ->
-            new AmberRunner(
-                    new EmulatedDevice(compiler), waveSizes, ShadercTranslator.forScript(script))
-                .run(script, SourceText.decode(InputFile.read(script)));
+        script -> {
+          Profile profile = printsCycles ? new Profile() : null;
+          EmulatedDevice device = new EmulatedDevice(compiler, profile);
+          Outcome outcome =
+              new AmberRunner(device, waveSizes, ShadercTranslator.forScript(script))
+                  .run(script, SourceText.decode(InputFile.read(script)));
+          return profile != null && outcome.verdict() == Verdict.PASS
+              ? new Outcome(Verdict.PASS, profile.summary())
+              : outcome;
+        };
     return batch.run(
         scripts,
         run,
@@ -52,7 +65,8 @@ final class TestCommand extends Subcommand {
   private int print(Path script, Outcome outcome) {
     boolean passed = outcome.verdict() == Verdict.PASS;
     String detail = outcome.detail().lines().map(String::strip).collect(Collectors.joining("; "));
-    out().println(outcome.verdict() + " " + script + (passed ? "" : ": " + detail));
+    out()
+        .println(outcome.verdict() + " " + script + (passed && !printsCycles ? "" : ": " + detail));
     return passed ? ExitStatus.DONE : ExitStatus.BAD_INPUT;
   }
 }

@@ -50,6 +50,15 @@ class RunCommandTest {
         .contains("the address 0x3fc0000000000000 is outside all memory");
   }
 
+  @Test
+  void cyclesArePrintedOnRequest() {
+    String options = "--kernel main --global 4 --local 2 --arg u64:0,0";
+
+    assertThat(run(options).succeeded()).isEmpty();
+    assertThat(run(options + " --cycles").succeeded().strip())
+        .matches("[1-9]\\d* instructions, [1-9]\\d* cycles");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

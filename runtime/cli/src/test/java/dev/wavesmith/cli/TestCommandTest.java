@@ -45,6 +45,12 @@ class TestCommandTest {
     Devices.targets().forEach(target -> check(script, target));
   }
 
+  @Test
+  void cyclesFollowAPassOnRequest() {
+    assertThat(Invocation.of("test", CASE, "--target", "gfx900", "--cycles").succeeded().strip())
+        .matches("PASS .*amber: [1-9]\\d* instructions, [1-9]\\d* cycles");
+  }
+
   private static void check(Path script, ShaderCompiler target) {
     Invocation run =
         Invocation.of("test", script, "--target", target.target(), "--wave", target.waveSize());

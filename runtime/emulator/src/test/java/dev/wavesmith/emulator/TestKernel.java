@@ -16,12 +16,14 @@ import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.PushConstants;
 import dev.wavesmith.emulator.machine.Emulator;
+import dev.wavesmith.emulator.machine.Profile;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.generated.nir.EntryRegister;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A gfx1100 kernel from lines such as {@code v_add_nc_u32 d=v1 a=5 b=v0}, which name instructions
@@ -104,11 +106,22 @@ public final class TestKernel {
   }
 
   public int[] run(long stepLimit) {
+    return run(stepLimit, null);
+  }
+
+  public Profile profile() {
+    Profile profile = new Profile();
+    run(Scheduler.DEFAULT_STEP_LIMIT, profile);
+    return profile;
+  }
+
+  private int[] run(long stepLimit, @Nullable Profile profile) {
     Memory buffer = new Memory(4 * BUFFER_DWORDS);
     Emulator.run(
         new CodeObjectFile(elf()).kernels().get(0),
         job(List.of(Binding.storage(0, buffer)), workgroups),
-        stepLimit);
+        stepLimit,
+        profile);
     return CodeObjectFile.dwords(buffer.view());
   }
 

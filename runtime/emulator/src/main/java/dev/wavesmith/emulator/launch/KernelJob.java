@@ -8,11 +8,13 @@ import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeJob;
 import dev.wavesmith.emulator.job.DescriptorType;
 import dev.wavesmith.emulator.job.Resource;
+import dev.wavesmith.emulator.machine.Profile;
 import dev.wavesmith.emulator.object.Kernel;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job whose shader is an OpenCL kernel. */
 public final class KernelJob {
@@ -27,7 +29,7 @@ public final class KernelJob {
   /**
    * As in Amber, the specialization constants 0 to 2 size a workgroup that the kernel leaves open.
    */
-  public static void run(Kernel kernel, ComputeJob job) {
+  public static void run(Kernel kernel, ComputeJob job, @Nullable Profile profile) {
     SortedMap<Integer, KernelArgument> arguments = new TreeMap<>();
     for (Binding binding : job.bindings()) {
       if (binding.set() != Binding.KERNEL_ARGUMENTS) {
@@ -58,7 +60,7 @@ public final class KernelJob {
               items(job.groupsX(), local.x()),
               items(job.groupsY(), local.y()),
               items(job.groupsZ(), local.z()));
-      Launch.of(global, local).run(kernel, List.copyOf(arguments.values()));
+      Launch.of(global, local).run(kernel, List.copyOf(arguments.values()), profile);
     }
   }
 

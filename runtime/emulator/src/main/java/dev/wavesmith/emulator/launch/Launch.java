@@ -5,10 +5,12 @@ import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.machine.Dispatch;
 import dev.wavesmith.emulator.machine.Emulator;
+import dev.wavesmith.emulator.machine.Profile;
 import dev.wavesmith.emulator.memory.GlobalMemory;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.emulator.object.Kernel;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a kernel of any AMDHSA code object on the emulator, as a runtime would start it.
@@ -55,6 +57,11 @@ public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
 
   /** The same for a kernel that has been read. Each run starts with the object's data as new. */
   public void run(Kernel kernel, List<KernelArgument> arguments) {
+    run(kernel, arguments, null);
+  }
+
+  /** The same; a profile gets what ran. */
+  public void run(Kernel kernel, List<KernelArgument> arguments, @Nullable Profile profile) {
     checkWorkgroup(kernel);
     GlobalMemory memory = new GlobalMemory();
     ArgumentSegment segment = new ArgumentSegment(kernel, this, arguments, memory);
@@ -63,7 +70,8 @@ public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
         memory,
         new Dispatch(
             workgroups(), local, global, dimensions, segment.bytes(), segment.addedSharedBytes()),
-        STEP_LIMIT);
+        STEP_LIMIT,
+        profile);
     segment.finish();
   }
 

@@ -14,6 +14,7 @@ import dev.wavesmith.emulator.memory.Region;
 import dev.wavesmith.emulator.object.Kernel;
 import dev.wavesmith.generated.machine.Parameters;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one dispatch of a kernel, strictly: whatever hardware might get wrong, or only happen to get
@@ -36,8 +37,14 @@ public final class Emulator extends Scheduler<Wave> {
   private final Hazards hazards;
   private final Junk junk = new Junk();
   private final Steps steps;
+  private final @Nullable Stopwatch stopwatch;
 
-  private Emulator(Kernel kernel, GlobalMemory memory, Dispatch dispatch, long stepLimit) {
+  private Emulator(
+      Kernel kernel,
+      GlobalMemory memory,
+      Dispatch dispatch,
+      long stepLimit,
+      @Nullable Profile profile) {
     super(dispatch.workgroups, dispatch.invocations, kernel.isa().hardware().waveSize(), stepLimit);
     this.dispatch = dispatch;
     isa = kernel.isa();
@@ -63,6 +70,7 @@ public final class Emulator extends Scheduler<Wave> {
     hazards = new Hazards(isa.repertoire().hardware());
     executor = new Executor(isa, memory, shared, dispatch.allowsUnalignedShared);
     steps = new Steps(kernel, allotment);
+    stopwatch = profile == null ? null : new Stopwatch(isa.hardware(), profile.of(kernel));
   }
 
   private Map<String, Long> userValues(GlobalMemory memory, long descriptorAddress) {
@@ -98,9 +106,15 @@ public final class Emulator extends Scheduler<Wave> {
    * Runs a kernel to its end.
    *
    * @param stepLimit the most instructions that the waves of one workgroup may run
+   * @param profile gets what ran, if there is one
    */
-  public static void run(Kernel kernel, GlobalMemory memory, Dispatch dispatch, long stepLimit) {
-    new Emulator(kernel, memory, dispatch, stepLimit).run();
+  public static void run(
+      Kernel kernel,
+      GlobalMemory memory,
+      Dispatch dispatch,
+      long stepLimit,
+      @Nullable Profile profile) {
+    new Emulator(kernel, memory, dispatch, stepLimit, profile).run();
   }
 
   /** The same, for whole workgroups. */
@@ -111,21 +125,17 @@ public final class Emulator extends Scheduler<Wave> {
       Grid workgroups,
       Grid invocations,
       long stepLimit) {
-    run(kernel, memory, Dispatch.of(workgroups, invocations, arguments), stepLimit);
+    run(kernel, memory, Dispatch.of(workgroups, invocations, arguments), stepLimit, null);
   }
 
   /** Runs a Vulkan shader's kernel on a job's resources; the job's own shader is not looked at. */
-  public static void run(Kernel kernel, ComputeJob job, long stepLimit) {
+  public static void run(Kernel kernel, ComputeJob job, long stepLimit, @Nullable Profile profile) {
     GlobalMemory memory = new GlobalMemory();
     JobResources resources = new JobResources(kernel.isa().hardware(), memory);
     byte[] arguments = ArgumentPacker.pack(kernel, job, memory, resources);
-    run(
-        kernel,
-        memory,
-        arguments,
-        Grid.workgroupsOf(job),
-        Grid.of(kernel.workgroupSize()),
-        stepLimit);
+    Grid invocations = Grid.of(kernel.workgroupSize());
+    Dispatch dispatch = Dispatch.of(Grid.workgroupsOf(job), invocations, arguments);
+    run(kernel, memory, dispatch, stepLimit, profile);
     resources.finish();
   }
 
@@ -139,6 +149,9 @@ public final class Emulator extends Scheduler<Wave> {
   @Override
   protected void startWorkgroup() {
     junk.fill(shared.bytes());
+    if (stopwatch != null) {
+      stopwatch.startWorkgroup();
+    }
   }
 
   @Override
@@ -156,17 +169,27 @@ public final class Emulator extends Scheduler<Wave> {
     wave.reset(junk);
     wave.position = entryPosition;
     starter.start(wave);
+    if (stopwatch != null) {
+      stopwatch.start(wave);
+    }
   }
 
   @Override
   protected boolean resume(Wave wave) {
+    if (stopwatch != null) {
+      stopwatch.resume(wave);
+    }
     Executor.Flow flow;
     do {
       countStep();
       Step step = steps.next(wave);
       wave.waits.issue(step);
       hazards.issue(wave.hazards, step.issued);
-      flow = executor.perform(wave, step, codeAddress + (long) step.end * Integer.BYTES);
+      long next = codeAddress + (long) step.end * Integer.BYTES;
+      flow = executor.perform(wave, step, next);
+      if (stopwatch != null) {
+        stopwatch.issue(wave, step, executor.target() != next, flow == Executor.Flow.BARRIER);
+      }
       if (flow == Executor.Flow.END) {
         return false;
       } else if (flow == Executor.Flow.BARRIER) {

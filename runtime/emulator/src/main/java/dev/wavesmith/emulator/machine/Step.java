@@ -12,6 +12,7 @@ import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.generated.machine.InstructionClass;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** An instruction made ready to run. What is wrong with it in any state is a fault here. */
@@ -41,6 +42,9 @@ final class Step {
   /** By counter, how many instructions it lets stay in flight, or NO_WAIT. */
   final int[] waitCounts;
 
+  /** How long it asks its wave to do nothing. */
+  final int idleTurns;
+
   private final int sink;
 
   Step(InstructionSet isa, List<Bound> halves, int end, Allotment allotment) {
@@ -59,6 +63,12 @@ final class Step {
     reads = halves.stream().flatMapToInt(half -> registers(half, inputs(half))).toArray();
     waitCounts =
         isa.hardware().counters().stream().mapToInt(counter -> waitCount(first, counter)).toArray();
+    Map<String, Long> idle = isa.hardware().table("idle_operands");
+    idleTurns =
+        inputs(first)
+            .filter(i -> info.has(i, InstructionInfo.IMMEDIATE))
+            .map(i -> (int) (first.value(i) * idle.getOrDefault(info.operandName(i), 0L)))
+            .sum();
     halves.forEach(half -> checkVgprs(half, allotment));
     checkSgprs(isa, allotment.sgprs());
   }

@@ -12,7 +12,7 @@ import dev.wavesmith.generated.machine.InstructionClass;
  */
 final class Waits {
   /** The accumulators follow the vector registers, and may be as many. */
-  private static final int REGISTERS = 2 * Operand.FIRST_VIRTUAL - Operand.FIRST_VGPR;
+  static final int REGISTERS = 2 * Operand.FIRST_VIRTUAL - Operand.FIRST_VGPR;
 
   /** Its instructions are numbered from 1 in the order of their issue. */
   private static final class Queue {

@@ -117,6 +117,6 @@ class FaultTest {
   }
 
   private static void runUnbound(Kernel kernel) {
-    Emulator.run(kernel, TestKernel.job(List.of(), 1), 1000);
+    Emulator.run(kernel, TestKernel.job(List.of(), 1), 1000, null);
   }
 }

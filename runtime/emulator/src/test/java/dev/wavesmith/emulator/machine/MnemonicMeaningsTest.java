@@ -53,7 +53,8 @@ class MnemonicMeaningsTest {
     Emulator.run(
         new CodeObjectFile(elf(isa, text)).kernels().get(0),
         TestKernel.job(List.of(Binding.storage(0, buffer)), 1),
-        1000);
+        1000,
+        null);
     return buffer.view().getInt(4 * LANE);
   }
 

@@ -55,7 +55,7 @@ final class ProbeRunner {
     builder.start(nir, Builder.Mode.VERBATIM);
     Interpreter.run(
         kernel.isa(), NirParser.parse(probe.text(), builder), nir, expected, STEP_LIMIT);
-    Emulator.run(kernel, actual, STEP_LIMIT);
+    Emulator.run(kernel, actual, STEP_LIMIT, null);
     int differs = Arrays.mismatch(memory(expected, 2).bytes(), memory(actual, 2).bytes());
     if (differs >= 0) {
       throw new AssertionError("the data differ at byte " + differs);
