@@ -4,15 +4,13 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static dev.wavesmith.emulator.launch.KernelArgument.buffer;
 import static dev.wavesmith.emulator.launch.KernelArgument.value;
+import static dev.wavesmith.kernels.Picture.floats;
 
-import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.cli.OpenClTranslator;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
 import dev.wavesmith.emulator.dispatch.Grid;
-import dev.wavesmith.emulator.job.Image;
-import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.launch.KernelArgument;
 import dev.wavesmith.emulator.launch.Launch;
 import dev.wavesmith.emulator.object.CodeObjectFile;
@@ -20,8 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -36,41 +32,6 @@ class DarktableTest {
   private static final int SLICES = 16;
   private static final int WIDTH = 37;
   private static final int HEIGHT = 5;
-
-  /** Texels of floats, which repeat at the edges. */
-  private record Picture(int width, int height, int channels, Memory texels) {
-    static Picture random(int seed, int width, int height, int channels) {
-      Memory texels = new Memory(width * height * channels * Float.BYTES);
-      SplittableRandom random = new SplittableRandom(seed);
-      for (int at = 0; at < texels.size(); at += Float.BYTES) {
-        texels.view().putFloat(at, (float) random.nextDouble(1, 100));
-      }
-      return new Picture(width, height, channels, texels);
-    }
-
-    double at(int x, int y, int channel) {
-      int texel =
-          Math.max(0, Math.min(y, height - 1)) * width + Math.max(0, Math.min(x, width - 1));
-      return texels.view().getFloat((texel * channels + channel) * Float.BYTES);
-    }
-
-    double between(double x, double y) {
-      int left = (int) Math.floor(x);
-      int top = (int) Math.floor(y);
-      DoubleUnaryOperator row =
-          down ->
-              at(left, top + (int) down, 0) * (1 - x + left)
-                  + at(left + 1, top + (int) down, 0) * (x - left);
-      return row.applyAsDouble(0) * (1 - y + top) + row.applyAsDouble(1) * (y - top);
-    }
-
-    KernelArgument argument() {
-      return new KernelArgument.Described(
-          new Image(
-              ImageInfo.of(channels == 1 ? "R32_SFLOAT" : "R32G32B32A32_SFLOAT", width, height),
-              texels));
-    }
-  }
 
   private interface Reference {
     double at(int x, int y, int channel);
@@ -181,12 +142,6 @@ class DarktableTest {
               / range[colour]
               * maps.get(colour).between((x + 1) / 8.0 - 0.5, y / 2.0);
         });
-  }
-
-  private static byte[] floats(float... numbers) {
-    Memory memory = new Memory(numbers.length * Float.BYTES);
-    memory.view().asFloatBuffer().put(numbers);
-    return memory.bytes();
   }
 
   private static void check(

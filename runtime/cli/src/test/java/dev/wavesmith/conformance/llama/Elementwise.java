@@ -18,18 +18,13 @@ final class Elementwise {
   static void addTo(Catalog catalog) {
     catalog.add(
         "abs|ceil|elu|exp|floor|gelu|hardsigmoid|hardswish|leaky_relu|neg|relu|round|sgn|sigmoid|silu(?!_back)|softplus|step|tanh|trunc|xielu",
-        Elementwise::activation);
+        w -> activation(w, SHAPE));
     catalog.add("clamp|cos|sin|sqr|sqrt|log|scale", Elementwise::function);
-    catalog.add("(add|add_rms|sub|mul|div|add1)_f\\d+", w -> arithmetic(w, new Shape(13, 3, 1, 2)));
     catalog.add(
-        "(add|sub|mul|div)_f\\d+",
-        "equal shapes",
-        w -> {
-          w.specialize(Map.of(0, 1));
-          arithmetic(w, SHAPE);
-        });
-    catalog.add("geglu|reglu|swiglu", w -> gated(w, 0));
-    catalog.add("geglu|reglu|swiglu", "split", w -> gated(w, 2));
+        "(add|add_rms|sub|mul|div|add1)_f\\d+", w -> arithmetic(w, SHAPE, new Shape(13, 3, 1, 2)));
+    catalog.add("(add|sub|mul|div)_f\\d+", "equal shapes", w -> ofEqualShapes(w, SHAPE));
+    catalog.add("geglu|reglu|swiglu", w -> gated(w, SHAPE, 0));
+    catalog.add("geglu|reglu|swiglu", "split", w -> gated(w, SHAPE, 2));
     catalog.add("arange|fill", Elementwise::series);
     catalog.add("acc", Elementwise::accumulate);
     catalog.add("add_id", Elementwise::addRows);
@@ -43,15 +38,19 @@ final class Elementwise {
         });
     catalog.add("silu_back", Elementwise::siluGradient);
     catalog.add("opt_step", Elementwise::optimizerStep);
-    catalog.add("rope", Elementwise::rope);
+    catalog.add("rope", w -> rope(w, new Shape(96, 3, 2, 1), w.is("vision") ? 48 : 80));
     catalog.add("timestep_embedding", Elementwise::timestepEmbedding);
   }
 
-  private static void activation(Workload w) {
-    Tensor x = w.input(0, w.format(0), COUNT, -4, 4);
-    w.output(1, w.format(0), COUNT);
-    w.push(COUNT, 0, 0.3, 0.8, 0.5, -0.001);
-    w.groups(1, 2, 1);
+  private static void coverElements(Workload w, Shape shape) {
+    w.groups(1, Parameters.divideUp(shape.count(), 512), 1);
+  }
+
+  static void activation(Workload w, Shape shape) {
+    Tensor x = w.input(0, w.format(0), shape.count(), -4, 4);
+    w.output(1, w.format(0), shape.count());
+    w.push(shape.count(), 0, 0.3, 0.8, 0.5, -0.001);
+    coverElements(w, shape);
     if (w.is("^silu")) {
       w.expect(1, i -> x.at(i) / (1 + Math.exp(-x.at(i))));
     }
@@ -67,38 +66,43 @@ final class Elementwise {
     }
   }
 
-  private static void arithmetic(Workload w, Shape second) {
-    w.input(0, w.format(0), COUNT);
+  static void ofEqualShapes(Workload w, Shape shape) {
+    w.specialize(Map.of(0, 1));
+    arithmetic(w, shape, shape);
+  }
+
+  static void arithmetic(Workload w, Shape shape, Shape second) {
+    w.input(0, w.format(0), shape.count());
     w.input(1, w.format(1), second.count(), w.is("div") ? 0.5 : -2, 2);
-    w.output(2, w.format(w.is("add1") ? 0 : 2), COUNT);
+    w.output(2, w.format(w.is("add1") ? 0 : 2), shape.count());
     if (w.is("rms")) {
       w.output(3, F32, 2);
     }
-    Parameters.binary(w, SHAPE, second, SHAPE, 0, 1);
-    w.groups(1, 2, 1);
+    Parameters.binary(w, shape, second, shape, 0, 1);
+    coverElements(w, shape);
   }
 
   /** In mode 0 a row holds both operands; in mode 2 they are two tensors. */
-  private static void gated(Workload w, int mode) {
+  static void gated(Workload w, Shape shape, int mode) {
     Shape source =
-        new Shape(mode == 0 ? 2 * SHAPE.n0() : SHAPE.n0(), SHAPE.n1(), SHAPE.n2(), SHAPE.n3());
+        new Shape(mode == 0 ? 2 * shape.n0() : shape.n0(), shape.n1(), shape.n2(), shape.n3());
     w.input(0, w.format(0), source.count());
     w.input(1, w.format(0), source.count());
-    w.output(2, w.format(0), COUNT);
+    w.output(2, w.format(0), shape.count());
     w.push(
-        COUNT,
+        shape.count(),
         source.n0(),
-        SHAPE.n0(),
+        shape.n0(),
         mode,
         1.7,
         1.5,
         source.rowStrides(),
-        SHAPE.n1(),
-        SHAPE.n2(),
-        SHAPE.rowStrides(),
-        SHAPE.n1(),
-        SHAPE.n2());
-    w.groups(1, 2, 1);
+        shape.n1(),
+        shape.n2(),
+        shape.rowStrides(),
+        shape.n1(),
+        shape.n2());
+    coverElements(w, shape);
   }
 
   private static void series(Workload w) {
@@ -158,11 +162,10 @@ final class Elementwise {
     w.groups(1, 2, 1);
   }
 
-  private static void rope(Workload w) {
-    Shape shape = new Shape(96, 3, 2, 1);
+  static void rope(Workload w, Shape shape, int rotated) {
     w.input(0, w.format(0), shape.count());
     w.output(3, w.format(1), shape.count());
-    Parameters.rope(w, 0, shape, w.is("vision") ? 48 : 80, 1);
+    Parameters.rope(w, 0, shape, rotated, 1);
     w.groups(shape.rows(), 1, 1);
   }
 

@@ -10,7 +10,10 @@ import java.util.stream.IntStream;
 
 /** Products of matrices with matrices and with vectors, and a triangular solver. */
 final class MatrixProducts {
-  private static final int TILE_DEPTH = 3;
+  /** The id of a specialization constant. */
+  static final int TILE_DEPTH = 3;
+
+  private static final int TILE = 64;
 
   private MatrixProducts() {}
 
@@ -24,16 +27,15 @@ final class MatrixProducts {
           w.specialize(Map.of(TILE_DEPTH, 32));
           matrixProduct(w);
         });
-    catalog.add("mul_mat_vec(?!_nc|_p021)", w -> vectorProduct(w, 1));
+    catalog.add("mul_mat_vec(?!_nc|_p021)", w -> vectorProduct(w, 1, 7, 1280));
     catalog.add(
-        "mul_mat_vec(?!_nc|_p021)",
-        "two rows a workgroup",
-        w -> {
-          w.specialize(Map.of(0, 32, 1, 2));
-          vectorProduct(w, 2);
-        });
+        "mul_mat_vec(?!_nc|_p021)", "two rows a workgroup", w -> vectorProduct(w, 2, 7, 1280));
     catalog.add("mul_mat_vec_(nc|p021)", MatrixProducts::stridedVectorProduct);
     catalog.add("solve_tri", MatrixProducts::solve);
+  }
+
+  private static Format secondFormat(Workload w) {
+    return w.format(1).isQuantised() ? Format.Q8_1_X4 : w.format(1);
   }
 
   private static double dot(Tensor a, int rowOfA, Tensor b, int rowOfB, int length) {
@@ -42,15 +44,16 @@ final class MatrixProducts {
         .sum();
   }
 
-  /** With ids, each column of the second matrix picks one of two first matrices. */
   private static void matrixProduct(Workload w) {
+    matrixProduct(w, w.is("_id_") ? 50 : 70, 40, Math.max(64, w.format(0).blockElements));
+  }
+
+  /** With ids, each column of the second matrix picks one of two first matrices. */
+  static void matrixProduct(Workload w, int rows, int columns, int depth) {
     boolean ids = w.is("_id_");
-    int rows = ids ? 50 : 70;
-    int columns = 40;
-    int depth = Math.max(64, w.format(0).blockElements);
     IntUnaryOperator expert = column -> ids ? (column / 2 + column) % 2 : 0;
     Tensor a = w.input(0, w.format(0), (ids ? 2 : 1) * rows * depth);
-    Tensor b = w.input(1, w.format(1), columns * depth);
+    Tensor b = w.input(1, secondFormat(w), columns * depth);
     w.output(2, F32, rows * columns);
     if (ids) {
       w.indices(3, columns, expert);
@@ -88,25 +91,26 @@ final class MatrixProducts {
           1,
           1,
           1);
-      w.groups(2, 1, 1);
+      w.groups(Parameters.divideUp(rows, TILE), Parameters.divideUp(columns, TILE), 1);
     }
     w.needsSubgroupsOf32(w.is("subgroup"));
     w.tolerate(
         w.is("f16acc")
             ? Workload.HALF_ARITHMETIC
             : w.is("fp32") ? Workload.SINGLE_PRECISION : Workload.HALF_OPERANDS);
-    if (a.format().isPlain()) {
+    if (a.format().isPlain() && b.format().isPlain()) {
       w.expect(2, i -> dot(a, expert.applyAsInt(i / rows) * rows + i % rows, b, i / rows, depth));
     }
   }
 
   /** Two matrices times two vectors, plus a bias. With ids, the matrices change places. */
-  private static void vectorProduct(Workload w, int rowsPerGroup) {
+  static void vectorProduct(Workload w, int rowsPerGroup, int rows, int depth) {
+    if (rowsPerGroup > 1) {
+      w.specialize(Map.of(0, 32, 1, rowsPerGroup));
+    }
     boolean ids = w.is("_id_");
-    int rows = 7;
-    int depth = 1280;
     Tensor a = w.input(0, w.format(0), 2 * rows * depth);
-    Tensor b = w.input(1, w.format(1).isQuantised() ? Format.Q8_1_X4 : w.format(1), 2 * depth);
+    Tensor b = w.input(1, secondFormat(w), 2 * depth);
     w.output(2, F32, 2 * rows);
     Tensor bias = w.input(3, F32, 2 * rows);
     w.indices(5, 2, i -> 1 - i);

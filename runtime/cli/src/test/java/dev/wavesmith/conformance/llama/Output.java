@@ -1,7 +1,5 @@
 package dev.wavesmith.conformance.llama;
 
-import static com.google.common.truth.Truth.assertWithMessage;
-
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.Scalar;
 import java.util.stream.IntStream;
@@ -35,18 +33,15 @@ record Output(Tensor before, double shareWritten) {
 
   void checkWritten(String name, Memory after) {
     double share = (double) changed(after).count() / offsets().count();
-    assertWithMessage("share of %s that was written", name)
-        .that(share)
-        .isAtLeast(SHARE_THAT_CHANGES * shareWritten);
-    assertWithMessage("NaNs in %s", name)
-        .that(offsets().filter(at -> Double.isNaN(value(after, at))).count())
-        .isEqualTo(0);
-    assertWithMessage("%s has a value that is finite and not zero", name)
-        .that(
-            changed(after)
-                .mapToDouble(at -> value(after, at))
-                .anyMatch(v -> v != 0 && Double.isFinite(v)))
-        .isTrue();
+    if (share < SHARE_THAT_CHANGES * shareWritten) {
+      throw new AssertionError("only a share of " + share + " of " + name + " was written");
+    } else if (offsets().anyMatch(at -> Double.isNaN(value(after, at)))) {
+      throw new AssertionError(name + " has a NaN");
+    } else if (changed(after)
+        .mapToDouble(at -> value(after, at))
+        .noneMatch(v -> v != 0 && Double.isFinite(v))) {
+      throw new AssertionError(name + " has no value that is finite and not zero");
+    }
   }
 
   /**

@@ -27,7 +27,7 @@ final class Rearranging {
     catalog.add("pad", w -> pad(w, 0));
     catalog.add("pad", "circular", w -> pad(w, 1));
     catalog.add("diag_mask_inf", Rearranging::maskFuture);
-    catalog.add("dequant", Rearranging::dequantize);
+    catalog.add("dequant", w -> dequantize(w, 4096, 2));
     catalog.add("quantize", Rearranging::quantize);
     catalog.add("get_rows", Rearranging::gatherRows);
     catalog.add("set_rows", Rearranging::scatterRows);
@@ -101,12 +101,11 @@ final class Rearranging {
     w.groups(6, 1, 1);
   }
 
-  private static void dequantize(Workload w) {
-    int count = 4096;
+  static void dequantize(Workload w, int count, int workgroups) {
     Tensor source = w.input(0, w.format(0), count);
     w.output(1, F16, count);
     w.push(1, count, count, count, count);
-    w.groups(2, 1, 1);
+    w.groups(workgroups, 1, 1);
     w.tolerate(Workload.HALF_OPERANDS);
     if (source.format().isPlain()) {
       w.expect(1, source::at);
@@ -122,7 +121,7 @@ final class Rearranging {
     w.needsSubgroupsOf32(w.is("subgroup"));
   }
 
-  private static void gatherRows(Workload w) {
+  static void gatherRows(Workload w) {
     Shape table = new Shape(512, 6, 2, 1);
     Shape ids = new Shape(4, 2, 1, 1);
     Shape result = new Shape(512, 4, 2, 1);

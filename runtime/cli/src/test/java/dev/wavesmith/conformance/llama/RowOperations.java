@@ -19,11 +19,11 @@ final class RowOperations {
   private RowOperations() {}
 
   static void addTo(Catalog catalog) {
-    catalog.add("norm|group_norm", RowOperations::norm);
+    catalog.add("norm|group_norm", w -> norm(w, ROWS));
     catalog.add("l2_norm", RowOperations::euclideanNorm);
-    catalog.add("rms_norm_(f32|mul_rope|partials)", w -> rootMeanSquareNorm(w, false));
+    catalog.add("rms_norm_(f32|mul_rope|partials)", w -> rootMeanSquareNorm(w, ROWS, false));
     catalog.add(
-        "rms_norm_(f32|mul_rope|partials)", "with weights", w -> rootMeanSquareNorm(w, true));
+        "rms_norm_(f32|mul_rope|partials)", "with weights", w -> rootMeanSquareNorm(w, ROWS, true));
     catalog.add("rms_norm_back|soft_max_back", RowOperations::gradient);
     catalog.add("soft_max_f32", w -> softmax(w, 100));
     catalog.add("soft_max_f32", "long rows", w -> softmax(w, 1100));
@@ -49,17 +49,17 @@ final class RowOperations {
     return rowOf(i, columns).mapToDouble(value).average().orElseThrow();
   }
 
-  private static void norm(Workload w) {
-    Tensor x = w.input(0, F32, ROWS.count(), -1, 3);
-    w.output(1, F32, ROWS.count());
-    w.push(ROWS.n0(), ROWS.rows(), EPSILON);
-    w.groups(ROWS.rows(), 1, 1);
+  static void norm(Workload w, Shape shape) {
+    Tensor x = w.input(0, F32, shape.count(), -1, 3);
+    w.output(1, F32, shape.count());
+    w.push(shape.n0(), shape.rows(), EPSILON);
+    w.groups(shape.rows(), 1, 1);
     w.expect(
         1,
         i -> {
-          double mean = rowMean(i, ROWS.n0(), x::at);
+          double mean = rowMean(i, shape.n0(), x::at);
           return (x.at(i) - mean)
-              / Math.sqrt(rowMean(i, ROWS.n0(), j -> Math.pow(x.at(j) - mean, 2)) + EPSILON);
+              / Math.sqrt(rowMean(i, shape.n0(), j -> Math.pow(x.at(j) - mean, 2)) + EPSILON);
         });
   }
 
@@ -70,9 +70,9 @@ final class RowOperations {
     w.groups(ROWS.rows(), 1, 1);
   }
 
-  private static void rootMeanSquareNorm(Workload w, boolean weighted) {
+  static void rootMeanSquareNorm(Workload w, Shape rows, boolean weighted) {
     int partials = 40;
-    Shape shape = w.is("partials") ? new Shape(700, 1, 1, 1) : ROWS;
+    Shape shape = w.is("partials") ? new Shape(rows.n0(), 1, 1, 1) : rows;
     int columns = shape.n0();
     w.specialize(Map.of(1, weighted ? 1 : 0));
     Tensor x = w.input(0, F32, shape.count());
@@ -103,7 +103,7 @@ final class RowOperations {
   }
 
   /** Two heads share a mask, which each scales by a slope of its own. */
-  private static void softmax(Workload w, int columns) {
+  static void softmax(Workload w, int columns) {
     Shape shape = new Shape(columns, 2, 2, 1);
     int head = columns * shape.n1();
     List<Double> slopes = List.of(0.5, 0.7);

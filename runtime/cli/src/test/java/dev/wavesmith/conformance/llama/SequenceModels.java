@@ -19,18 +19,8 @@ final class SequenceModels {
   private SequenceModels() {}
 
   static void addTo(Catalog catalog) {
-    catalog.add("flash_attn", w -> attention(w, F32, F32, false));
-    catalog.add(
-        "flash_attn",
-        "masked, four queries a workgroup",
-        w -> {
-          // Ids 12 to 15 are llama.cpp's numbers for the formats of keys and values, and their
-          // sizes.
-          boolean integers = w.is("int8");
-          w.specialize(
-              Map.of(1, QUERIES, 10, 2, 12, integers ? 8 : 1, 13, 1, 14, integers ? 34 : 2));
-          attention(w, integers ? Format.Q8_0 : F16, F16, true);
-        });
+    catalog.add("flash_attn", w -> attention(w, KEYS, F32, F32, false));
+    catalog.add("flash_attn", "masked, four queries a workgroup", w -> maskedAttention(w, KEYS));
     catalog.add("fa_mask_opt", SequenceModels::classifyMask);
     catalog.add("fa_split_k_reduce", SequenceModels::mergeAttention);
     catalog.add("gated_delta_net", SequenceModels::deltaNet);
@@ -46,16 +36,24 @@ final class SequenceModels {
     catalog.add("ssm_scan", SequenceModels::stateScan);
   }
 
+  static void maskedAttention(Workload w, int keyCount) {
+    // Ids 12 to 15 are llama.cpp's numbers for the formats of keys and values, and their sizes.
+    boolean integers = w.is("int8");
+    w.specialize(Map.of(1, QUERIES, 10, 2, 12, integers ? 8 : 1, 13, 1, 14, integers ? 34 : 2));
+    attention(w, keyCount, integers ? Format.Q8_0 : F16, F16, true);
+  }
+
   /** The heads share their keys and values. */
-  private static void attention(Workload w, Format keyFormat, Format valueFormat, boolean masked) {
+  private static void attention(
+      Workload w, int keyCount, Format keyFormat, Format valueFormat, boolean masked) {
     Tensor queries = w.input(0, F32, HEADS * QUERIES * HEAD_SIZE);
-    Tensor keys = w.input(1, keyFormat, KEYS * HEAD_SIZE);
-    Tensor values = w.input(2, valueFormat, KEYS * HEAD_SIZE);
-    Tensor mask = w.input(3, F16, QUERIES * KEYS, -2, 0);
+    Tensor keys = w.input(1, keyFormat, keyCount * HEAD_SIZE);
+    Tensor values = w.input(2, valueFormat, keyCount * HEAD_SIZE);
+    Tensor mask = w.input(3, F16, QUERIES * keyCount, -2, 0);
     w.output(5, F32, QUERIES * HEADS * HEAD_SIZE);
     w.push(
         QUERIES,
-        KEYS,
+        keyCount,
         List.of(HEADS, QUERIES, 1),
         List.of(HEADS, 1, 1, 1, 1, 1),
         List.of(QUERIES, 1, 1));
@@ -69,7 +67,7 @@ final class SequenceModels {
         rowStride(valueFormat),
         0,
         0);
-    w.push(SCALE, 0.0, 0.0, 0, 1.0, 1.0, 1, KEYS, 1);
+    w.push(SCALE, 0.0, 0.0, 0, 1.0, 1.0, 1, keyCount, 1);
     w.groups(masked ? 1 : QUERIES, HEADS, 1);
     w.needsSubgroupsOf32(true);
     w.tolerate(w.is("fp32$") ? Workload.SINGLE_PRECISION : Workload.HALF_ARITHMETIC);
@@ -77,7 +75,7 @@ final class SequenceModels {
     if (w.is("int8") && !keyFormat.isQuantised()) {
       return;
     }
-    double[][] weights = new double[QUERIES * HEADS][KEYS];
+    double[][] weights = new double[QUERIES * HEADS][keyCount];
     for (int row = 0; row < weights.length; row++) {
       int query = row / HEADS;
       int first = (row % HEADS * QUERIES + query) * HEAD_SIZE;
@@ -88,14 +86,14 @@ final class SequenceModels {
                 IntStream.range(0, HEAD_SIZE)
                     .mapToDouble(d -> queries.at(first + d) * keys.at(key * HEAD_SIZE + d))
                     .sum();
-            return Math.exp(SCALE * score + (masked ? mask.at(query * KEYS + key) : 0));
+            return Math.exp(SCALE * score + (masked ? mask.at(query * keyCount + key) : 0));
           });
     }
     w.expect(
         5,
         i -> {
           double[] row = weights[i / HEAD_SIZE];
-          return IntStream.range(0, KEYS)
+          return IntStream.range(0, keyCount)
                   .mapToDouble(key -> row[key] * values.at(key * HEAD_SIZE + i % HEAD_SIZE))
                   .sum()
               / Arrays.stream(row).sum();

@@ -1,7 +1,5 @@
 package dev.wavesmith.conformance.llama;
 
-import static com.google.common.truth.Truth.assertWithMessage;
-
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.ComputeDevice;
 import dev.wavesmith.emulator.job.ComputeJob;
@@ -18,6 +16,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -45,7 +44,7 @@ final class Workload {
   private List<Integer> groups = List.of(1, 1, 1);
   private double tolerance = SINGLE_PRECISION;
   private boolean needsSubgroupsOf32;
-  private Optional<Tensor> expected = Optional.empty();
+  private Optional<Supplier<Tensor>> expected = Optional.empty();
   private int expectedBinding;
 
   Workload(String module, String variant) {
@@ -150,7 +149,8 @@ final class Workload {
   void expect(int binding, IntToDoubleFunction element) {
     Tensor output = tensors.get(binding);
     expected =
-        Optional.of(new Tensor(output.format(), new Memory(output.memory().size())).fill(element));
+        Optional.of(
+            () -> new Tensor(output.format(), new Memory(output.memory().size())).fill(element));
     expectedBinding = binding;
   }
 
@@ -179,7 +179,9 @@ final class Workload {
 
   /** Fails unless the run wrote its outputs with numbers, and left its inputs alone. */
   void checkRan(Map<Integer, Memory> results) {
-    assertWithMessage("outputs").that(outputs).isNotEmpty();
+    if (outputs.isEmpty()) {
+      throw new AssertionError("there are no outputs");
+    }
     tensors.forEach(
         (binding, tensor) -> {
           if (outputs.containsKey(binding)) {
@@ -203,7 +205,7 @@ final class Workload {
         .checkClose(
             "against Java, binding " + expectedBinding,
             results.get(expectedBinding),
-            expected.orElseThrow().memory(),
+            expected.orElseThrow().get().memory(),
             tolerance);
   }
 
