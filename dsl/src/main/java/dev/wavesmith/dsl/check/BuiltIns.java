@@ -144,7 +144,9 @@ final class BuiltIns {
               + call.arguments().size(),
           count > call.arguments().size() ? "add the missing ones" : "remove the extra ones");
     }
-    return call.arguments().stream().map(Expr.Argument::value).toList();
+    List<Expr> values = new ArrayList<>(count);
+    call.arguments().forEach(argument -> values.add(argument.value()));
+    return values;
   }
 
   private int givenWidth(Expr.Call call) {

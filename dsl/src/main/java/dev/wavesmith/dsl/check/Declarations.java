@@ -31,6 +31,7 @@ final class Declarations {
   private final Map<String, Item> others = new LinkedHashMap<>();
 
   private final Map<Class<?>, List<Item>> byKind = new HashMap<>();
+  private final Map<List<String>, List<Item.Callable>> callablesByKinds = new HashMap<>();
 
   /** By format, then by instruction. */
   final Map<String, Map<String, Item.OpcodeRow>> opcodes = new LinkedHashMap<>();
@@ -143,9 +144,10 @@ final class Declarations {
   }
 
   List<Item.Callable> callables(String... kinds) {
-    return all(Item.Callable.class).stream()
-        .filter(item -> List.of(kinds).contains(item.kind()))
-        .toList();
+    return callablesByKinds.computeIfAbsent(
+        List.of(kinds),
+        wanted ->
+            all(Item.Callable.class).stream().filter(own -> wanted.contains(own.kind())).toList());
   }
 
   /** The item of a kind that has a name, or an error that offers the other names of that kind. */

@@ -3,7 +3,6 @@ package dev.wavesmith.dsl.check;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Hazard;
 import dev.wavesmith.dsl.model.Instruction;
-import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.syntax.Event;
 import dev.wavesmith.dsl.syntax.Expr;
 import dev.wavesmith.dsl.syntax.Expr.Name;
@@ -16,8 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Works out which instructions of a target the events of hazards are about. */
@@ -30,15 +27,38 @@ final class EventChecker {
   private static final int MAX_EVENTS = 256;
 
   private final Declarations declarations;
-  private final List<Instruction> instructions;
+  private final int count;
   private final Map<String, Item.Group> groups = new HashMap<>();
   private final Map<String, BitSet> selected = new HashMap<>();
   private final Set<String> openGroups = new HashSet<>();
 
+  // The opcodes of the instructions that have each name or class, operand, and spelling.
+  private final Map<String, BitSet> byName = new HashMap<>();
+  private final Map<String, BitSet> byOperand = new HashMap<>();
+  private final Map<String, BitSet> bySpelling = new HashMap<>();
+
   EventChecker(Declarations declarations, List<Instruction> instructions) {
     this.declarations = declarations;
-    this.instructions = instructions;
+    count = instructions.size();
+    for (int opcode = 0; opcode < count; opcode++) {
+      index(instructions.get(opcode), opcode);
+    }
     declarations.all(Item.Group.class).forEach(group -> groups.put(group.name().text(), group));
+  }
+
+  /** A mnemonic counts with its format's suffix and without it. */
+  private void index(Instruction instruction, int opcode) {
+    note(byName, instruction.name(), opcode);
+    instruction.classes().forEach(name -> note(byName, name, opcode));
+    instruction.operands().forEach(operand -> note(byOperand, operand.name(), opcode));
+    for (Instruction.Encoding encoding : instruction.encodings()) {
+      note(bySpelling, encoding.spelling(), opcode);
+      note(bySpelling, encoding.spelling() + encoding.suffix(), opcode);
+    }
+  }
+
+  private void note(Map<String, BitSet> index, String key, int opcode) {
+    index.computeIfAbsent(key, unused -> new BitSet()).set(opcode);
   }
 
   /** The events that the target can have; those that differ only in their instructions are one. */
@@ -103,20 +123,17 @@ final class EventChecker {
   }
 
   private void keepThoseWith(Name operand, BitSet opcodes) {
-    List<String> known =
-        opcodes.stream()
-            .mapToObj(instructions::get)
-            .flatMap(instruction -> instruction.operands().stream())
-            .map(Signature.Parameter::name)
-            .toList();
-    if (!opcodes.isEmpty() && !known.contains(operand.text())) {
-      throw Declarations.unknown(operand, "operand", known);
+    BitSet having = byOperand.getOrDefault(operand.text(), new BitSet());
+    if (!opcodes.isEmpty() && !opcodes.intersects(having)) {
+      throw Declarations.unknown(
+          operand,
+          "operand",
+          byOperand.entrySet().stream()
+              .filter(entry -> entry.getValue().intersects(opcodes))
+              .map(Map.Entry::getKey)
+              .toList());
     }
-    opcodes.and(
-        where(
-            instruction ->
-                instruction.operands().stream()
-                    .anyMatch(own -> own.name().equals(operand.text()))));
+    opcodes.and(having);
   }
 
   private BitSet plain(Expr selector, Function<Event.Access, Hazard.Access> accesses) {
@@ -161,36 +178,47 @@ final class EventChecker {
   }
 
   private BitSet named(Name name) {
-    String text = name.text();
-    List<String> known = new ArrayList<>(declarations.declared("class"));
-    declarations.callables("instr").forEach(item -> known.add(item.name().text()));
-    known.addAll(groups.keySet());
-    known.add(ANY);
-    if (!known.contains(text)) {
+    BitSet opcodes = new BitSet();
+    Item item = declarations.values.get(name.text());
+    if (name.text().equals(ANY)) {
+      opcodes.set(0, count);
+    } else if (!(item instanceof Item.Declared declared && declared.kind().equals("class"))
+        && !(item instanceof Item.Callable callable && callable.kind().equals("instr"))) {
+      List<String> known = new ArrayList<>(declarations.declared("class"));
+      declarations.callables("instr").forEach(own -> known.add(own.name().text()));
+      known.addAll(groups.keySet());
+      known.add(ANY);
       throw Declarations.unknown(name, "class, group or instruction", known);
     }
-    return where(
-        one -> text.equals(ANY) || one.name().equals(text) || one.classes().contains(text));
+    return byName.getOrDefault(name.text(), opcodes);
   }
 
-  /** A mnemonic counts with its format's suffix and without it. */
   private BitSet spelled(String glob) {
-    Predicate<String> matches =
-        Pattern.compile(Pattern.quote(glob).replace("*", "\\E.*\\Q")).asMatchPredicate();
-    return where(
-        instruction ->
-            instruction.encodings().stream()
-                .anyMatch(
-                    encoding ->
-                        matches.test(encoding.spelling())
-                            || matches.test(encoding.spelling() + encoding.suffix())));
+    String[] parts = glob.split("\\*", -1);
+    BitSet opcodes = new BitSet();
+    bySpelling.forEach(
+        (spelling, own) -> {
+          if (matches(parts, spelling)) {
+            opcodes.or(own);
+          }
+        });
+    return opcodes;
   }
 
-  private BitSet where(Predicate<Instruction> test) {
-    BitSet opcodes = new BitSet();
-    for (int opcode = 0; opcode < instructions.size(); opcode++) {
-      opcodes.set(opcode, test.test(instructions.get(opcode)));
+  /** Whether a text starts and ends with the first and last part, and has the others in between. */
+  private static boolean matches(String[] parts, String text) {
+    int last = parts.length - 1;
+    if (!text.startsWith(parts[0]) || !text.endsWith(parts[last])) {
+      return false;
     }
-    return opcodes;
+    int at = parts[0].length();
+    for (int i = 1; i < last; i++) {
+      int found = text.indexOf(parts[i], at);
+      if (found < 0) {
+        return false;
+      }
+      at = found + parts[i].length();
+    }
+    return last == 0 ? at == text.length() : at <= text.length() - parts[last].length();
   }
 }

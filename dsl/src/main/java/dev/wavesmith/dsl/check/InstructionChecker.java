@@ -196,10 +196,9 @@ final class InstructionChecker {
     item.traits().stream()
         .filter(trait -> !trait.text().equals("commutative"))
         .forEach(trait -> classes.add(declarations.require("class", trait)));
-    layouts.values().stream()
-        .filter(
-            layout -> own.stream().anyMatch(encoding -> encoding.format().equals(layout.name())))
-        .forEach(layout -> classes.addAll(layout.classes()));
+    for (Encoding encoding : own) {
+      classes.addAll(Objects.requireNonNull(layouts.get(encoding.format())).classes());
+    }
     own.sort(Comparator.comparingInt(encoding -> encoding.fixedMask().size()));
     if (own.size() > MAX_ENCODINGS) {
       throw new CheckFailure(

@@ -1,10 +1,13 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
+import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -98,6 +101,8 @@ public final class JavaNames {
   /** Who has each Java name, by the class that holds it. */
   private final Map<String, Name> owners = new HashMap<>();
 
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
   JavaNames(Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
   }
@@ -121,45 +126,46 @@ public final class JavaNames {
         : camel + "Value";
   }
 
-  /** Checks the definitions of a scope; those that several scopes share may come again. */
-  void check(Scope scope) {
-    Declarations all = scope.declarations;
-    for (Item.Callable item : all.callables("op", "intrinsic", "function", "pseudo")) {
-      Name name = item.name();
-      boolean isOpcode = !item.kind().equals("function") && !item.kind().equals("pseudo");
-      if (!item.kind().equals("pseudo")) {
-        claim(
-            "builder",
-            name,
-            member(name.text()),
-            BUILDER_METHODS,
-            OBJECT_METHODS,
-            isOpcode ? STRUCTURAL : List.of());
+  /** Checks the callables of a scope; those that several scopes share may come again. */
+  void checkCallables(Scope scope) {
+    for (Item.Callable item : scope.declarations.all(Item.Callable.class)) {
+      boolean isNew = seen.add(item);
+      switch (item.kind()) {
+        case "op", "intrinsic", "function", "pseudo" -> checkBuilt(item, isNew, scope);
+        case "instr" -> {
+          if (isNew) {
+            claim("instructions", item.name(), constant(item.name().text()), List.of("SHAPES"));
+          }
+        }
+        case "role" -> claim("roles", item.name(), member(item.name().text()), OBJECT_METHODS);
+        default -> {}
       }
-      diagnostics.attempt(
-          () -> {
-            try {
-              scope
-                  .instances(item)
-                  .forEach(
-                      instance ->
-                          claim(
-                              "instances",
-                              name,
-                              constant(instance.id()),
-                              isOpcode ? List.of("TABLE") : List.of()));
-            } catch (Scope.NeedsGeneration expected) {
-              // Each target checks it instead.
-            }
-          });
     }
-    all.callables("instr")
-        .forEach(
-            item ->
-                claim(
-                    "instructions", item.name(), constant(item.name().text()), List.of("SHAPES")));
-    all.callables("role")
-        .forEach(item -> claim("roles", item.name(), member(item.name().text()), OBJECT_METHODS));
+  }
+
+  private void checkBuilt(Item.Callable item, boolean isNew, Scope scope) {
+    Name name = item.name();
+    boolean isOpcode = !item.kind().equals("function") && !item.kind().equals("pseudo");
+    if (isNew && !item.kind().equals("pseudo")) {
+      List<String> structural = isOpcode ? STRUCTURAL : List.of();
+      claim("builder", name, member(name.text()), BUILDER_METHODS, OBJECT_METHODS, structural);
+    }
+    List<String> reserved = isOpcode ? List.of("TABLE") : List.of();
+    diagnostics.attempt(
+        () -> {
+          try {
+            List<Signature> instances = scope.instances(item);
+            if (seen.add(instances)) {
+              instances.forEach(own -> claim("instances", name, constant(own.id()), reserved));
+            }
+          } catch (Scope.NeedsGeneration expected) {
+            // Each target checks it instead.
+          }
+        });
+  }
+
+  /** Checks what only the top level can define. */
+  void checkShared(Declarations all) {
     for (Item.Declared item : all.all(Item.Declared.class)) {
       if (item.kind().equals("class")) {
         claim("classes", item.name(), constant(item.name().text()), List.of("NAMES"));

@@ -37,9 +37,12 @@ final class MeaningChecker {
 
   /** The meaning of an instance; null if its definition has no body. */
   static @Nullable Meaning check(Item.Callable item, Signature instance, Scope scope) {
-    if (item.body() == null) {
-      return null;
-    }
+    return item.body() == null
+        ? null
+        : scope.shared("meaning", instance, () -> meaning(item, instance, scope));
+  }
+
+  private static Meaning meaning(Item.Callable item, Signature instance, Scope scope) {
     TermChecker terms = withInputs(item, instance, scope);
     List<Term> results = new MeaningChecker(item, terms).run();
     List<Term> formulas = new ArrayList<>(results);

@@ -34,6 +34,7 @@ public final class ModelChecker {
 
   private final Diagnostics diagnostics;
   private final Declarations top;
+  private final SharedChecks checks;
   private final Scope scope;
   private final RuleOrder order;
   private final List<Item.Rule> allRules = new ArrayList<>();
@@ -51,15 +52,14 @@ public final class ModelChecker {
         top.all(Item.Generation.class).stream()
             .flatMap(generation -> generation.items().stream())
             .toList();
-    scope =
-        new Scope(
-            top,
-            0,
+    checks =
+        new SharedChecks(
             nested.stream()
                 .filter(Declarations::isValue)
                 .filter(item -> !isShared(item))
                 .map(item -> item.name().text())
                 .collect(Collectors.toSet()));
+    scope = new Scope(top, 0, checks);
     order = new RuleOrder(diagnostics);
     List<Item> all = new ArrayList<>(items);
     all.addAll(nested);
@@ -141,7 +141,11 @@ public final class ModelChecker {
             top.declared("class"),
             targets(functions.keySet()));
     Recursion.check(model.functions(), model.rewrites(), diagnostics);
+    Set<String> seenCodes = new HashSet<>();
     for (Target target : model.targets()) {
+      if (!seenCodes.add(target.codeId())) {
+        continue;
+      }
       Recursion.check(
           Stream.concat(model.functions().stream(), target.functions().stream()).toList(),
           Stream.concat(target.lowerings().stream(), target.selection().pseudo().stream()).toList(),
@@ -149,8 +153,9 @@ public final class ModelChecker {
     }
     checkCounts();
     JavaNames names = new JavaNames(diagnostics);
-    names.check(scope);
-    targetScopes.forEach(names::check);
+    names.checkCallables(scope);
+    names.checkShared(top);
+    targetScopes.forEach(names::checkCallables);
     checkUnused();
     reportUnreachableRules();
     return model;
@@ -182,8 +187,7 @@ public final class ModelChecker {
 
   /** Helpers, constants and widths are checked where they are used; these are the rest. */
   private void checkUnused() {
-    Set<String> used = new HashSet<>(scope.used);
-    targetScopes.forEach(target -> used.addAll(target.used));
+    Set<String> used = new HashSet<>(checks.used);
     for (Scope own : targetScopes.isEmpty() ? List.of(scope) : targetScopes) {
       for (Item item : own.declarations.values.values()) {
         if (!used.contains(item.name().text())) {
@@ -334,7 +338,7 @@ public final class ModelChecker {
                     generation.isProcessor()
                         ? waveSizes(generation.name(), own)
                         : List.<Integer>of()) {
-                  Scope target = new Scope(own, size, Set.of());
+                  Scope target = new Scope(own, size, checks);
                   targetScopes.add(target);
                   processors.put(generation.name(), target);
                   TargetChecker checker =

@@ -16,6 +16,10 @@ final class RoutineChecker {
   private RoutineChecker() {}
 
   static List<Model.Routine> function(Item.Callable item, Scope scope) {
+    return scope.shared("function", item, () -> instances(item, scope));
+  }
+
+  private static List<Model.Routine> instances(Item.Callable item, Scope scope) {
     return scope.instances(item).stream()
         .map(
             instance -> {

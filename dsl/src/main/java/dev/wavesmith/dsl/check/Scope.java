@@ -1,5 +1,7 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.dsl.check.SharedChecks.Question;
+import dev.wavesmith.dsl.check.SharedChecks.Topic;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Signature;
@@ -11,7 +13,6 @@ import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,15 +20,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves names, types and signatures, at the top level or for one target. */
 final class Scope {
 
-  private static final Pattern SIZED_TYPE = Pattern.compile("([if])([1-9][0-9]{0,3})");
   private static final Pattern HOLE = Pattern.compile("\\$\\{(\\w+)}");
 
   /** A width, and whether it was written as a float's. */
@@ -47,15 +47,15 @@ final class Scope {
 
   final Declarations declarations;
 
-  /** The names that have been looked up. */
+  /** Those of the names that have been looked up which some generation defines. */
   final Set<String> lookedUp = new HashSet<>();
 
   /** The helpers and constants that some definition has used. */
-  final Set<String> used = new HashSet<>();
+  final Set<String> used;
 
-  private final Set<String> generationNames;
+  private final SharedChecks checks;
+  private final Function<Question, @Nullable Object> answers = this::answer;
   private final int waveSize;
-  private final Map<String, List<Signature>> instances = new HashMap<>();
   private int nesting;
   private int steps;
 
@@ -63,12 +63,39 @@ final class Scope {
    * Makes a scope.
    *
    * @param waveSize 0 at the top level
-   * @param generationNames the values that some generation defines or overrides
    */
-  Scope(Declarations declarations, int waveSize, Set<String> generationNames) {
+  Scope(Declarations declarations, int waveSize, SharedChecks checks) {
     this.declarations = declarations;
     this.waveSize = waveSize;
-    this.generationNames = generationNames;
+    this.checks = checks;
+    used = checks.used;
+  }
+
+  /** Runs a check of some subject, unless it has run for a target that does not differ in it. */
+  <T extends @Nullable Object> T shared(String kind, Object subject, Supplier<T> check) {
+    return checks.run(kind, subject, answers, check);
+  }
+
+  private void ask(Topic topic, String name) {
+    checks.ask(new Question(topic, name), answers);
+  }
+
+  private @Nullable Object answer(Question question) {
+    return switch (question.topic()) {
+      case IS_TARGET -> waveSize != 0;
+      case WAVE_SIZE -> waveSize;
+      case FEATURE -> declarations.features.contains(question.name());
+      case DEFINITION -> {
+        lookedUp.add(question.name());
+        yield declarations.values.get(question.name());
+      }
+      case INSTRUCTION -> null;
+    };
+  }
+
+  boolean hasFeature(String name) {
+    ask(Topic.FEATURE, name);
+    return declarations.features.contains(name);
   }
 
   /** Runs one step of a recursive check, and ends a check that goes too deep or takes too long. */
@@ -113,10 +140,12 @@ final class Scope {
 
   int waveSize(Name user) {
     requireGeneration(user);
+    ask(Topic.WAVE_SIZE, "");
     return waveSize;
   }
 
   void requireGeneration(Name user) {
+    ask(Topic.IS_TARGET, "");
     if (waveSize == 0) {
       throw new NeedsGeneration(user);
     }
@@ -125,12 +154,12 @@ final class Scope {
   /** The item with a name. A hole that no "each" filled takes the value of a constant. */
   @Nullable Item lookUp(Name name) {
     String text = filled(name);
-    lookedUp.add(text);
-    Item item = declarations.values.get(text);
-    if (generationNames.contains(text)) {
+    if (checks.generationNames.contains(text)) {
       requireGeneration(name);
+      lookedUp.add(text);
+      ask(Topic.DEFINITION, text);
     }
-    return item;
+    return declarations.values.get(text);
   }
 
   private String filled(Name name) {
@@ -166,10 +195,14 @@ final class Scope {
     if (name.length() > "i1024".length() || (name.charAt(0) != 'i' && name.charAt(0) != 'f')) {
       return name.equals("bool") ? new ValueType(1, false) : null;
     }
-    Matcher sized = SIZED_TYPE.matcher(name);
-    return sized.matches()
-        ? new ValueType(Integer.parseInt(sized.group(2)), sized.group(1).equals("f"))
-        : null;
+    for (int i = 1; i < name.length(); i++) {
+      if (name.charAt(i) < (i == 1 ? '1' : '0') || name.charAt(i) > '9') {
+        return null;
+      }
+    }
+    return name.length() == 1
+        ? null
+        : new ValueType(Integer.parseInt(name, 1, name.length(), 10), name.charAt(0) == 'f');
   }
 
   ValueType type(Expr expr, Map<String, ValueType> generics) {
@@ -192,7 +225,7 @@ final class Scope {
 
   /** The widths that a generic may have. */
   List<ValueType> choices(Item.Generic generic) {
-    return choices(generic.choices());
+    return shared("choices", generic, () -> choices(generic.choices()));
   }
 
   /** The widths in a list of types and families, each once. */
@@ -229,19 +262,21 @@ final class Scope {
 
   /** A signature for each choice of widths, in the order of {@link #assignments}. */
   List<Signature> instances(Item.Callable item) {
-    List<Signature> known = instances.get(item.name().text());
-    if (known == null) {
-      known =
-          assignments(item.generics()).stream().map(generics -> signature(item, generics)).toList();
-      known.forEach(instance -> CallableChecker.check(item, instance));
-      instances.put(item.name().text(), known);
-    }
-    return known;
+    return shared(
+        "instances",
+        item,
+        () -> {
+          List<Signature> all =
+              assignments(item.generics()).stream().map(own -> signature(item, own)).toList();
+          all.forEach(instance -> CallableChecker.check(item, instance));
+          return all;
+        });
   }
 
   /** The generics under which an instance was made. */
   Map<String, ValueType> genericsOf(Item.Callable item, Signature instance) {
-    return assignments(item.generics()).get(instances(item).indexOf(instance));
+    return shared("assignments", item, () -> assignments(item.generics()))
+        .get(instances(item).indexOf(instance));
   }
 
   private Signature signature(Item.Callable item, Map<String, ValueType> generics) {

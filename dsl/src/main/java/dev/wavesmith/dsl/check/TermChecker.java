@@ -279,7 +279,7 @@ final class TermChecker {
     } else if (item instanceof Item.Declared declared && !declared.kind().equals("class")) {
       scope.requireGeneration(name);
       if (declared.kind().equals("feature")) {
-        return scope.declarations.features.contains(text) ? Terms.TRUE : Terms.FALSE;
+        return scope.hasFeature(text) ? Terms.TRUE : Terms.FALSE;
       }
       throw new Absence(
           name.span(),

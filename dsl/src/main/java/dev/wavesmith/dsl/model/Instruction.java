@@ -86,10 +86,12 @@ public record Instruction(
 
     /** The field that holds a part of an operand. */
     public @Nullable Slot slot(int operand, Aspect aspect) {
-      return slots.stream()
-          .filter(s -> s.operand() == operand && s.aspect() == aspect)
-          .findFirst()
-          .orElse(null);
+      for (Slot slot : slots) {
+        if (slot.operand() == operand && slot.aspect() == aspect) {
+          return slot;
+        }
+      }
+      return null;
     }
 
     /** Whether the operand can have the modifier, in a field of its own or in its register's. */
