@@ -6,6 +6,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,7 +19,9 @@ import java.util.zip.InflaterInputStream;
 /** The assembly language of a processor, at all its wave sizes. It is safe for many threads. */
 public final class Dialect {
   /** The forms are sorted into groups by so many leading bits. */
-  private static final int GROUP_BITS = 12;
+  private static final int GROUP_BITS = 13;
+
+  private static final TextForm[] NO_FORMS = {};
 
   final RegisterNames registers;
   final Constants constants;
@@ -33,9 +36,9 @@ public final class Dialect {
   private final List<TextForm> forms = new ArrayList<>();
 
   /** By mnemonic, with and without the suffix; the one to try first comes first. */
-  private final Map<String, List<TextForm>> byMnemonic = new HashMap<>();
+  private final Map<String, TextForm[]> byMnemonic = new HashMap<>();
 
-  private final AtomicReferenceArray<List<TextForm>> groups =
+  private final AtomicReferenceArray<TextForm[]> groups =
       new AtomicReferenceArray<>(1 << GROUP_BITS);
 
   /** Reads what the generator packed. */
@@ -70,11 +73,19 @@ public final class Dialect {
       forms.add(readForm(in, pieces));
     }
     for (TextForm form : forms) {
-      byMnemonic.computeIfAbsent(form.name, name -> new ArrayList<>()).add(form);
+      addName(form.name, form);
       if (!form.suffix.isEmpty()) {
-        byMnemonic.computeIfAbsent(form.name + form.suffix, name -> new ArrayList<>()).add(form);
+        addName(form.name + form.suffix, form);
       }
     }
+    forms.forEach(form -> form.mnemonic = mnemonic(form));
+  }
+
+  private void addName(String mnemonic, TextForm form) {
+    TextForm[] earlier = named(mnemonic);
+    TextForm[] all = Arrays.copyOf(earlier, earlier.length + 1);
+    all[earlier.length] = form;
+    byMnemonic.put(mnemonic, all);
   }
 
   private static Map<String, Long> readTable(DataInputStream in) throws IOException {
@@ -97,13 +108,13 @@ public final class Dialect {
     for (int i = 0; i < parts.length; i++) {
       parts[i] = earlier.get(in.readInt());
     }
-    return new Piece(style, text, bits, value, List.of(parts));
+    return new Piece(style, text, new Field(bits), value, parts);
   }
 
   private static TextForm readForm(DataInputStream in, List<Piece> pieces) throws IOException {
     String name = in.readUTF();
     Piece syntax = pieces.get(in.readInt());
-    TextForm form = new TextForm(name, syntax.text, in.readByte(), in.readByte(), syntax.parts);
+    TextForm form = new TextForm(name, syntax, in.readByte(), in.readByte());
     for (int i = 0; i < form.dwords; i++) {
       form.start.settled[i] = in.readInt();
       form.start.values[i] = in.readInt();
@@ -133,12 +144,12 @@ public final class Dialect {
     return code != sink && code != vectorSource;
   }
 
-  List<TextForm> named(String mnemonic) {
-    return byMnemonic.getOrDefault(mnemonic, List.of());
+  TextForm[] named(String mnemonic) {
+    return byMnemonic.getOrDefault(mnemonic, NO_FORMS);
   }
 
   /** The suffix is left out where it tells nothing. */
-  String mnemonic(TextForm form) {
+  private String mnemonic(TextForm form) {
     for (TextForm other : named(form.name)) {
       if (other.name.equals(form.name) && !other.suffix.startsWith(form.suffix)) {
         return form.name + form.suffix;
@@ -148,16 +159,16 @@ public final class Dialect {
   }
 
   /** The forms that may start with a dword, the one with the most fixed bits first. */
-  List<TextForm> candidates(int dword) {
+  TextForm[] candidates(int dword) {
     int shift = Integer.SIZE - GROUP_BITS;
-    List<TextForm> group = groups.get(dword >>> shift);
+    TextForm[] group = groups.get(dword >>> shift);
     if (group == null) {
       group =
           forms.stream()
               .filter(
                   form -> ((form.start.values[0] ^ dword) & form.start.settled[0]) >>> shift == 0)
               .sorted(Comparator.comparingInt(TextForm::fixedBitCount).reversed())
-              .toList();
+              .toArray(TextForm[]::new);
       groups.set(dword >>> shift, group);
     }
     return group;

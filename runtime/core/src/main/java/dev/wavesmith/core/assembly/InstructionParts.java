@@ -3,6 +3,7 @@ package dev.wavesmith.core.assembly;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.core.meaning.Bits;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,7 +47,7 @@ public final class InstructionParts {
   private final Words words;
   private final Map<String, Value> operands = new LinkedHashMap<>();
   private final Map<String, OperandShape> shapes = new HashMap<>();
-  private final Map<String, int[]> fields = new HashMap<>();
+  private final Map<String, Field> fields = new HashMap<>();
   private final BitSet signBits = new BitSet();
   private final BitSet operandBits = new BitSet();
 
@@ -69,8 +70,8 @@ public final class InstructionParts {
         case TEXT, CHOICE, PROPERTY, FLAG -> {}
         case OPERAND -> addOperand(dialect, piece.operand());
         case OPTIONAL ->
-            mark(words.get(piece.bits) == piece.value ? choosing : optional, piece.bits);
-        case CASE -> mark(isOnlyWords(piece) ? untakenBits : choosing, piece.bits);
+            (words.get(piece.bits) == piece.value ? choosing : optional).or(piece.bits.positions());
+        case CASE -> (isOnlyWords(piece) ? untakenBits : choosing).or(piece.bits.positions());
         default -> addNumber(piece, before);
       }
       before = piece.style == Piece.Style.TEXT ? piece.text : "";
@@ -85,8 +86,7 @@ public final class InstructionParts {
     untakenBits.andNot(choosing);
     untakenBits.andNot(operandBits);
     for (Piece field : form.fields) {
-      BitSet own = new BitSet();
-      mark(own, field.bits);
+      BitSet own = field.bits.positions();
       if (!own.isEmpty() && !own.intersects(operandBits)) {
         fields.put(field.text.replace('.', '_'), field.bits);
       }
@@ -94,19 +94,13 @@ public final class InstructionParts {
   }
 
   private static boolean isOnlyWords(Piece option) {
-    return option.parts.stream().allMatch(part -> part.style == Piece.Style.TEXT);
-  }
-
-  private static void mark(BitSet set, int[] bits) {
-    for (int bit : bits) {
-      set.set(bit < 0 ? ~bit : bit);
-    }
+    return Arrays.stream(option.parts).allMatch(part -> part.style == Piece.Style.TEXT);
   }
 
   private void addNumber(Piece number, String before) {
-    mark(untakenBits, number.bits);
+    untakenBits.or(number.bits.positions());
     if (SIGNED.contains(number.style)) {
-      mark(signBits, new int[] {number.bits[number.bits.length - 1]});
+      signBits.set(number.bits.position(number.bits.width - 1));
     }
     Matcher name = NAME_BEFORE_NUMBER.matcher(before);
     if (name.find()) {
@@ -122,9 +116,9 @@ public final class InstructionParts {
       untakenOperands.put(shape.name, value);
     }
     // A list has no one number, so its bits stay untaken.
-    mark(shape.isList ? untakenBits : operandBits, shape.bits);
-    mark(operandBits, shape.accumulator);
-    mark(operandBits, shape.present);
+    (shape.isList ? untakenBits : operandBits).or(shape.bits.positions());
+    operandBits.or(shape.accumulator.positions());
+    operandBits.or(shape.present.positions());
   }
 
   private Value value(Dialect dialect, OperandShape shape) {
@@ -135,7 +129,7 @@ public final class InstructionParts {
         kind.inline() ? dialect.constants.bits(shape.constants, code) : OptionalLong.empty();
     int literalCode = dialect.constants.literalCode;
     if (dwords == 0
-        || (shape.present.length > 0 ? words.get(shape.present) == 0 : code == kind.off())) {
+        || (!shape.present.isEmpty() ? words.get(shape.present) == 0 : code == kind.off())) {
       return new Value(Kind.OFF, 0, 0, 0, false);
     } else if (shape.isAlwaysLiteral() || (kind.literal() && code == literalCode)) {
       long literal = Integer.toUnsignedLong(words.values[Words.LITERAL]);
@@ -174,15 +168,14 @@ public final class InstructionParts {
       return IntStream.range(value.code(), value.code() + (isRun ? value.dwords() : 0)).toArray();
     }
     take(shape.bits);
-    int last = shape.bits.length / OperandShape.LIST_BITS - 1;
+    int last = shape.listPlaces() - 1;
     return IntStream.range(0, value.dwords())
         .map(i -> listed(shape, Math.min(i, last)) + Math.max(0, i - last))
         .toArray();
   }
 
   private int listed(OperandShape list, int index) {
-    return Operand.FIRST_VGPR
-        + (int) words.get(list.bits, index * OperandShape.LIST_BITS, OperandShape.LIST_BITS);
+    return Operand.FIRST_VGPR + (int) words.get(list.listed(index));
   }
 
   /** Whether an operand may go on beyond the size that its text shows. */
@@ -198,28 +191,25 @@ public final class InstructionParts {
 
   /** Whether the text can give a field more than one value. */
   public boolean isFree(String name) {
-    int[] bits = fields.get(name);
-    return bits != null && form.start.settledIn(bits) != Bits.ones(bits.length);
+    Field bits = fields.get(name);
+    return bits != null && form.start.settledIn(bits) != Bits.ones(bits.width);
   }
 
   /** With its sign, if the text shows one; 0 if there is no such field. */
   public long field(String name) {
-    int[] bits = fields.getOrDefault(name, new int[0]);
-    int top = bits.length == 0 ? -1 : bits[bits.length - 1];
-    return top >= 0 && signBits.get(top)
-        ? Bits.signExtend(words.get(bits), bits.length)
+    Field bits = fields.getOrDefault(name, Field.NONE);
+    return !bits.isEmpty() && signBits.get(bits.position(bits.width - 1))
+        ? Bits.signExtend(words.get(bits), bits.width)
         : words.get(bits);
   }
 
   public long takeField(String name) {
-    take(fields.getOrDefault(name, new int[0]));
+    take(fields.getOrDefault(name, Field.NONE));
     return field(name);
   }
 
-  private void take(int[] bits) {
-    BitSet taken = new BitSet();
-    mark(taken, bits);
-    untakenBits.andNot(taken);
+  private void take(Field bits) {
+    untakenBits.andNot(bits.positions());
   }
 
   public boolean isAllTaken() {

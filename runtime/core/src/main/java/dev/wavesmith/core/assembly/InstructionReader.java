@@ -4,7 +4,6 @@ import dev.wavesmith.core.meaning.Bits;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +14,9 @@ public final class InstructionReader {
   public static final class LabelUse {
     private final String name;
     private final int position;
-    private final int[] bits;
+    private final Field bits;
 
-    private LabelUse(String name, int position, int[] bits) {
+    private LabelUse(String name, int position, Field bits) {
       this.name = name;
       this.position = position;
       this.bits = bits;
@@ -34,15 +33,19 @@ public final class InstructionReader {
 
     /** Puts a distance in dwords into the instruction, and returns whether it fits. */
     public boolean fill(int[] instruction, long distance) {
-      for (int i = 0; i < bits.length; i++) {
-        instruction[bits[i] >> 5] |= (int) (distance >> i & 1) << bits[i];
+      for (Field.Run run : bits.runs) {
+        instruction[run.word()] |= run.place(distance);
       }
-      return distance == Bits.signExtend(distance, bits.length);
+      return distance == Bits.signExtend(distance, bits.width);
     }
   }
 
-  private final Dialect dialect;
-  private final int waveSize;
+  final Dialect dialect;
+  final int waveSize;
+
+  /** Where {@link InstructionText} writes the text that this reads back. */
+  final StringBuilder draft = new StringBuilder();
+
   private final Reading reading = new Reading();
   private final Deque<Reading> spare = new ArrayDeque<>();
   private Line line = new Line("", Map.of());
@@ -58,8 +61,8 @@ public final class InstructionReader {
     int start = text.position();
     String mnemonic = text.name().toLowerCase(Locale.ROOT);
     int operands = text.at;
-    List<TextForm> forms = dialect.named(mnemonic);
-    if (forms.isEmpty()) {
+    TextForm[] forms = dialect.named(mnemonic);
+    if (forms.length == 0) {
       text.failAt(
           start,
           mnemonic.isEmpty() ? "expected an instruction" : "this processor has no instruction '%s'",
@@ -97,7 +100,7 @@ public final class InstructionReader {
     if (!words.set(Words.WAVE64, 1, waveSize / 64)) {
       line.failAt(start, "this instruction does not exist in wave%s", Integer.toString(waveSize));
       return null;
-    } else if (!sequence(form.pieces) || !line.expectEnd() || !reading.checkSizes(line)) {
+    } else if (!sequence(form.syntax) || !line.expectEnd() || !reading.checkSizes(line)) {
       return null;
     } else if (form.scalarSources != 0 && reading.scalarCount() > form.scalarSources) {
       line.failAt(
@@ -114,35 +117,33 @@ public final class InstructionReader {
     return code;
   }
 
-  private boolean sequence(List<Piece> pieces) {
+  private boolean sequence(Piece whole) {
+    Piece[] pieces = whole.parts;
     int start = line.position();
-    for (int i = 0, end; i < pieces.size(); i = end) {
+    for (int i = 0, end; i < pieces.length; i = end) {
+      boolean isModifier = pieces[i].mayBeLeftOut();
       end = i + 1;
-      while (pieces.get(i).mayBeLeftOut()
-          && end < pieces.size()
-          && pieces.get(end).mayBeLeftOut()) {
+      while (isModifier && end < pieces.length && pieces[end].mayBeLeftOut()) {
         end++;
       }
-      if (!(pieces.get(i).mayBeLeftOut() ? modifiers(pieces, i, end) : piece(pieces.get(i)))) {
+      if (!(isModifier ? modifiers(pieces, i, end) : piece(pieces[i]))) {
         return false;
       }
     }
-    return line.position() > start
-        || !Piece.needOne(pieces)
-        || line.fail("expected an operand", "");
+    return !whole.needsOnePart || line.position() > start || line.fail("expected an operand", "");
   }
 
   /** Optional parts that stand side by side may come in any order. */
-  private boolean modifiers(List<Piece> pieces, int from, int to) {
+  private boolean modifiers(Piece[] pieces, int from, int to) {
     long seen = 0;
     for (int i = from; i < to && line.peek() != 0; i++) {
-      if ((seen >>> i & 1) == 0 && modifier(pieces.get(i))) {
+      if ((seen >>> i & 1) == 0 && modifier(pieces[i])) {
         seen |= 1L << i;
         i = from - 1;
       }
     }
     for (int i = from; i < to; i++) {
-      if ((seen >>> i & 1) == 0 && !leaveOut(pieces.get(i))) {
+      if ((seen >>> i & 1) == 0 && !leaveOut(pieces[i])) {
         return false;
       }
     }
@@ -159,7 +160,7 @@ public final class InstructionReader {
       Reading before = borrow().copyFrom(reading);
       boolean isThere =
           piece.style == Piece.Style.OPTIONAL
-              ? list(piece.parts)
+              ? list(piece)
               : text(piece.text) && !line.splitsWord() && store(piece, piece.value, first);
       spare.push(before);
       if (isThere) {
@@ -171,9 +172,9 @@ public final class InstructionReader {
     return false;
   }
 
-  /** Most tries end at the first letter, before anything needs to be undone. */
+  /** Most tries end at the first word, before anything needs to be undone. */
   private boolean mayFollow(Piece piece) {
-    return piece.lead == 0 || piece.lead == line.peek();
+    return line.isAt(piece.lead);
   }
 
   private Reading borrow() {
@@ -181,9 +182,10 @@ public final class InstructionReader {
   }
 
   /** As in LLVM, a list of bits may end early, and the others are then 0. */
-  private boolean list(List<Piece> parts) {
-    if (!parts.get(parts.size() - 1).text.equals("]")) {
-      return sequence(parts);
+  private boolean list(Piece whole) {
+    Piece[] parts = whole.parts;
+    if (!parts[parts.length - 1].text.equals("]")) {
+      return sequence(whole);
     }
     boolean hasEnded = false;
     for (Piece part : parts) {
@@ -201,8 +203,8 @@ public final class InstructionReader {
     Words known = isFlag ? reading.words : fixed;
     long fixedBits = known.settledIn(piece.bits);
     long differs = (known.get(piece.bits) ^ piece.value) & fixedBits;
-    if (isFlag ? fixedBits == Bits.ones(piece.bits.length) && differs == 0 : differs != 0) {
-      String word = isFlag ? piece.text : piece.parts.get(0).text;
+    if (isFlag ? fixedBits == Bits.ones(piece.bits.width) && differs == 0 : differs != 0) {
+      String word = isFlag ? piece.text : piece.parts[0].text;
       return line.fail("this instruction needs the modifier '%s'", word.strip());
     } else if (!isFlag || reading.words.get(piece.bits) == piece.value) {
       reading.words.suggest(piece.bits, isFlag ? 0 : piece.value);
@@ -250,7 +252,7 @@ public final class InstructionReader {
       if (!mayFollow(option)) {
         continue;
       }
-      if (sequence(option.parts) && line.position() > end && store(option, option.value, start)) {
+      if (sequence(option) && line.position() > end && store(option, option.value, start)) {
         end = line.at;
         best.copyFrom(reading);
       }
@@ -284,7 +286,7 @@ public final class InstructionReader {
       return false;
     }
     long value = line.number() - (piece.style == Piece.Style.FROM_ONE ? 1 : 0);
-    int width = piece.bits.length;
+    int width = piece.bits.width;
     boolean fits =
         switch (piece.style) {
           case SIGNED, SIGNED_HEX -> value == Bits.signExtend(value, width);

@@ -11,12 +11,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of one instruction in some code, or why it has none. */
 public final class InstructionText {
+  private static final int USUAL_PIECES = 24;
+
   private final Dialect dialect;
   private final TextForm form;
   private final Words words = new Words();
-  private final StringBuilder text = new StringBuilder();
-  private final List<Piece> shown = new ArrayList<>();
+
+  /** Only until it is {@link #written}; it serves the next instruction then. */
+  private final StringBuilder text;
+
+  private final List<Piece> shown = new ArrayList<>(USUAL_PIECES);
   private final int start;
+  private final String written;
   private boolean hasLiteral;
   private boolean namesHalves;
   private @Nullable String problem;
@@ -29,10 +35,15 @@ public final class InstructionText {
    * #problem} unless its text assembles to the same bits.
    */
   public static @Nullable InstructionText of(Dialect dialect, int waveSize, int[] code, int start) {
+    return of(new InstructionReader(dialect, waveSize), code, start);
+  }
+
+  /** The same with a reader that serves many instructions, and checks their texts. */
+  public static @Nullable InstructionText of(InstructionReader reader, int[] code, int start) {
     InstructionText closest = null;
-    for (TextForm form : dialect.candidates(code[start])) {
-      if (form.matches(code, start) && form.existsIn(waveSize)) {
-        InstructionText instruction = new InstructionText(dialect, form, waveSize, code, start);
+    for (TextForm form : reader.dialect.candidates(code[start])) {
+      if (form.matches(code, start) && form.existsIn(reader.waveSize)) {
+        InstructionText instruction = new InstructionText(reader, form, code, start);
         if (instruction.problem == null) {
           return instruction;
         }
@@ -42,24 +53,27 @@ public final class InstructionText {
     return closest;
   }
 
-  private InstructionText(Dialect dialect, TextForm form, int waveSize, int[] code, int start) {
-    this.dialect = dialect;
+  private InstructionText(InstructionReader reader, TextForm form, int[] code, int start) {
+    dialect = reader.dialect;
+    text = reader.draft;
+    text.setLength(0);
     this.form = form;
     this.start = start;
     System.arraycopy(code, start, words.values, 0, Math.min(form.dwords, code.length - start));
     words.values[Words.LITERAL] = start + form.dwords < code.length ? code[start + form.dwords] : 0;
-    words.values[Words.WAVE64] = waveSize / 64;
+    words.values[Words.WAVE64] = reader.waveSize / 64;
     namesHalves = dialect.namesLowHalves;
-    for (Piece piece : form.pieces) {
-      namesHalves |= piece.style == Piece.Style.OPERAND && needsHalves(piece.operand());
+    for (OperandShape operand : form.halfOperands) {
+      namesHalves |= needsHalves(operand);
     }
-    text.append(dialect.mnemonic(form)).append(' ');
-    boolean isWritten = sequence(form.pieces);
+    text.append(form.mnemonic).append(' ');
+    boolean isWritten = sequence(form.syntax);
+    written = text.toString().strip();
     if (end() > code.length) {
       problem = "the code ends in the middle of it";
     } else if (isWritten) {
-      Line line = new Line(text.toString(), Map.of());
-      int[] again = new InstructionReader(dialect, waveSize).read(line);
+      Line line = new Line(written, Map.of());
+      int[] again = reader.read(line);
       problem =
           again == null
               ? "'" + text() + "' does not assemble: " + line.error()
@@ -99,18 +113,21 @@ public final class InstructionText {
 
   /** A branch has its distance as a number. */
   public String text() {
-    return text.toString().strip();
+    return written;
   }
 
   /** The text of a branch, with a label for its target. */
   public String text(String label) {
-    return new StringBuilder(text).replace(labelStart, labelEnd, label).toString();
+    return new StringBuilder(written).replace(labelStart, labelEnd, label).toString();
   }
 
-  private boolean sequence(List<Piece> pieces) {
-    boolean showsAll = Piece.needOne(pieces) && pieces.stream().allMatch(this::hasItsValue);
-    for (Piece piece : pieces) {
-      if (!(showsAll ? sequence(piece.parts) : piece(piece))) {
+  private boolean sequence(Piece whole) {
+    boolean showsAll = whole.needsOnePart;
+    for (int i = 0; showsAll && i < whole.parts.length; i++) {
+      showsAll = hasItsValue(whole.parts[i]);
+    }
+    for (Piece piece : whole.parts) {
+      if (!(showsAll ? sequence(piece) : piece(piece))) {
         return false;
       }
     }
@@ -132,15 +149,17 @@ public final class InstructionText {
       case TEXT -> append(piece.text);
       case OPERAND -> operand(piece.operand());
       case FLAG -> !hasItsValue(piece) || append(piece.text);
-      case OPTIONAL -> isNeedless(piece) || sequence(piece.parts);
+      case OPTIONAL -> isNeedless(piece) || sequence(piece);
       case CHOICE -> choice(piece);
       default -> number(piece);
     };
   }
 
   private boolean append(String more) {
-    boolean doublesSpace = more.startsWith(" ") && text.charAt(text.length() - 1) == ' ';
-    text.append(more, doublesSpace ? 1 : 0, more.length());
+    boolean doublesSpace =
+        !more.isEmpty() && more.charAt(0) == ' ' && text.charAt(text.length() - 1) == ' ';
+    text.setLength(text.length() - (doublesSpace ? 1 : 0));
+    text.append(more);
     return true;
   }
 
@@ -153,19 +172,21 @@ public final class InstructionText {
     int length = text.length();
     int count = shown.size();
     for (Piece option : piece.parts) {
-      shown.add(option);
-      if (hasItsValue(option) && sequence(option.parts)) {
-        return true;
+      if (hasItsValue(option)) {
+        shown.add(option);
+        if (sequence(option)) {
+          return true;
+        }
+        text.setLength(length);
+        shown.subList(count, shown.size()).clear();
       }
-      text.setLength(length);
-      shown.subList(count, shown.size()).clear();
     }
     return refuse("'" + piece.text + "' has no name for " + words.get(piece.bits));
   }
 
   private boolean number(Piece piece) {
     long value = words.get(piece.bits);
-    long signed = Bits.signExtend(value, piece.bits.length);
+    long signed = Bits.signExtend(value, piece.bits.width);
     int first = text.length();
     switch (piece.style) {
       case FROM_ONE -> text.append(value + 1);
@@ -191,14 +212,12 @@ public final class InstructionText {
   }
 
   /** Whether the modifier that has an operand's bit for the high half is not at its default. */
-  private boolean choosesAnyHalf(int[] high) {
-    for (Piece piece : form.pieces) {
-      if (piece.style == Piece.Style.OPTIONAL && high.length > 0 && !hasItsValue(piece)) {
-        for (int bit : piece.bits) {
-          if (bit == high[0]) {
-            return true;
-          }
-        }
+  private boolean choosesAnyHalf(Field high) {
+    for (Piece piece : form.syntax.parts) {
+      if (piece.style == Piece.Style.OPTIONAL
+          && !hasItsValue(piece)
+          && piece.bits.positions().intersects(high.positions())) {
+        return true;
       }
     }
     return false;
@@ -206,10 +225,8 @@ public final class InstructionText {
 
   private boolean isHighHalf(OperandShape shape) {
     OperandKind kind = shape.kind;
-    long number = words.get(shape.bits) - kind.vgpr();
-    return shape.namesHalf
-        && number >= 0
-        && (kind.half() != 0 ? number >= kind.half() : words.get(shape.high) != 0);
+    long number = shape.namesHalf ? words.get(shape.bits) - kind.vgpr() : -1;
+    return number >= 0 && (kind.half() != 0 ? number >= kind.half() : words.get(shape.high) != 0);
   }
 
   private boolean operand(OperandShape shape) {
@@ -219,7 +236,7 @@ public final class InstructionText {
     }
     int code = (int) words.get(shape.bits);
     boolean isOff =
-        shape.present.length > 0 ? words.get(shape.present) == 0 : code == shape.kind.off();
+        !shape.present.isEmpty() ? words.get(shape.present) == 0 : code == shape.kind.off();
     if (isOff || dwords == 0) {
       return append("off");
     }
@@ -241,9 +258,9 @@ public final class InstructionText {
   }
 
   private boolean list(OperandShape shape, int dwords) {
-    int count = Math.min(dwords, shape.bits.length / OperandShape.LIST_BITS);
+    int count = Math.min(dwords, shape.listPlaces());
     for (int i = 0; i < count; i++) {
-      int first = (int) words.get(shape.bits, i * OperandShape.LIST_BITS, OperandShape.LIST_BITS);
+      int first = (int) words.get(shape.listed(i));
       text.append(i > 0 ? ", " : count > 1 ? "[" : "");
       text.append(RegisterNames.run("v", first, i == count - 1 ? dwords - i : 1));
     }
@@ -276,7 +293,7 @@ public final class InstructionText {
     }
     boolean isAccumulator = shape.isAlwaysAccumulator || words.get(shape.accumulator) != 0;
     int first = code - kind.vgpr() - (isHigh ? kind.half() : 0);
-    return RegisterNames.run(isAccumulator ? "a" : "v", first, dwords)
-        + (isHigh ? ".h" : shape.namesHalf && namesHalves ? ".l" : "");
+    String run = RegisterNames.run(isAccumulator ? "a" : "v", first, dwords);
+    return isHigh ? run + ".h" : shape.namesHalf && namesHalves ? run + ".l" : run;
   }
 }

@@ -9,6 +9,13 @@ import java.util.Map;
 public final class Line {
   private static final int MAX_NESTING = 64;
   private static final int TIGHTEST = 3;
+  private static final boolean[] IN_WORD = new boolean[128];
+
+  static {
+    for (char c = 0; c < IN_WORD.length; c++) {
+      IN_WORD[c] = isLetter(c) || isDigit(c);
+    }
+  }
 
   private final String text;
   private final char[] chars;
@@ -30,6 +37,11 @@ public final class Line {
 
   /** The next character that is no space, or 0 at the end. */
   public char peek() {
+    char next = charAt(at);
+    return next > ' ' ? next : skipSpaces();
+  }
+
+  private char skipSpaces() {
     while (at < chars.length && chars[at] <= ' ') {
       at++;
     }
@@ -77,16 +89,31 @@ public final class Line {
     return false;
   }
 
+  /** Whether a word and an opening bracket come next. */
+  boolean isAtCall() {
+    int start = position();
+    while (isLetter(charAt(at))) {
+      at++;
+    }
+    boolean isCall = at > start && peek() == '(';
+    at = start;
+    return isCall;
+  }
+
+  boolean isAt(String prefix) {
+    return text.startsWith(prefix, position());
+  }
+
   static boolean isLetter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+    return (char) ((c | ' ') - 'a') < 26 || c == '_';
   }
 
   static boolean isDigit(char c) {
-    return c >= '0' && c <= '9';
+    return (char) (c - '0') < 10;
   }
 
   static boolean isInWord(char c) {
-    return isLetter(c) || isDigit(c);
+    return c < IN_WORD.length && IN_WORD[c];
   }
 
   /** Whether the place is between two characters of one word. */
@@ -97,10 +124,11 @@ public final class Line {
   /** Takes a name; it is empty if none starts here. */
   public String name() {
     int start = position();
-    while (!isDigit(charAt(start))
-        && (isInWord(charAt(at)) || charAt(at) == '.' || charAt(at) == '$')) {
-      at++;
+    int end = start;
+    while (end < chars.length && (isInWord(chars[end]) || chars[end] == '.' || chars[end] == '$')) {
+      end++;
     }
+    at = isDigit(charAt(start)) ? start : end;
     return text.substring(start, at);
   }
 

@@ -44,6 +44,10 @@ final class OperandReader {
     if (shape.isList) {
       return list();
     }
+    char lead = line.peek();
+    if (lead != '-' && lead != '|' && !line.isAtCall()) {
+      return value() && modifiers(false);
+    }
     boolean sext = line.takeCall("sext");
     boolean negCall = line.takeCall("neg");
     neg = negCall || takeSign();
@@ -55,7 +59,11 @@ final class OperandReader {
         && (!absCall || line.expect(')'))
         && (!negCall || line.expect(')'))
         && (!sext || line.expect(')'))
-        && modifier(shape.neg, neg, "neg")
+        && modifiers(sext);
+  }
+
+  private boolean modifiers(boolean sext) {
+    return modifier(shape.neg, neg, "neg")
         && modifier(shape.abs, abs, "abs")
         && modifier(shape.sext, sext, "sext");
   }
@@ -73,8 +81,8 @@ final class OperandReader {
     return false;
   }
 
-  private boolean modifier(int[] bits, boolean isSet, String name) {
-    return (bits.length == 0 ? !isSet : words.set(bits, isSet ? 1 : 0))
+  private boolean modifier(Field bits, boolean isSet, String name) {
+    return (bits.isEmpty() ? !isSet : words.set(bits, isSet ? 1 : 0))
         || line.failAt(start, "this operand cannot have the modifier %s", name);
   }
 
@@ -189,7 +197,7 @@ final class OperandReader {
   }
 
   private boolean store(int code) {
-    return (code >>> shape.bits.length == 0 && words.set(shape.bits, code))
+    return (code >>> shape.bits.width == 0 && words.set(shape.bits, code))
         || refuse("this does not go with the rest of the instruction");
   }
 
@@ -203,7 +211,7 @@ final class OperandReader {
       return refuse("this operand cannot be a scalar register");
     }
     int code = kind.sgpr() + (first >> kind.shift());
-    if (first >> kind.shift() << kind.shift() != first || code >>> shape.bits.length != 0) {
+    if (first >> kind.shift() << kind.shift() != first || code >>> shape.bits.width != 0) {
       return refuse("this operand cannot be that register");
     }
     if (shape.isSource && dialect.isScalarSource(first)) {
@@ -232,14 +240,14 @@ final class OperandReader {
   }
 
   private boolean file(boolean isAccumulator) {
-    return (shape.accumulator.length == 0
+    return (shape.accumulator.isEmpty()
             ? isAccumulator == shape.isAlwaysAccumulator
             : words.set(shape.accumulator, isAccumulator ? 1 : 0))
         || refuse("this operand is in the other file of vector registers");
   }
 
   private boolean list() {
-    int places = shape.bits.length / OperandShape.LIST_BITS;
+    int places = shape.listPlaces();
     boolean hasBrackets = line.take('[');
     int count = 0;
     do {
@@ -248,7 +256,7 @@ final class OperandReader {
       } else if (count >= places || (dwords > 1 && !(shape.listEndsInRun && count == places - 1))) {
         return refuse("this list does not fit the encoding");
       }
-      words.set(shape.bits, count * OperandShape.LIST_BITS, OperandShape.LIST_BITS, first);
+      words.set(shape.listed(count), first);
       count += dwords;
     } while (hasBrackets && line.take(','));
     return (!hasBrackets || line.expect(']')) && size(count);
@@ -273,7 +281,7 @@ final class OperandReader {
     }
     boolean mayBeInline = shape.kind.inline() && !isForced;
     // An encoding without modifiers takes their effect on a constant.
-    boolean folds = shape.isFloat && shape.neg.length == 0 && (neg || abs);
+    boolean folds = shape.isFloat && shape.neg.isEmpty() && (neg || abs);
     return Double.isNaN(real)
         ? integer(line.number(), mayBeInline, folds && shape.constants.width < Long.SIZE)
         : real(isNegative ? -real : real, mayBeInline, folds);

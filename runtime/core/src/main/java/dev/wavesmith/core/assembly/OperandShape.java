@@ -1,7 +1,7 @@
 package dev.wavesmith.core.assembly;
 
 import dev.wavesmith.core.machine.OperandKind;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -9,14 +9,15 @@ import java.util.stream.Collectors;
 /** What a register or constant operand can be, and the fields that say what it is. */
 final class OperandShape {
   /** The bits of each register in a list. */
-  static final int LIST_BITS = 8;
+  private static final int LIST_BITS = 8;
 
-  private static final Piece NONE = new Piece(Piece.Style.PROPERTY, "", new int[0], -1, List.of());
+  private static final Piece NONE =
+      new Piece(Piece.Style.PROPERTY, "", Field.NONE, -1, new Piece[0]);
 
   final String name;
 
   /** Empty for a fixed register, and for a constant that is always the literal. */
-  final int[] bits;
+  final Field bits;
 
   final OperandKind kind;
   final ConstantType constants;
@@ -25,12 +26,12 @@ final class OperandShape {
   final int fixed;
 
   // Each is empty where the operand lacks it.
-  final int[] neg;
-  final int[] abs;
-  final int[] sext;
-  final int[] high;
-  final int[] present;
-  final int[] accumulator;
+  final Field neg;
+  final Field abs;
+  final Field sext;
+  final Field high;
+  final Field present;
+  final Field accumulator;
 
   final boolean isFloat;
   final boolean namesHalf;
@@ -55,10 +56,11 @@ final class OperandShape {
 
   private final Piece size;
 
-  OperandShape(String name, int[] bits, List<Piece> properties) {
+  OperandShape(String name, Field bits, Piece[] properties) {
     this.name = name;
     this.bits = bits;
-    Map<String, Piece> all = properties.stream().collect(Collectors.toMap(p -> p.text, p -> p));
+    Map<String, Piece> all =
+        Arrays.stream(properties).collect(Collectors.toMap(p -> p.text, p -> p));
     kind =
         new OperandKind(
             number(all, "sgpr"),
@@ -71,7 +73,7 @@ final class OperandShape {
             0);
     constants =
         ConstantType.valueOf(
-            all.getOrDefault("constants", NONE).parts.get(0).text.toUpperCase(Locale.ROOT));
+            all.getOrDefault("constants", NONE).parts[0].text.toUpperCase(Locale.ROOT));
     fixed = number(all, "fixed");
     neg = all.getOrDefault("neg", NONE).bits;
     abs = all.getOrDefault("abs", NONE).bits;
@@ -97,18 +99,28 @@ final class OperandShape {
 
   /** Whether it is a constant that the literal holds whatever its value. */
   boolean isAlwaysLiteral() {
-    return bits.length == 0 && fixed < 0;
+    return bits.isEmpty() && fixed < 0;
+  }
+
+  /** How many registers of a list have bits of their own. */
+  int listPlaces() {
+    return bits.width / LIST_BITS;
+  }
+
+  /** The bits of one register of a list. */
+  Field listed(int place) {
+    return bits.part(place * LIST_BITS, LIST_BITS);
   }
 
   /** Whether other fields decide its size. */
   boolean hasVaryingSize() {
-    return size.bits.length > 0;
+    return !size.bits.isEmpty();
   }
 
   /** Its size in dwords; at 0 it is off. */
   int dwords(Words words) {
     return hasVaryingSize()
-        ? size.parts.get(0).text.charAt((int) words.get(size.bits))
+        ? size.parts[0].text.charAt((int) words.get(size.bits))
         : (int) size.value;
   }
 }

@@ -1,6 +1,5 @@
 package dev.wavesmith.core.assembly;
 
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,34 +25,45 @@ final class Piece {
   final Style style;
   final String text;
 
-  /** Positions in {@link Words}. */
-  final int[] bits;
-
+  final Field bits;
   final long value;
-  final List<Piece> parts;
+  final Piece[] parts;
 
-  /** The first character of every text that it takes, or 0 if that varies. */
-  final char lead;
+  /** What every text that it takes starts with. */
+  final String lead;
+
+  /** Whether its parts are several optional ones and nothing else; a text has at least one. */
+  final boolean needsOnePart;
 
   private final @Nullable OperandShape operand;
 
-  Piece(Style style, String text, int[] bits, long value, List<Piece> parts) {
+  Piece(Style style, String text, Field bits, long value, Piece[] parts) {
     this.style = style;
     this.text = text;
     this.bits = bits;
     this.value = value;
     this.parts = parts;
-    lead = lead();
+    lead =
+        switch (style) {
+          case TEXT, FLAG -> firstToken(text.strip());
+          case CASE, OPTIONAL -> parts.length == 0 || parts[0].mayBeLeftOut() ? "" : parts[0].lead;
+          default -> "";
+        };
+    boolean areAllOptional = parts.length > 1;
+    for (Piece part : parts) {
+      areAllOptional &= part.style == Style.OPTIONAL;
+    }
+    needsOnePart = areAllOptional;
     operand = style == Style.OPERAND ? new OperandShape(text, bits, parts) : null;
   }
 
-  private char lead() {
-    String words = text.strip();
-    return switch (style) {
-      case TEXT, FLAG -> words.isEmpty() || words.charAt(0) == ',' ? 0 : words.charAt(0);
-      case CASE, OPTIONAL -> parts.isEmpty() || parts.get(0).mayBeLeftOut() ? 0 : parts.get(0).lead;
-      default -> 0;
-    };
+  /** A word or another character; a comma may be left out. */
+  private static String firstToken(String text) {
+    int end = 0;
+    while (end < text.length() && Line.isInWord(text.charAt(end))) {
+      end++;
+    }
+    return text.substring(0, end > 0 || text.isEmpty() || text.charAt(0) == ',' ? end : 1);
   }
 
   OperandShape operand() {
@@ -62,15 +72,5 @@ final class Piece {
 
   boolean mayBeLeftOut() {
     return style == Style.FLAG || style == Style.OPTIONAL;
-  }
-
-  /** Whether these are several optional parts and nothing else; a text then has at least one. */
-  static boolean needOne(List<Piece> pieces) {
-    for (Piece piece : pieces) {
-      if (piece.style != Style.OPTIONAL) {
-        return false;
-      }
-    }
-    return pieces.size() > 1;
   }
 }

@@ -3,6 +3,7 @@ package dev.wavesmith.core.assembly;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class RegisterNames {
   private final Map<String, Named> byName = new LinkedHashMap<>();
 
   private final Map<Named, String> names = new HashMap<>();
+  private final List<Map.Entry<String, Named>> files;
 
   RegisterNames(Map<String, Long> codes, Map<String, Long> sizes) {
     add("s", 0, Collections.min(codes.values()).intValue());
@@ -34,6 +36,7 @@ final class RegisterNames {
             add(name + "_hi", code.intValue() + 1, 1);
           }
         });
+    files = byName.entrySet().stream().filter(entry -> entry.getValue().isFile()).toList();
   }
 
   private void add(String name, int code, int dwords) {
@@ -47,9 +50,9 @@ final class RegisterNames {
 
   /** The name of a run of registers, if there is such a run. */
   @Nullable String name(int code, int dwords) {
-    for (Map.Entry<String, Named> entry : byName.entrySet()) {
+    for (Map.Entry<String, Named> entry : files) {
       Named file = entry.getValue();
-      if (file.isFile() && code >= file.code() && code + dwords <= file.code() + file.dwords()) {
+      if (code >= file.code() && code + dwords <= file.code() + file.dwords()) {
         return run(entry.getKey(), code - file.code(), dwords);
       }
     }

@@ -1,7 +1,6 @@
 package dev.wavesmith.core.assembly;
 
 import java.util.Arrays;
-import java.util.List;
 
 /** One encoding of a mnemonic, with the text that its other bits stand for. */
 public final class TextForm {
@@ -12,20 +11,33 @@ public final class TextForm {
   /** How many different scalar registers and literals its sources may read; 0 for any number. */
   final int scalarSources;
 
-  final List<Piece> pieces;
+  /** Its parts are the text after the mnemonic. */
+  final Piece syntax;
+
+  /** Those that can be half of a register. */
+  final OperandShape[] halfOperands;
+
+  /** With its suffix, unless that tells nothing. */
+  String mnemonic = "";
 
   /** All those of its format, each with its name and bits. */
-  List<Piece> fields = List.of();
+  Piece[] fields = {};
 
   /** The fixed bits are settled; the others have their defaults. */
   final Words start = new Words();
 
-  TextForm(String name, String suffix, int dwords, int scalarSources, List<Piece> pieces) {
+  TextForm(String name, Piece syntax, int dwords, int scalarSources) {
     this.name = name;
-    this.suffix = suffix;
+    suffix = syntax.text;
     this.dwords = dwords;
     this.scalarSources = scalarSources;
-    this.pieces = pieces;
+    this.syntax = syntax;
+    halfOperands =
+        Arrays.stream(syntax.parts)
+            .filter(piece -> piece.style == Piece.Style.OPERAND)
+            .map(Piece::operand)
+            .filter(operand -> operand.needsHalf || operand.namesHalf)
+            .toArray(OperandShape[]::new);
   }
 
   /** The mnemonic without a suffix. */
@@ -53,7 +65,11 @@ public final class TextForm {
 
   /** Whether the code has its fixed bits, as far as the code goes. */
   boolean matches(int[] code, int at) {
-    for (int i = 0; i < Math.min(dwords, code.length - at); i++) {
+    return ((code[at] ^ start.values[0]) & start.settled[0]) == 0 && matchesRest(code, at);
+  }
+
+  private boolean matchesRest(int[] code, int at) {
+    for (int i = 1; i < Math.min(dwords, code.length - at); i++) {
       if (((code[at + i] ^ start.values[i]) & start.settled[i]) != 0) {
         return false;
       }
@@ -62,6 +78,10 @@ public final class TextForm {
   }
 
   int fixedBitCount() {
-    return Arrays.stream(fixedMask()).map(Integer::bitCount).sum();
+    int count = 0;
+    for (int i = 0; i < dwords; i++) {
+      count += Integer.bitCount(start.settled[i]);
+    }
+    return count;
   }
 }

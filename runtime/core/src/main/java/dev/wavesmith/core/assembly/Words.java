@@ -1,9 +1,6 @@
 package dev.wavesmith.core.assembly;
 
-/**
- * The bits of one instruction, and which of them are settled. A field is an array of positions,
- * from its lowest bit; the position {@code ~n} is bit n, inverted.
- */
+/** The bits of one instruction, and which of them are settled. */
 final class Words {
   /** The word of the literal, after the most that a format can have. */
   static final int LITERAL = 5;
@@ -16,30 +13,18 @@ final class Words {
   final int[] values = new int[COUNT];
   final int[] settled = new int[COUNT];
 
-  long get(int[] bits) {
-    return get(bits, 0, bits.length);
-  }
-
-  long get(int[] bits, int from, int count) {
+  long get(Field field) {
     long value = 0;
-    for (int i = 0; i < count; i++) {
-      int bit = bits[from + i];
-      int at = bit < 0 ? ~bit : bit;
-      value |= (long) ((values[at >> 5] >>> at ^ bit >>> 31) & 1) << i;
+    for (Field.Run run : field.runs) {
+      value |= run.take(values[run.word()] ^ run.inverted());
     }
     return value;
   }
 
   /** Settles a field, and returns false if that would change a settled bit. */
-  boolean set(int[] bits, long value) {
-    return set(bits, 0, bits.length, value);
-  }
-
-  boolean set(int[] bits, int from, int count, long value) {
-    for (int i = 0; i < count; i++) {
-      int bit = bits[from + i];
-      int at = bit < 0 ? ~bit : bit;
-      if (!set(at >> 5, 1 << at, ((int) (value >>> i) ^ bit >>> 31) << at)) {
+  boolean set(Field field, long value) {
+    for (Field.Run run : field.runs) {
+      if (!set(run.word(), run.mask(), run.place(value))) {
         return false;
       }
     }
@@ -57,20 +42,18 @@ final class Words {
   }
 
   /** Gives the bits of a field that are not settled a value. */
-  void suggest(int[] bits, long value) {
-    for (int i = 0; i < bits.length; i++) {
-      int at = bits[i] < 0 ? ~bits[i] : bits[i];
-      int wanted = ((int) (value >>> i) ^ bits[i] >>> 31) << at;
-      values[at >> 5] ^= (values[at >> 5] ^ wanted) & 1 << at & ~settled[at >> 5];
+  void suggest(Field field, long value) {
+    for (Field.Run run : field.runs) {
+      int word = run.word();
+      values[word] ^= (values[word] ^ run.place(value)) & run.mask() & ~settled[word];
     }
   }
 
   /** Which bits of a field are settled. */
-  long settledIn(int[] bits) {
+  long settledIn(Field field) {
     long mask = 0;
-    for (int i = 0; i < bits.length; i++) {
-      int at = bits[i] < 0 ? ~bits[i] : bits[i];
-      mask |= (long) (settled[at >> 5] >>> at & 1) << i;
+    for (Field.Run run : field.runs) {
+      mask |= run.take(settled[run.word()]);
     }
     return mask;
   }

@@ -1,13 +1,10 @@
 package dev.wavesmith.emulator.disassembler;
 
 import dev.wavesmith.Explanation;
-import dev.wavesmith.core.assembly.InstructionText;
-import dev.wavesmith.emulator.isa.DecodeException;
 import dev.wavesmith.emulator.isa.InstructionSet;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.emulator.object.Kernel;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -17,31 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns code into text that LLVM's assembler turns back into the same bytes. Bytes that do not
- * decode are a {@link DecodeException}.
+ * decode are a {@link dev.wavesmith.emulator.isa.DecodeException}.
  */
 public final class Disassembler {
-  /** What the listing needs of an instruction; only a branch keeps its whole decoding. */
-  private record Listed(int start, int end, String text, @Nullable InstructionText branch) {
-    static Listed of(InstructionText decoded) {
-      return new Listed(
-          decoded.start(),
-          decoded.end(),
-          decoded.text(),
-          decoded.branchTarget().isPresent() ? decoded : null);
-    }
-
-    int target() {
-      return branch == null ? -1 : branch.branchTarget().orElseThrow();
-    }
-
-    String text(@Nullable String label) {
-      return branch == null || label == null ? text : branch.text(label);
-    }
-  }
-
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
   private static final int COMMENT_COLUMN = 60;
+  private static final String INDENT = "  ";
 
   private final StringBuilder text = new StringBuilder();
   private final @Nullable Explanation explanation;
@@ -89,57 +68,51 @@ public final class Disassembler {
   }
 
   private void append(InstructionSet isa, int[] code) {
-    List<Listed> instructions = new ArrayList<>();
+    List<Listing> listings = Listing.of(isa, code);
     BitSet targets = new BitSet();
-    for (int at = 0; at < code.length; ) {
-      Listed instruction = Listed.of(decode(isa, code, at));
-      instructions.add(instruction);
-      int target = instruction.target();
-      if (target >= 0) {
-        targets.set(target);
-      }
-      at = instruction.end();
-    }
+    listings.forEach(listing -> listing.markTargets(targets));
     // A target outside the code, or inside an instruction, gets no label.
     Map<Integer, String> labels = new HashMap<>();
-    for (Listed instruction : instructions) {
-      if (targets.get(instruction.start())) {
-        labels.put(instruction.start(), ".L" + labelCount++);
+    int length = text.length();
+    for (Listing listing : listings) {
+      length += listing.textLength() + 2 * INDENT.length() * listing.limit();
+      for (int i = listing.first(); i < listing.limit(); i++) {
+        if (targets.get(listing.position(i))) {
+          labels.put(listing.position(i), ".L" + labelCount++);
+        }
       }
     }
-    for (int first = 0, end; first < instructions.size(); first = end) {
-      Listed instruction = instructions.get(first);
-      if (targets.get(instruction.start())) {
-        text.append(labels.get(instruction.start())).append(":\n");
+    text.ensureCapacity(length);
+    listings.forEach(listing -> append(listing, targets, labels));
+  }
+
+  private void append(Listing listing, BitSet targets, Map<Integer, String> labels) {
+    for (int first = listing.first(), end; first < listing.limit(); first = end) {
+      if (targets.get(listing.position(first))) {
+        text.append(labels.get(listing.position(first))).append(":\n");
       }
+      String written = listing.text(first, labels);
+      String comment = comment(listing, first);
+      // The padding after a kernel is a long run of one instruction without operands.
       end = first + 1;
-      while (end < instructions.size()
-          && repeats(instruction, instructions.get(end))
-          && comment(instruction).equals(comment(instructions.get(end)))
-          && !targets.get(instructions.get(end).start())) {
+      while (end < listing.limit()
+          && written.indexOf(' ') < 0
+          && written.equals(listing.text(end, labels))
+          && comment.equals(comment(listing, end))
+          && !targets.get(listing.position(end))) {
         end++;
       }
-      String label = labels.get(instruction.target());
-      String written = instruction.text(label);
-      String line = withComment("  " + written, comment(instruction)) + "\n";
-      text.append(end - first == 1 ? line : "  .rept " + (end - first) + "\n" + line + "  .endr\n");
+      boolean repeats = end - first > 1;
+      text.append(repeats ? "  .rept " + (end - first) + "\n" : "");
+      text.append(INDENT).append(withComment(written, comment));
+      text.append(repeats ? "\n  .endr\n" : "\n");
     }
   }
 
-  private static InstructionText decode(InstructionSet isa, int[] code, int start) {
-    InstructionText instruction = isa.text(code, start);
-    if (instruction == null) {
-      throw DecodeException.noInstruction(code, start, isa.hardware().processor());
-    } else if (instruction.problem() != null) {
-      throw DecodeException.invalid(instruction.form().name(), start, instruction.problem());
-    }
-    return instruction;
-  }
-
-  private String comment(Listed instruction) {
+  private String comment(Listing listing, int instruction) {
     return explanation == null
         ? ""
-        : explanation.at(instruction.start() * Integer.BYTES).toString();
+        : explanation.at(listing.position(instruction) * Integer.BYTES).toString();
   }
 
   /** A file's name is the shader's to choose, and must not end the comment or steer a terminal. */
@@ -147,13 +120,8 @@ public final class Disassembler {
     return comment.isEmpty()
         ? code
         : code
-            + " ".repeat(Math.max(1, COMMENT_COLUMN - code.length()))
+            + " ".repeat(Math.max(1, COMMENT_COLUMN - INDENT.length() - code.length()))
             + "; "
             + UNPRINTABLE.matcher(comment).replaceAll("?");
-  }
-
-  /** The padding after a kernel is a long run of one instruction without operands. */
-  private static boolean repeats(Listed first, Listed next) {
-    return first.text().indexOf(' ') < 0 && first.text().equals(next.text());
   }
 }

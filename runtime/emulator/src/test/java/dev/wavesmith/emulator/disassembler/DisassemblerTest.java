@@ -4,15 +4,45 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.wavesmith.emulator.TestKernel;
+import dev.wavesmith.emulator.assembler.Assembler;
 import dev.wavesmith.emulator.isa.DecodeException;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DisassemblerTest {
   private static String raw(String hex) {
     return Disassembler.disassemble(HexFormat.of().parseHex(hex), "gfx1100", 32);
+  }
+
+  /** A stretch that starts at a literal sees it as an instruction, as none, or as half of one. */
+  @ParameterizedTest
+  @ValueSource(strings = {"0xbf800000", "0xffffffff", "0xbe8000ff"})
+  void longCodeIsReadInStepAcrossItsStretches(String literal) {
+    String pair = "  s_mov_b32 s0, lit(%s)\n".formatted(literal);
+    String text = "  s_nop 0\n" + pair.repeat(Listing.STRETCH + 3) + "  s_branch -3\n";
+    byte[] code = Assembler.assemble(text, "gfx1100", 32);
+
+    String listing = Disassembler.disassemble(code, "gfx1100", 32);
+
+    assertThat(listing.lines().filter(line -> line.contains("s_mov_b32 s0, ")).count())
+        .isEqualTo(Listing.STRETCH + 3);
+    assertThat(listing).endsWith("  s_branch .L0\n");
+    assertThat(Assembler.assemble(listing, "gfx1100", 32)).isEqualTo(code);
+  }
+
+  @Test
+  void anErrorAtTheStartOfALaterStretchIsFound() {
+    String text = "s_nop 0\n".repeat(Listing.STRETCH + 1) + ".long 0xffffffff\ns_nop 0";
+    byte[] code = Assembler.assemble(text, "gfx1100", 32);
+
+    assertThat(
+            assertThrows(
+                DecodeException.class, () -> Disassembler.disassemble(code, "gfx1100", 32)))
+        .hasMessageThat()
+        .contains("offset 0x" + Integer.toHexString(4 * (Listing.STRETCH + 1)));
   }
 
   @Test
