@@ -1,61 +1,19 @@
 package dev.wavesmith;
 
-import dev.wavesmith.compiler.resource.TexelFormat;
-import dev.wavesmith.core.machine.Hardware;
-
 /** Where the texels of an image lie in memory, in a processor's linear layout. */
-public final class ImageLayout {
-  private static final String TABLE = "image_layout";
-
-  private final int texelBytes;
-  private final long[] rowBytes;
-  private final long[] levelStarts;
-  private final long sliceBytes;
-  private final int slices;
-
-  ImageLayout(Hardware hardware, ImageInfo image) {
-    texelBytes = TexelFormat.named(image.format()).bytes() * image.samples();
-    slices = image.slicesAt(0);
-    rowBytes = new long[image.levels()];
-    levelStarts = new long[image.levels()];
-    boolean sharesWidth = hardware.entry(TABLE, "levels_share_width") != 0;
-    boolean isSmallestFirst = hardware.entry(TABLE, "smallest_level_first") != 0;
-    long end = 0;
-    for (int i = 0; i < image.levels(); i++) {
-      int level = isSmallestFirst ? image.levels() - 1 - i : i;
-      long used = halved(image.width(), sharesWidth ? 0 : level) * texelBytes;
-      rowBytes[level] = roundedUp(used, hardware.entry(TABLE, "row_bytes"));
-      levelStarts[level] = end;
-      end +=
-          roundedUp(used, hardware.entry(TABLE, "level_row_bytes")) * halved(image.height(), level);
-    }
-    sliceBytes = end;
-  }
-
-  private static long halved(int size, int times) {
-    return ((size - 1L) >> times) + 1;
-  }
-
-  private static long roundedUp(long bytes, int step) {
-    return (bytes + step - 1) / step * step;
-  }
+public abstract class ImageLayout {
+  /** Only the compiler extends this class; {@link Descriptors#layout} gives one. */
+  protected ImageLayout() {}
 
   /** The memory that the whole image takes. */
-  public long bytes() {
-    return sliceBytes * slices;
-  }
+  public abstract long bytes();
 
   /** From a slice of a 3D image, or a layer or face, to the next one. It holds all their levels. */
-  public long sliceBytes() {
-    return sliceBytes;
-  }
+  public abstract long sliceBytes();
 
-  public long rowBytes(int level) {
-    return rowBytes[level];
-  }
+  /** From one row of a level to the next. */
+  public abstract long rowBytes(int level);
 
   /** From the start of the image to a texel. */
-  public long offset(int level, int x, int y, int slice) {
-    return slice * sliceBytes + levelStarts[level] + y * rowBytes[level] + (long) x * texelBytes;
-  }
+  public abstract long offset(int level, int x, int y, int slice);
 }

@@ -2,10 +2,12 @@ package dev.wavesmith;
 
 import dev.wavesmith.compiler.Pipeline;
 import dev.wavesmith.compiler.PipelinePool;
+import dev.wavesmith.compiler.Suggestion;
 import dev.wavesmith.compiler.Trace;
 import dev.wavesmith.compiler.llvm.LlvmTools;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.TargetId;
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.compiler.spirv.ReaderOptions;
 import dev.wavesmith.core.LimitException;
 import dev.wavesmith.generated.Provenance;
@@ -73,7 +75,9 @@ public final class ShaderCompiler {
       throw new UnsupportedFeatureException(
           "there is no target '"
               + processor
-              + "'; the targets are "
+              + "'"
+              + Suggestion.forName(processor, targets())
+              + "\nThe targets are "
               + String.join(", ", targets()));
     }
     ReaderOptions defaults = new ReaderOptions(null, sizes.get(0), Map.of(), Map.of());
@@ -87,10 +91,12 @@ public final class ShaderCompiler {
         new LlvmTools(null));
   }
 
+  /** The processor, without any settings. */
   public String target() {
     return processor;
   }
 
+  /** The lanes of a wave, which is also the size of a subgroup. */
   public int waveSize() {
     return options.waveSize();
   }
@@ -146,6 +152,21 @@ public final class ShaderCompiler {
             waveSize(),
             plus(options.specializationLiterals(), id, literal),
             minus(options.specializationBits(), id)));
+  }
+
+  /** The same with an integer, which must fit the constant's type. */
+  public ShaderCompiler withSpecialization(int id, long value) {
+    return withSpecialization(id, Long.toString(value));
+  }
+
+  /** The same with a finite number, for a float of any width. */
+  public ShaderCompiler withSpecialization(int id, double value) {
+    return withSpecialization(id, Double.toString(value));
+  }
+
+  /** The same for a boolean. */
+  public ShaderCompiler withSpecialization(int id, boolean value) {
+    return withSpecialization(id, Boolean.toString(value));
   }
 
   /**
@@ -222,17 +243,38 @@ public final class ShaderCompiler {
   }
 
   private Explanation explain(Function<Pipeline, Shader> input) {
-    if (backend != Backend.NATIVE) {
-      throw new UnsupportedFeatureException("only the native back end explains its code");
-    }
-    Trace trace = new Trace();
+    requireNative("explains its code");
+    Trace trace = new Trace(true);
     CodeObject object = object(trace, pipeline -> pipeline.toElf(input.apply(pipeline)));
     return trace.explain(object, pipelines.catalog());
   }
 
+  /** Compiles a module as {@link #compile} does, and counts what each kernel has and needs. */
+  public List<Statistics> statistics(byte[] spirv) {
+    return statistics(pipeline -> pipeline.compile(spirv, options));
+  }
+
+  /** The same, from NIR text. */
+  public List<Statistics> statistics(String nirText) {
+    return statistics(pipeline -> pipeline.toElf(parse(pipeline, nirText)));
+  }
+
+  private List<Statistics> statistics(Function<Pipeline, byte[]> toElf) {
+    requireNative("has statistics");
+    Trace trace = new Trace(false);
+    run(trace, toElf);
+    return trace.statistics();
+  }
+
+  private void requireNative(String ability) {
+    if (backend != Backend.NATIVE) {
+      throw new UnsupportedFeatureException("only the native back end " + ability);
+    }
+  }
+
   /** Builds the descriptors that this processor's code objects take. */
   public Descriptors descriptors() {
-    return Descriptors.of(Targets.load(processor, waveSize()).hardware());
+    return DescriptorWriter.of(pipelines.hardware());
   }
 
   /** Every rule that this compiler can fire. */
@@ -267,7 +309,7 @@ public final class ShaderCompiler {
   }
 
   private CodeObject object(@Nullable Trace trace, Function<Pipeline, byte[]> toElf) {
-    return run(trace, pipeline -> new CodeObject(toElf.apply(pipeline), pipeline.slots()));
+    return run(trace, pipeline -> new CodeObject(toElf.apply(pipeline), pipeline.layouts()));
   }
 
   /** A pipeline that has failed is dropped, so that nothing it left can reach another compile. */

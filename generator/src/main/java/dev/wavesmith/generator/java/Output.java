@@ -24,6 +24,19 @@ public final class Output {
     files.put(name.canonicalName().replace('.', '/') + ".java", file.toString());
   }
 
+  /** Makes the files so far a module that only the library can use. */
+  public Output asModule() {
+    StringBuilder text = new StringBuilder("// Generated from the definitions. Do not edit.\n");
+    text.append("@SuppressWarnings(\"module\")\nmodule dev.wavesmith.generated {\n");
+    text.append("  requires dev.wavesmith.core;\n  requires static org.jspecify;\n");
+    files.keySet().stream()
+        .map(file -> file.substring(0, file.lastIndexOf('/')).replace('/', '.'))
+        .distinct()
+        .forEach(name -> text.append("  exports " + name + " to dev.wavesmith;\n"));
+    files.put("module-info.java", text + "}\n");
+    return this;
+  }
+
   /** The text of each file, by its relative path. */
   public Map<String, String> files() {
     return Collections.unmodifiableMap(files);

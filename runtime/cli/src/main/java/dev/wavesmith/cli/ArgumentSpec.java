@@ -21,7 +21,7 @@ record ArgumentSpec(
     int zeros,
     Function<Memory, KernelArgument> maker,
     @Nullable Path output) {
-  static final String FORMS =
+  private static final String FORMS =
       "in:FILE, out:BYTES:FILE, inout:FILE:FILE, local:BYTES, value:FILE, image:IMAGE:[FILE][:FILE], sampler:STATE, or numbers such as"
           + " u32:7, i8:-1 and f32:1.5,2.5";
 
@@ -70,8 +70,8 @@ record ArgumentSpec(
         files[0].isEmpty() ? null : Path.of(files[0]), (int) image.bytes(), image::holding, output);
   }
 
-  Memory load() throws IOException {
-    return new Memory(input == null ? new byte[zeros] : InputFile.read(input));
+  Memory load(Streams streams) throws IOException {
+    return new Memory(input == null ? new byte[zeros] : streams.read(input));
   }
 
   private static int size(String text) {

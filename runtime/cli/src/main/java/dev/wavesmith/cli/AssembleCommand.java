@@ -6,61 +6,50 @@ import dev.wavesmith.emulator.amber.SourceText;
 import dev.wavesmith.emulator.assembler.Assembler;
 import dev.wavesmith.emulator.assembler.AssemblyException;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import org.apache.commons.cli.Option;
 
-@Command(
-    name = "asm",
-    sortOptions = false,
-    description = "Assembles text in LLVM's syntax to raw code bytes.")
-final class AssembleCommand extends Subcommand {
+final class AssembleCommand extends Command {
+  private static final Option OUTPUT = valued("o", "OUT.bin", "The output.");
   private static final int MAX_SHOWN_LINE = 300;
 
-  @Parameters(paramLabel = "IN.s", description = "The assembly text.")
-  private Path input = Path.of("");
-
-  @Option(names = "--target", required = true, paramLabel = "T", description = "The processor.")
-  private String target = "";
-
-  @Option(
-      names = "--wave",
-      paramLabel = "32|64",
-      description = "Lanes in a wave (default: 32 where the processor has it).")
-  private @Nullable Integer waveSize;
-
-  @Option(names = "-o", required = true, paramLabel = "OUT.bin", description = "The output.")
-  private Path output = Path.of("");
+  AssembleCommand() {
+    super("asm");
+  }
 
   @Override
-  public Integer call() {
-    ShaderCompiler chosen = configured(() -> TargetOptions.compiler(target, waveSize));
-    Optional<String> conflict = OutputFiles.conflict(List.of(input), unused -> output);
-    if (conflict.isPresent()) {
-      throw badUsage(conflict.get());
-    }
+  List<Option> options() {
+    return joined(TargetOptions.PROCESSOR, List.of(OUTPUT));
+  }
+
+  @Override
+  int run(Request request, Streams streams) {
+    ShaderCompiler chosen = TargetOptions.compiler(request);
+    Path input = request.inputs(1).get(0);
+    Path output = Request.path(request.required(OUTPUT));
+    OutputFiles files = new OutputFiles();
+    files.protect(input);
+    files.claim(output, input);
     try {
-      String text = SourceText.decode(InputFile.read(input));
-      OutputFiles.write(output, Assembler.assemble(text, chosen.target(), chosen.waveSize()));
+      String text = SourceText.decode(streams.read(input));
+      streams.write(output, Assembler.assemble(text, chosen.target(), chosen.waveSize()));
       return ExitStatus.DONE;
     } catch (AssemblyException e) {
-      e.errors().forEach(this::report);
+      e.errors().forEach(error -> report(input, error, streams.err()));
       return ExitStatus.BAD_INPUT;
     } catch (IOException | CompileException e) {
-      return Failure.of(e).report(input, err());
+      return streams.report(input, Failure.of(e));
     }
   }
 
-  private void report(AssemblyException.Located error) {
-    err().println(input + ":" + error);
+  private static void report(Path input, AssemblyException.Located error, PrintStream err) {
+    err.println(Streams.printable(input + ":" + error));
     if (error.source().length() <= MAX_SHOWN_LINE) {
-      // A tab takes one column, and no other character may steer the terminal.
-      err().println("  " + error.source().replace('\t', ' ').replaceAll("\\p{C}", "?"));
-      err().println(" ".repeat(error.column() + 1) + "^");
+      // A tab takes one column.
+      err.println("  " + Streams.printable(error.source().replace('\t', ' ')));
+      err.println(" ".repeat(error.column() + 1) + "^");
     }
   }
 }

@@ -1,10 +1,7 @@
 package dev.wavesmith.cli;
 
-import com.google.gson.Gson;
-import com.google.gson.JsonParseException;
 import dev.wavesmith.Definition;
 import dev.wavesmith.ShaderCompiler;
-import dev.wavesmith.emulator.amber.SourceText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -18,6 +15,8 @@ final class AuditFile {
   static final List<String> VERDICTS =
       List.of("proved", "tested", "approximate", "trusted", "refuted");
 
+  private static final String WRITER = "wavesmith-gen audit --json";
+
   private record Finding(
       @Nullable String definitions,
       @Nullable String kind,
@@ -29,12 +28,12 @@ final class AuditFile {
   /** The verdict on the worst instance of each of a compiler's rules, by the rule's name. */
   static Map<String, String> verdicts(Path path, ShaderCompiler compiler) throws IOException {
     Map<String, String> worst = new HashMap<>();
-    for (Finding finding : findings(path)) {
+    for (Finding finding : Json.read(InputFiles.read(path), Finding[].class, WRITER)) {
       if (finding == null
           || finding.rule() == null
           || finding.verdict() == null
           || !VERDICTS.contains(finding.verdict())) {
-        throw notAnAudit(null);
+        throw Json.notFrom(WRITER);
       } else if (!ShaderCompiler.definitionsHash().equals(finding.definitions())) {
         throw new IOException(
             "it is an audit of the definitions %s, and this compiler was made from %s"
@@ -52,22 +51,5 @@ final class AuditFile {
       }
     }
     return worst;
-  }
-
-  private static Finding[] findings(Path path) throws IOException {
-    try {
-      Finding[] findings =
-          new Gson().fromJson(SourceText.decode(InputFile.read(path)), Finding[].class);
-      if (findings == null) {
-        throw notAnAudit(null);
-      }
-      return findings;
-    } catch (JsonParseException e) {
-      throw notAnAudit(e);
-    }
-  }
-
-  private static IOException notAnAudit(@Nullable Exception cause) {
-    return new IOException("it is not what 'wavesmith-gen audit --json' writes", cause);
   }
 }

@@ -2,156 +2,171 @@ package dev.wavesmith.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wavesmith.CodeObject;
 import dev.wavesmith.ShaderCompiler;
+import dev.wavesmith.cli.InputFiles.Found;
 import dev.wavesmith.emulator.disassembler.Disassembler;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
+import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "compile",
-    sortOptions = false,
-    description = {
-      "Compiles shaders to code objects.",
-      "Without -o or --out-dir, objects go to the current folder and text to standard output."
-    })
-final class CompileCommand extends Subcommand {
-  private static final Map<String, String> EXTENSIONS =
-      Map.of("object", "hsaco", "asm", "s", "nir", "nir", "llvm", "ll");
+final class CompileCommand extends Command {
+  private static final Option OUTPUT = valued("o", "FILE", "The output of a single input.");
+  private static final Option FOLDER =
+      valued("out-dir", "DIR", "Writes a file there for each input.");
+  private static final Option EMIT =
+      valued("emit", "object|asm|nir|llvm|spirv|json", "What to write (default: object).");
+  private static final Option REFLECT =
+      flag("reflect", "Writes the argument layout beside the object, as JSON.");
+  private static final Option EXPLAIN =
+      flag("explain", "Writes assembly with the rule of each instruction.");
 
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "IN",
-      description =
-          "SPIR-V (.spv), its assembly (.spvasm), GLSL (.comp, .glsl), HLSL (.hlsl), OpenCL C (.cl) or NIR (.nir).")
-  private List<Path> inputs = new ArrayList<>();
+  private enum Emit {
+    OBJECT("hsaco"),
+    ASM("s"),
+    NIR("nir"),
+    LLVM("ll"),
+    SPIRV("spv"),
+    JSON("json");
 
-  @Mixin private TargetOptions target = new TargetOptions();
+    final String extension;
 
-  @Option(names = "-o", paramLabel = "FILE", description = "The output of a single input.")
-  private @Nullable Path outputFile;
+    Emit(String extension) {
+      this.extension = extension;
+    }
+  }
 
-  @Option(
-      names = "--out-dir",
-      paramLabel = "DIR",
-      description = "Writes NAME.hsaco, NAME.s, NAME.nir or NAME.ll there for each input.")
-  private @Nullable Path outputFolder;
-
-  @Option(
-      names = "--emit",
-      paramLabel = "object|asm|nir|llvm",
-      description = "What to write (default: object).")
-  private @Nullable String chosenEmit;
-
-  @Option(
-      names = "--entry",
-      paramLabel = "NAME",
-      description = "The entry point, if there are several.")
-  private @Nullable String entryPoint;
-
-  @Option(
-      names = "--spec",
-      paramLabel = "ID=VALUE",
-      description = "Sets a specialization constant to a number, true or false.")
-  private Map<Integer, String> specialization = new LinkedHashMap<>();
-
-  @Option(
-      names = "--explain",
-      description =
-          "Writes assembly that names the rule or role and the source line of each instruction.")
-  private boolean explain;
-
-  @Mixin private Batch batch = new Batch();
+  CompileCommand() {
+    super("compile");
+  }
 
   @Override
-  public Integer call() throws InterruptedException {
-    checkUsage();
-    ShaderCompiler compiler = configured(this::compiler);
-    if (outputFile == null && outputFolder == null && !emit().equals("object")) {
-      return batch.run(inputs, input -> compile(compiler, input), this::print, this::report);
-    }
-    Optional<String> conflict = OutputFiles.conflict(inputs, this::outputOf);
-    if (conflict.isPresent()) {
-      throw badUsage(conflict.get());
-    }
-    Batch.Task<Integer> toFile =
-        input -> {
-          OutputFiles.write(outputOf(input), compile(compiler, input));
-          return ExitStatus.DONE;
-        };
-    return batch.run(inputs, toFile, (input, status) -> status, this::report);
+  List<Option> options() {
+    return joined(
+        TargetOptions.ALL,
+        List.of(OUTPUT, FOLDER, EMIT, REFLECT, EXPLAIN),
+        ShaderOptions.ALL,
+        List.of(Batch.JOBS));
   }
 
-  private String emit() {
-    return Objects.requireNonNullElse(chosenEmit, explain ? "asm" : "object");
+  @Override
+  int run(Request request, Streams streams) throws InterruptedException {
+    return new Run(request, streams).compileAll();
   }
 
-  private void checkUsage() {
-    if (!EXTENSIONS.containsKey(emit())) {
-      throw badUsage("--emit " + emit() + " is not supported; there are object, asm, nir and llvm");
-    }
-    if (explain && !emit().equals("asm")) {
-      throw badUsage("--explain writes assembly, so it does not go with --emit " + emit());
-    }
-    if (outputFile != null && outputFolder != null) {
-      throw badUsage("give -o or --out-dir, not both");
-    }
-    if (outputFile != null && inputs.size() > 1) {
-      throw badUsage("-o takes one input; use --out-dir for several");
-    }
-  }
+  private static final class Run {
+    private final Streams streams;
+    private final ShaderOptions shaders;
+    private final ShaderCompiler compiler;
+    private final Emit emit;
+    private final boolean explains;
+    private final boolean reflects;
+    private final @Nullable Path file;
+    private final @Nullable Path folder;
+    private final Batch batch;
 
-  private ShaderCompiler compiler() {
-    ShaderCompiler compiler = target.compiler();
-    for (Map.Entry<Integer, String> constant : specialization.entrySet()) {
-      compiler = compiler.withSpecialization(constant.getKey(), constant.getValue());
+    Run(Request request, Streams streams) {
+      this.streams = streams;
+      shaders = new ShaderOptions(request);
+      compiler = shaders.applyTo(TargetOptions.compiler(request));
+      explains = request.has(EXPLAIN);
+      reflects = request.has(REFLECT);
+      String kind = Objects.requireNonNullElse(request.choice(EMIT), explains ? "asm" : "object");
+      emit = Emit.valueOf(kind.toUpperCase(Locale.ROOT));
+      file = request.path(OUTPUT);
+      folder = request.path(FOLDER);
+      if (explains && emit != Emit.ASM) {
+        throw new UsageException("--explain writes assembly, so it does not go with --emit " + kind);
+      } else if (file != null && folder != null) {
+        throw new UsageException("give -o or --out-dir, not both");
+      }
+      batch = new Batch(request, streams, ShaderFile.EXTENSIONS);
+      if (file != null && batch.inputs.size() > 1) {
+        throw new UsageException("-o takes one input; use --out-dir for several");
+      }
     }
-    return entryPoint == null ? compiler : compiler.withEntryPoint(entryPoint);
-  }
 
-  private Path outputOf(Path input) {
-    return outputFile != null
-        ? outputFile
-        : OutputFiles.inFolder(
-            Objects.requireNonNullElse(outputFolder, Path.of("")),
-            input,
-            Objects.requireNonNull(EXTENSIONS.get(emit())));
-  }
-
-  private byte[] compile(ShaderCompiler compiler, Path path) throws IOException {
-    InputFile input = new InputFile(path);
-    String entry = Objects.requireNonNullElse(entryPoint, "main");
-    if (explain) {
-      return Disassembler.disassemble(input.explain(compiler, entry)).getBytes(UTF_8);
-    } else if (emit().equals("nir")) {
-      return (input.isNir() ? compiler.nir(input.text()) : compiler.nir(input.spirv(entry)))
-          .getBytes(UTF_8);
-    } else if (emit().equals("llvm")) {
-      return (input.isNir() ? compiler.llvm(input.text()) : compiler.llvm(input.spirv(entry)))
-          .getBytes(UTF_8);
+    int compileAll() throws InterruptedException {
+      OutputFiles files = new OutputFiles();
+      for (Found input : batch.inputs) {
+        files.protect(input.path());
+      }
+      for (Found input : batch.inputs) {
+        files.claim(outputOf(input), input.path());
+        if (reflects) {
+          files.claim(reflectionOf(input), "--reflect");
+        }
+      }
+      return batch.run(
+          this::compile,
+          (input, printed) -> {
+            streams.out().writeBytes(printed);
+            return ExitStatus.DONE;
+          });
     }
-    byte[] elf =
-        (input.isNir() ? compiler.compileNir(input.text()) : compiler.compile(input.spirv(entry)))
-            .elf();
-    return emit().equals("asm") ? Disassembler.disassemble(elf).getBytes(UTF_8) : elf;
-  }
 
-  private int print(Path input, byte[] text) {
-    out().print(new String(text, UTF_8));
-    return ExitStatus.DONE;
-  }
+    private Path outputOf(Found input) {
+      boolean isPiped = input.path().equals(Streams.STANDARD);
+      boolean isText = emit != Emit.OBJECT && emit != Emit.SPIRV;
+      if (file != null || (folder == null && (isPiped || isText))) {
+        return Objects.requireNonNullElse(file, Streams.STANDARD);
+      }
+      Path name = isPiped ? Path.of("stdin") : input.name();
+      return OutputFiles.withExtension(folder == null ? name : folder.resolve(name), emit.extension);
+    }
 
-  private int report(Path input, Failure failure) {
-    return failure.report(input, err());
+    private Path reflectionOf(Found input) {
+      Path output = outputOf(input);
+      if (emit != Emit.OBJECT || output.equals(Streams.STANDARD) || OutputFiles.isDevice(output)) {
+        throw new UsageException(
+            "--reflect writes beside an object's file; --emit json gives the JSON alone");
+      }
+      return OutputFiles.withExtension(output, Emit.JSON.extension);
+    }
+
+    /** Writes the files, and gives what is for standard output, which must keep its order. */
+    private byte[] compile(Found input) throws IOException {
+      ShaderFile shader = shaders.read(input.path(), streams);
+      Path output = outputOf(input);
+      if (reflects) {
+        CodeObject object = object(shader);
+        OutputFiles.write(output, object.elf());
+        OutputFiles.write(reflectionOf(input), reflection(object));
+      } else if (output.equals(Streams.STANDARD)) {
+        return contents(shader);
+      } else {
+        OutputFiles.write(output, contents(shader));
+      }
+      return new byte[0];
+    }
+
+    private byte[] contents(ShaderFile shader) {
+      return switch (emit) {
+        case OBJECT -> object(shader).elf();
+        case ASM -> assembly(shader).getBytes(UTF_8);
+        case NIR -> shader.compile(compiler::nir, compiler::nir).getBytes(UTF_8);
+        case LLVM -> shader.compile(compiler::llvm, compiler::llvm).getBytes(UTF_8);
+        case SPIRV -> shader.spirv();
+        case JSON -> reflection(object(shader));
+      };
+    }
+
+    private CodeObject object(ShaderFile shader) {
+      return shader.compile(compiler::compile, compiler::compileNir);
+    }
+
+    private String assembly(ShaderFile shader) {
+      return explains
+          ? Disassembler.disassemble(shader.explain(compiler))
+          : Disassembler.disassemble(object(shader).elf());
+    }
+
+    private byte[] reflection(CodeObject object) {
+      return Json.text(Reflection.of(compiler, object)).getBytes(UTF_8);
+    }
   }
 }

@@ -7,38 +7,29 @@ import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.emulator.object.Kernel;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "disasm",
-    sortOptions = false,
-    description = "Prints machine code in LLVM's assembly syntax.")
-final class DisassembleCommand extends Subcommand {
-  @Parameters(paramLabel = "IN", description = "A code object, or raw code bytes.")
-  private Path input = Path.of("");
-
-  @Option(
-      names = "--target",
-      paramLabel = "T",
-      description = "The processor; a code object names its own.")
-  private @Nullable String target;
-
-  @Option(names = "--wave", paramLabel = "32|64", description = "The wave size of raw bytes.")
-  private @Nullable Integer waveSize;
+final class DisassembleCommand extends Command {
+  DisassembleCommand() {
+    super("disasm");
+  }
 
   @Override
-  public Integer call() {
-    String processor = target;
+  List<Option> options() {
+    return TargetOptions.PROCESSOR;
+  }
+
+  @Override
+  int run(Request request, Streams streams) {
+    Path input = request.inputs(1).get(0);
     ShaderCompiler chosen =
-        processor == null ? null : configured(() -> TargetOptions.compiler(processor, waveSize));
+        request.has(TargetOptions.TARGET) ? TargetOptions.compiler(request) : null;
     try {
-      out().print(disassemble(InputFile.read(input), chosen));
-      return ExitStatus.DONE;
+      return streams.print(disassemble(streams.read(input), chosen));
     } catch (IOException | CompileException e) {
-      return Failure.of(e).report(input, err());
+      return streams.report(input, Failure.of(e));
     }
   }
 

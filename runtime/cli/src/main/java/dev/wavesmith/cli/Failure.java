@@ -1,12 +1,14 @@
 package dev.wavesmith.cli;
 
 import dev.wavesmith.CompileException;
+import dev.wavesmith.emulator.job.DeviceFault;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.NoSuchFileException;
 
 /** Why the work on one file stopped, in words for the user. */
@@ -14,7 +16,10 @@ record Failure(int status, String message) {
   private static final String TRACE_VARIABLE = "WAVESMITH_TRACE";
 
   static Failure of(Throwable cause) {
-    if (cause instanceof CompileException) {
+    if (cause instanceof UsageException) {
+      return new Failure(ExitStatus.BAD_USAGE, String.valueOf(cause.getMessage()));
+    }
+    if (cause instanceof CompileException || cause instanceof DeviceFault) {
       return new Failure(ExitStatus.BAD_INPUT, String.valueOf(cause.getMessage()));
     }
     if (cause instanceof IOException io) {
@@ -37,16 +42,13 @@ record Failure(int status, String message) {
     if (e instanceof AccessDeniedException) {
       return "permission denied";
     }
+    if (e instanceof FileSystemLoopException) {
+      return "its symbolic links form a loop";
+    }
     if (e instanceof FileAlreadyExistsException) {
       return "a file is in the way";
     }
     return String.valueOf(
         e instanceof FileSystemException named ? named.getReason() : e.getMessage());
-  }
-
-  /** Prints the message after its subject, and gives the exit status. */
-  int report(Object subject, PrintWriter err) {
-    err.println(subject + ": " + message);
-    return status;
   }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Translates OpenCL C with clang and the LLVM SPIR-V translator, which must be of one version. */
 public final class OpenClTranslator {
@@ -22,6 +23,8 @@ public final class OpenClTranslator {
 
   /** The translator needs typed pointers up to this version, whose clang must be told so. */
   private static final int LAST_TYPED = 15;
+
+  private static @Nullable OpenClTranslator onPath;
 
   private final Path clang;
   private final Path translator;
@@ -60,20 +63,33 @@ public final class OpenClTranslator {
                     "OpenCL C needs clang and llvm-spirv of one version on the PATH; install, for example, Debian's clang-15 and llvm-spirv-15"));
   }
 
-  public static OpenClTranslator onPath() throws IOException {
-    return in(Objects.requireNonNullElse(System.getenv("PATH"), ""));
+  /** The search runs each clang, so a process makes it once. */
+  public static synchronized OpenClTranslator onPath() throws IOException {
+    if (onPath == null) {
+      onPath = in(Objects.requireNonNullElse(System.getenv("PATH"), ""));
+    }
+    return onPath;
   }
 
   /** Includes are looked for beside {@code name}. The translator cannot take all optimised code. */
   public byte[] toSpirv(String name, String text) throws IOException {
-    String folder =
+    return toSpirv(name, text, Preprocessing.NONE);
+  }
+
+  byte[] toSpirv(String name, String text, Preprocessing preprocessing) throws IOException {
+    List<String> options = new ArrayList<>();
+    options.add(
         "-working-directory="
-            + Objects.requireNonNullElse(Path.of(name).toAbsolutePath().getParent(), "/");
+            + Objects.requireNonNullElse(Path.of(name).toAbsolutePath().getParent(), "/"));
+    preprocessing.folders().forEach(folder -> options.add("-I" + folder.toAbsolutePath()));
+    preprocessing.macros().forEach((macro, value) -> options.add("-D" + macro + "=" + value));
+    options.add("-O2");
     String named = "#line 1 \"" + name.replaceAll("[\\\\\"\\p{Cntrl}]", "_") + "\"\n" + text;
     try {
-      return toSpirv(named, List.of(folder, "-O2"));
+      return toSpirv(named, options);
     } catch (CompileException optimised) {
-      return toSpirv(named, List.of(folder, "-O0"));
+      options.set(options.size() - 1, "-O0");
+      return toSpirv(named, options);
     }
   }
 

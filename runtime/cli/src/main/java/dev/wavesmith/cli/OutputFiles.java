@@ -6,42 +6,42 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Names and writes the files that a command makes. */
+/** Keeps the files of one command from overwriting each other, and writes them. */
 final class OutputFiles {
-  private OutputFiles() {}
+  private final Map<Path, String> uses = new HashMap<>();
 
-  /** The input's name with its last extension replaced, in the folder. */
-  static Path inFolder(Path folder, Path input, String extension) {
-    String name = String.valueOf(input.getFileName());
+  /** The path with its last extension replaced. */
+  static Path withExtension(Path path, String extension) {
+    String name = String.valueOf(path.getFileName());
     int dot = name.lastIndexOf('.');
-    return folder.resolve((dot > 0 ? name.substring(0, dot) : name) + "." + extension);
+    return path.resolveSibling((dot > 0 ? name.substring(0, dot) : name) + "." + extension);
   }
 
-  /** Says how the outputs would overwrite an input or one another, if they would. */
-  static Optional<String> conflict(List<Path> inputs, Function<Path, Path> outputOf) {
-    Map<Path, String> uses = new HashMap<>();
-    inputs.forEach(input -> uses.put(resolved(input), "the input " + input));
-    for (Path input : inputs) {
-      Path output = outputOf.apply(input);
-      String use = uses.put(resolved(output), "the output of " + input);
-      if (use != null) {
-        return Optional.of("the output of " + input + ", " + output + ", would overwrite " + use);
-      }
+  /** Says that no output may take a file's place. */
+  void protect(Path input) {
+    if (!input.equals(Streams.STANDARD)) {
+      uses.put(resolved(input), "the input " + input);
     }
-    return Optional.empty();
+  }
+
+  /** Throws {@link UsageException} if the output would overwrite an input or another output. */
+  void claim(Path output, Object source) {
+    String use = "the output of " + source;
+    String earlier = output.equals(Streams.STANDARD) ? null : uses.put(resolved(output), use);
+    if (earlier != null) {
+      throw new UsageException(use + ", " + output + ", would overwrite " + earlier);
+    }
   }
 
   /** A reader sees the old file or the whole new one, and a failure leaves nothing behind. */
   static void write(Path output, byte[] bytes) throws IOException {
     try {
-      if (Files.exists(output) && !Files.isRegularFile(output)) {
+      if (isDevice(output)) {
         // A device or a pipe must be written to, not replaced.
         Files.write(output, bytes);
       } else {
@@ -52,8 +52,19 @@ final class OutputFiles {
     }
   }
 
+  static boolean isSame(Path path, @Nullable Path other) {
+    return other != null && resolved(path).equals(resolved(other));
+  }
+
+  static boolean isDevice(Path path) {
+    return Files.exists(path) && !Files.isRegularFile(path);
+  }
+
   private static void replace(Path file, byte[] bytes) throws IOException {
-    Files.createDirectories(Objects.requireNonNull(file.getParent()));
+    Path folder = Objects.requireNonNull(file.getParent());
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+    }
     Path partial =
         file.resolveSibling(
             ".wavesmith-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));

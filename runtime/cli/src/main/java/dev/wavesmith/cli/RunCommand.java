@@ -11,108 +11,102 @@ import dev.wavesmith.emulator.object.CodeObjectFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import java.util.Objects;
+import org.apache.commons.cli.Option;
 
-@Command(
-    name = "run",
-    sortOptions = false,
-    description = "Runs a kernel of an AMDHSA code object on the emulator.")
-final class RunCommand extends Subcommand {
-  @Parameters(paramLabel = "OBJECT", description = "A code object; it names its own processor.")
-  private Path input = Path.of("");
+final class RunCommand extends Command {
+  static final Option CYCLES =
+      flag("cycles", "Prints executed instructions and estimated cycles.");
+  private static final Option KERNEL = valued("kernel", "NAME", "The kernel to run.");
+  private static final Option GLOBAL = valued("global", "X[,Y,Z]", "The work-items of the grid.");
+  private static final Option LOCAL = valued("local", "X[,Y,Z]", "The work-items of a workgroup.");
+  private static final Option ARGUMENT = valued("arg", "SPEC", "The kernel's next argument.");
 
-  @Option(names = "--kernel", required = true, paramLabel = "NAME", description = "Its kernel.")
-  private String kernel = "";
-
-  @Option(
-      names = "--global",
-      required = true,
-      paramLabel = "X[,Y,Z]",
-      description = "The work-items of the whole grid.")
-  private String global = "";
-
-  @Option(
-      names = "--local",
-      required = true,
-      paramLabel = "X[,Y,Z]",
-      description = "The work-items of a workgroup.")
-  private String local = "";
-
-  @Option(
-      names = "--arg",
-      paramLabel = "SPEC",
-      description = "The kernel's next argument: " + ArgumentSpec.FORMS + ".")
-  private List<String> specs = new ArrayList<>();
-
-  @Option(
-      names = "--cycles",
-      description = "Prints the executed instructions and the estimated cycles.")
-  private boolean printsCycles;
+  RunCommand() {
+    super("run");
+  }
 
   @Override
-  public Integer call() {
-    int dimensions = Math.max(global.split(",", -1).length, local.split(",", -1).length);
-    Launch launch =
-        new Launch(grid("--global", global), grid("--local", local), new Grid(0, 0, 0), dimensions);
-    List<ArgumentSpec> parsed = specs.stream().map(this::parse).toList();
-    Set<Path> outputs = new HashSet<>(Set.of(input.toAbsolutePath().normalize()));
-    for (ArgumentSpec spec : parsed) {
-      Path output = spec.output();
-      if (output != null && !outputs.add(output.toAbsolutePath().normalize())) {
-        throw badUsage(output + " would overwrite the code object or another output");
-      }
-    }
+  List<Option> options() {
+    return List.of(KERNEL, GLOBAL, LOCAL, ARGUMENT, CYCLES);
+  }
+
+  @Override
+  int run(Request request, Streams streams) {
+    Path input = request.inputs(1).get(0);
+    String kernel = request.required(KERNEL);
+    Launch launch = launch(request.required(GLOBAL), request.required(LOCAL));
+    List<ArgumentSpec> specs = request.values(ARGUMENT).stream().map(RunCommand::parse).toList();
+    checkFiles(input, specs);
     Path subject = input;
     try {
       List<KernelArgument> arguments = new ArrayList<>();
       List<Memory> contents = new ArrayList<>();
-      for (ArgumentSpec spec : parsed) {
-        subject = spec.input() == null ? input : spec.input();
-        Memory bytes = spec.load();
+      for (ArgumentSpec spec : specs) {
+        subject = Objects.requireNonNullElse(spec.input(), input);
+        Memory bytes = spec.load(streams);
         contents.add(bytes);
         arguments.add(spec.maker().apply(bytes));
       }
       subject = input;
-      Profile profile = printsCycles ? new Profile() : null;
-      launch.run(new CodeObjectFile(InputFile.read(input)).kernel(kernel), arguments, profile);
-      for (int i = 0; i < parsed.size(); i++) {
-        Path output = parsed.get(i).output();
+      Profile profile = request.has(CYCLES) ? new Profile() : null;
+      launch.run(new CodeObjectFile(streams.read(input)).kernel(kernel), arguments, profile);
+      for (int i = 0; i < specs.size(); i++) {
+        Path output = specs.get(i).output();
         if (output != null) {
-          OutputFiles.write(output, contents.get(i).bytes());
+          streams.write(output, contents.get(i).bytes());
         }
       }
-      if (profile != null) {
-        out().println(profile.summary());
-      }
-      return ExitStatus.DONE;
-    } catch (IOException | CompileException e) {
-      return Failure.of(e).report(String.valueOf(subject), err());
-    } catch (DeviceFault fault) {
-      return new Failure(ExitStatus.BAD_INPUT, String.valueOf(fault.getMessage()))
-          .report(input, err());
+      return streams.print(profile == null ? "" : profile.summary() + "\n");
+    } catch (IOException | CompileException | DeviceFault e) {
+      return streams.report(subject, Failure.of(e));
     }
   }
 
-  private ArgumentSpec parse(String spec) {
+  /** Only an argument that is read and written may name one file for both. */
+  private static void checkFiles(Path object, List<ArgumentSpec> specs) {
+    OutputFiles files = new OutputFiles();
+    files.protect(object);
+    int piped = object.equals(Streams.STANDARD) ? 1 : 0;
+    for (ArgumentSpec spec : specs) {
+      piped += Streams.STANDARD.equals(spec.input()) ? 1 : 0;
+      if (spec.input() != null && !OutputFiles.isSame(spec.input(), spec.output())) {
+        files.protect(spec.input());
+      }
+    }
+    if (piped > 1) {
+      throw new UsageException("standard input can be read only once");
+    }
+    for (int i = 0; i < specs.size(); i++) {
+      Path output = specs.get(i).output();
+      if (output != null) {
+        files.claim(output, "argument " + i);
+      }
+    }
+  }
+
+  private static Launch launch(String global, String local) {
+    int dimensions = Math.max(global.split(",", -1).length, local.split(",", -1).length);
+    return new Launch(
+        grid("--global", global), grid("--local", local), new Grid(0, 0, 0), dimensions);
+  }
+
+  private static ArgumentSpec parse(String spec) {
     try {
       return ArgumentSpec.parse(spec);
     } catch (IllegalArgumentException | CompileException e) {
-      throw badUsage("--arg " + spec + ": " + e.getMessage());
+      throw new UsageException("--arg " + spec + ": " + e.getMessage(), e);
     }
   }
 
-  private Grid grid(String option, String text) {
+  private static Grid grid(String option, String text) {
     String[] parts = text.split(",", -1);
     int[] sizes = {1, 1, 1};
     for (int axis = 0; axis < parts.length; axis++) {
       long size = parts[axis].matches("[0-9]{1,10}") ? Long.parseLong(parts[axis]) : 0;
       if (axis >= sizes.length || size < 1 || size > Integer.MAX_VALUE) {
-        throw badUsage(option + " takes one to three positive numbers, not '" + text + "'");
+        throw new UsageException(option + " takes one to three positive numbers, not '" + text + "'");
       }
       sizes[axis] = (int) size;
     }

@@ -23,9 +23,11 @@ final class ShadercIncludes implements AutoCloseable {
 
   private final Map<String, String> files;
   private final @Nullable Path script;
+  private final List<Path> folders;
   private final List<Runnable> releases = new ArrayList<>();
 
-  ShadercIncludes(Map<String, String> files, @Nullable Path script) {
+  ShadercIncludes(Map<String, String> files, @Nullable Path script, List<Path> folders) {
+    this.folders = folders;
     this.files = files;
     this.script = script;
   }
@@ -54,20 +56,32 @@ final class ShadercIncludes implements AutoCloseable {
         return result(path, text);
       }
     }
-    if (script == null) {
-      return result("", "only the shaders of a script can include files");
-    }
     // No exception may pass through the native caller.
     try {
-      for (String path : paths) {
-        if (Files.isRegularFile(script.resolveSibling(path))) {
-          return result(path, SourceText.decode(InputFile.read(script.resolveSibling(path))));
-        }
-      }
-      return result("", "there is no such virtual file, and no such file beside the script");
+      return script == null ? ofFile(requested, requester) : ofScript(script, paths);
     } catch (IOException | InvalidPathException | CompileException e) {
       return result("", "cannot read it: " + e.getMessage());
     }
+  }
+
+  private long ofScript(Path beside, List<String> paths) throws IOException {
+    for (String path : paths) {
+      if (Files.isRegularFile(beside.resolveSibling(path))) {
+        return result(path, SourceText.decode(InputFiles.read(beside.resolveSibling(path))));
+      }
+    }
+    return result("", "there is no such virtual file, and no such file beside the script");
+  }
+
+  private long ofFile(String requested, String requester) throws IOException {
+    List<Path> places = new ArrayList<>(List.of(Path.of(requester).resolveSibling(requested)));
+    folders.forEach(folder -> places.add(folder.resolve(requested)));
+    for (Path file : places) {
+      if (Files.isRegularFile(file)) {
+        return result(file.toString(), SourceText.decode(InputFiles.read(file)));
+      }
+    }
+    return result("", "there is no such file beside this one, or in a folder that -I names");
   }
 
   private long result(String name, String content) {

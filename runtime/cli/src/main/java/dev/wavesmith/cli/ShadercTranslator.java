@@ -3,6 +3,7 @@ package dev.wavesmith.cli;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_assemble_into_spv;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compilation_status_success;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_into_spv;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_add_macro_definition;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_initialize;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_release;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_set_auto_bind_uniforms;
@@ -29,6 +30,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryUtil;
@@ -56,6 +58,7 @@ public final class ShadercTranslator implements ShaderTranslator {
   private final boolean optimize;
   private final boolean keepsLines;
   private final @Nullable Path script;
+  private final Preprocessing preprocessing;
 
   public ShadercTranslator() {
     this(false);
@@ -63,23 +66,28 @@ public final class ShadercTranslator implements ShaderTranslator {
 
   /** With {@code optimize}, GLSL and HLSL also go through the optimiser of SPIRV-Tools. */
   public ShadercTranslator(boolean optimize) {
-    this(optimize, false, null);
+    this(optimize, false, null, Preprocessing.NONE);
   }
 
-  private ShadercTranslator(boolean optimize, boolean keepsLines, @Nullable Path script) {
+  private ShadercTranslator(boolean optimize, boolean keepsLines, @Nullable Path script, Preprocessing preprocessing) {
     this.optimize = optimize;
     this.keepsLines = keepsLines;
     this.script = script;
+    this.preprocessing = preprocessing;
   }
 
   /** A translator whose modules say which line each instruction is from. */
   public static ShadercTranslator withLines() {
-    return new ShadercTranslator(false, true, null);
+    return forFile(Preprocessing.NONE, true);
+  }
+
+  static ShadercTranslator forFile(Preprocessing preprocessing, boolean keepsLines) {
+    return new ShadercTranslator(false, keepsLines, null, preprocessing);
   }
 
   /** A translator that looks beside a script for the includes that are not among its own files. */
   public static ShadercTranslator forScript(Path script) {
-    return new ShadercTranslator(false, false, script);
+    return new ShadercTranslator(false, false, script, Preprocessing.NONE);
   }
 
   @Override
@@ -91,7 +99,7 @@ public final class ShadercTranslator implements ShaderTranslator {
   public byte[] toSpirv(Source source) {
     if (source.language() == Language.OPENCL_C) {
       try {
-        return OpenClTranslator.onPath().toSpirv(source.name(), source.text());
+        return OpenClTranslator.onPath().toSpirv(source.name(), source.text(), preprocessing);
       } catch (IOException e) {
         throw new CompileException("clang could not be run: " + e.getMessage(), e);
       }
@@ -125,6 +133,9 @@ public final class ShadercTranslator implements ShaderTranslator {
       // As DXC does, for resources and counters that name no binding.
       shaderc_compile_options_set_auto_bind_uniforms(options, true);
     }
+    for (Map.Entry<String, String> macro : preprocessing.macros().entrySet()) {
+      define(options, macro.getKey(), macro.getValue());
+    }
     if (keepsLines) {
       shaderc_compile_options_set_generate_debug_info(options);
     }
@@ -134,7 +145,7 @@ public final class ShadercTranslator implements ShaderTranslator {
     }
     ByteBuffer name = MemoryUtil.memUTF8(source.name());
     ByteBuffer entryPoint = MemoryUtil.memUTF8(source.entryPoint());
-    try (ShadercIncludes includes = new ShadercIncludes(source.includes(), script)) {
+    try (ShadercIncludes includes = new ShadercIncludes(source.includes(), script, preprocessing.folders())) {
       includes.install(options);
       return take(
           shaderc_compile_into_spv(
@@ -143,6 +154,15 @@ public final class ShadercTranslator implements ShaderTranslator {
       MemoryUtil.memFree(name);
       MemoryUtil.memFree(entryPoint);
     }
+  }
+
+  /** The binding's own strings would have to fit on its small stack. */
+  private static void define(long options, String name, String value) {
+    ByteBuffer nameBytes = MemoryUtil.memUTF8(name, false);
+    ByteBuffer valueBytes = MemoryUtil.memUTF8(" " + value, false);
+    shaderc_compile_options_add_macro_definition(options, nameBytes, valueBytes);
+    MemoryUtil.memFree(nameBytes);
+    MemoryUtil.memFree(valueBytes);
   }
 
   private static byte[] take(long result) {

@@ -1,55 +1,48 @@
 package dev.wavesmith.cli;
 
 import dev.wavesmith.Backend;
+import dev.wavesmith.CompileException;
 import dev.wavesmith.ShaderCompiler;
-import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import org.apache.commons.cli.Option;
 
 /** The options that choose a processor and a back end. */
 final class TargetOptions {
-  @Option(
-      names = "--target",
-      required = true,
-      paramLabel = "T",
-      description = "The processor; 'wavesmith targets' lists them.")
-  private String target = "";
+  static final Option TARGET =
+      Command.valued("target", "T", "The processor; 'wavesmith targets' lists them.");
+  static final Option WAVE =
+      Command.valued("wave", "32|64", "Lanes in a wave (default: the fewest possible).");
+  private static final Option BACKEND =
+      Command.valued("backend", "native|llvm", "The code generator (default: native).");
+  private static final Option LLVM_FOLDER =
+      Command.valued("llvm-dir", "DIR", "LLVM's tools (default: WAVESMITH_LLVM, else the PATH).");
 
-  @Option(
-      names = "--wave",
-      paramLabel = "32|64",
-      description = "Lanes in a wave (default: 32 where the processor has it).")
-  private @Nullable Integer waveSize;
+  static final List<Option> PROCESSOR = List.of(TARGET, WAVE);
+  static final List<Option> ALL = List.of(TARGET, WAVE, BACKEND, LLVM_FOLDER);
 
-  @Option(names = "--backend", paramLabel = "native|llvm", description = "The code generator.")
-  private String backend = "native";
+  private TargetOptions() {}
 
-  @Option(
-      names = "--llvm-dir",
-      paramLabel = "DIR",
-      defaultValue = "${env:WAVESMITH_LLVM}",
-      description = "Where opt, llc and ld.lld are (default: WAVESMITH_LLVM, else the PATH).")
-  private @Nullable Path llvmFolder;
-
-  ShaderCompiler compiler() {
-    if (!backend.equals("native") && !backend.equals("llvm")) {
-      throw new IllegalArgumentException(
-          "--backend " + backend + " is not supported; there are native and llvm");
+  static ShaderCompiler compiler(Request request) {
+    ShaderCompiler compiler = compiler(request, request.required(TARGET));
+    if (!"llvm".equals(request.choice(BACKEND))) {
+      return compiler;
     }
-    ShaderCompiler compiler =
-        compiler(target, waveSize)
-            .withBackend(backend.equals("llvm") ? Backend.LLVM : Backend.NATIVE);
-    return llvmFolder == null ? compiler : compiler.withLlvmFolder(llvmFolder);
+    String folder =
+        request.has(LLVM_FOLDER) ? request.value(LLVM_FOLDER) : System.getenv("WAVESMITH_LLVM");
+    compiler = compiler.withBackend(Backend.LLVM);
+    return folder == null || folder.isEmpty()
+        ? compiler
+        : compiler.withLlvmFolder(Request.path(folder));
   }
 
-  static ShaderCompiler compiler(String target, @Nullable Integer waveSize) {
-    ShaderCompiler compiler = ShaderCompiler.forTarget(target);
-    return waveSize == null ? compiler : compiler.withWaveSize(waveSize);
-  }
-
-  /** The sizes that a shader may ask for: the one given, else all that the processor has. */
-  List<Integer> waveSizes() {
-    return waveSize == null ? compiler().waveSizes() : List.of(waveSize);
+  /** What the compiler refuses here is bad usage, not bad input. */
+  static ShaderCompiler compiler(Request request, String target) {
+    Integer waveSize = request.integer(WAVE);
+    try {
+      ShaderCompiler compiler = ShaderCompiler.forTarget(target);
+      return waveSize == null ? compiler : compiler.withWaveSize(waveSize);
+    } catch (CompileException e) {
+      throw new UsageException(e.getMessage(), e);
+    }
   }
 }

@@ -1,13 +1,22 @@
 package dev.wavesmith.cli;
 
 import dev.wavesmith.ShaderCompiler;
-import picocli.CommandLine.Command;
+import java.util.List;
+import org.apache.commons.cli.Option;
 
-@Command(name = "targets", description = "Lists the processors that --target takes.")
-final class TargetsCommand extends Subcommand {
+final class TargetsCommand extends Command {
+  TargetsCommand() {
+    super("targets");
+  }
+
   @Override
-  public Integer call() {
-    ShaderCompiler.targets().forEach(out()::println);
-    return ExitStatus.DONE;
+  List<Option> options() {
+    return List.of();
+  }
+
+  @Override
+  int run(Request request, Streams streams) {
+    request.operands(0);
+    return streams.print(String.join("\n", ShaderCompiler.targets()) + "\n");
   }
 }

@@ -50,7 +50,7 @@ class ArchitectureTest {
   @CsvSource({
     "runtime/core, java..", "generated/compiler, java..", "runtime/compiler, org.msgpack..",
     "generated/tools, java..", "runtime/emulator, org.msgpack.. javax.imageio..",
-        "runtime/cli, picocli.. com.google.gson.. org.lwjgl.system.. org.lwjgl.util.shaderc.."
+        "runtime/cli, org.apache.commons.cli.. com.google.gson.. org.lwjgl.system.. org.lwjgl.util.shaderc.."
   })
   void usesOnlyEarlierModulesAndItsOwnLibraries(String module, String libraries) {
     DescribedPredicate<JavaClass> allowed =

@@ -147,12 +147,16 @@ class ExplainTest {
     assertThat(text).contains("; hazard transcendental_use at ");
   }
 
+  private static ShaderFile loop() {
+    return new ShaderFile(Path.of("loop.comp"), LOOP.getBytes(UTF_8), null, "main", Preprocessing.NONE);
+  }
+
   @Test
   void explainingLeavesNothingBehindForTheNextCompile() throws IOException {
     ShaderCompiler compiler = ShaderCompiler.forTarget("gfx1100");
-    InputFile input = new InputFile(Files.writeString(folder.resolve("loop.comp"), LOOP));
-    Explanation withLines = input.explain(compiler, "main");
-    byte[] plain = input.spirv("main");
+    ShaderFile input = loop();
+    Explanation withLines = input.explain(compiler);
+    byte[] plain = input.spirv();
     assertThat(compiler.compile(plain).elf()).isEqualTo(withLines.object().elf());
     Explanation without = compiler.explain(plain);
     assertThat(without.instructions().stream().flatMap(origin -> origin.source().stream()))
@@ -162,7 +166,7 @@ class ExplainTest {
 
   @Test
   void aPlainCompileLoadsNothingThatRecords() throws IOException {
-    byte[] spirv = new InputFile(Files.writeString(folder.resolve("a.comp"), LOOP)).spirv("main");
+    byte[] spirv = loop().spirv();
     Path module = Files.write(folder.resolve("a.spv"), spirv);
     String plain = loadedClasses(module, "--emit=object");
     String explained = loadedClasses(module, "--explain");

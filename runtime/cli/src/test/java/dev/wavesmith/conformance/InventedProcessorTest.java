@@ -45,7 +45,9 @@ class InventedProcessorTest {
     List<String> arguments =
         new ArrayList<>(
             List.of("-proc:none", "-cp", CLASS_PATH, "-d", folder.resolve("classes").toString()));
-    Environment.files(folder, ".java").forEach(file -> arguments.add(file.toString()));
+    Environment.files(folder, ".java").stream()
+        .filter(file -> !file.endsWith("module-info.java"))
+        .forEach(file -> arguments.add(file.toString()));
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     int status =
         ToolProvider.getSystemJavaCompiler()
@@ -57,7 +59,7 @@ class InventedProcessorTest {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Programs.JAVA,
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 classPath,

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Modules for the tests. */
-final class Modules {
+public final class Modules {
   private static final Pattern SHADER =
       Pattern.compile("(?ms)^SHADER compute \\w+ (GLSL|SPIRV-ASM)[^\\n]*\\n(.*?)^END");
 
@@ -44,14 +44,20 @@ final class Modules {
 
   /** The shaders of the reader's AmberScript cases; the GLSL ones also optimised. */
   static List<byte[]> cases() throws IOException {
+    return ofScripts(Environment.files(Environment.root().resolve("tests/cases/spirv"), ".amber"));
+  }
+
+  /** The same for any scripts that include no files. The optimiser refuses some with samplers. */
+  public static List<byte[]> ofScripts(List<Path> scripts) throws IOException {
     List<byte[]> modules = new ArrayList<>();
-    for (Path script :
-        Environment.files(Environment.root().resolve("tests/cases/spirv"), ".amber")) {
+    for (Path script : scripts) {
       Matcher shader = SHADER.matcher(Files.readString(script));
       while (shader.find()) {
         if (shader.group(1).equals("GLSL")) {
           modules.add(Reading.translate(Language.GLSL, shader.group(2), false));
-          modules.add(Reading.translate(Language.GLSL, shader.group(2), true));
+          if (!shader.group(2).contains("sampler")) {
+            modules.add(Reading.translate(Language.GLSL, shader.group(2), true));
+          }
         } else {
           modules.add(Reading.assemble(shader.group(2)));
         }

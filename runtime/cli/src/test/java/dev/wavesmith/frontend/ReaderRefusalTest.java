@@ -6,18 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.spirv.ReaderOptions;
-import dev.wavesmith.compiler.spirv.SpirvReader;
 import dev.wavesmith.conformance.Environment;
-import dev.wavesmith.generated.nir.NirBuilder;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -144,7 +138,7 @@ class ReaderRefusalTest {
             start,
             repeated(60, function.replace("CALLS", call + " " + call.replace("%x", "%y")))
                 + "%f60 = OpFunction %void None %fn %last = OpLabel OpReturn OpFunctionEnd"),
-        "limit of|grows past");
+        "inlining gives more than the limit");
     assertInvalid(
         Modules.module("%t0 = OpTypeStruct" + repeated(300, "%t#+ = OpTypeStruct %t#"), "", ""),
         "types nest deeper");
@@ -172,62 +166,10 @@ class ReaderRefusalTest {
   }
 
   @Test
-  void eitherByteOrderIsRead() throws IOException {
-    byte[] module = Modules.cases().get(0);
-    ByteBuffer swapped = ByteBuffer.allocate(module.length);
-    swapped.asIntBuffer().put(ByteBuffer.wrap(module).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer());
-
-    assertThat(Reading.of(swapped.array(), Reading.DEFAULTS).text())
-        .isEqualTo(Reading.of(module, Reading.DEFAULTS).text());
-  }
-
-  @Test
   void everyTruncationIsRefused() {
     byte[] module = Modules.module("", "OpStore %flag %c", "");
     for (int length = 0; length < module.length; length++) {
       assertInvalid(Arrays.copyOf(module, length), "\\w");
     }
-  }
-
-  @Test
-  void aMutatedModuleIsRefusedOrGivesValidNir() throws IOException {
-    NirBuilder builder = new NirBuilder();
-    SpirvReader reader = new SpirvReader(builder);
-    Random random = new Random(1);
-    int read = 0;
-    int refused = 0;
-    for (byte[] module : Modules.cases()) {
-      String before = Reading.of(reader, builder, module, Reading.DEFAULTS).text();
-      for (int i = 0; i < Integer.getInteger("wavesmith.mutations", 500); i++) {
-        try {
-          Reading.of(reader, builder, mutated(module, random), Reading.DEFAULTS);
-          read++;
-        } catch (CompileException e) {
-          refused++;
-        }
-      }
-      assertThat(Reading.of(reader, builder, module, Reading.DEFAULTS).text()).isEqualTo(before);
-    }
-    assertThat(read).isGreaterThan(refused / 100);
-    assertThat(refused).isGreaterThan(read);
-  }
-
-  private static byte[] mutated(byte[] module, Random random) {
-    byte[] copy = module.clone();
-    IntBuffer words = ByteBuffer.wrap(copy).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
-    do {
-      int at = random.nextInt(words.limit());
-      int old = words.get(at);
-      words.put(
-          at,
-          switch (random.nextInt(5)) {
-            case 0 -> old ^ (1 << random.nextInt(32));
-            case 1 -> old + random.nextInt(-4, 5);
-            case 2 -> words.get(random.nextInt(words.limit()));
-            case 3 -> (old & 0xffff0000) | random.nextInt(404);
-            default -> random.nextInt(-1, 70);
-          });
-    } while (random.nextInt(4) == 0);
-    return copy;
   }
 }

@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler;
 
-import dev.wavesmith.Slot;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.allocate.RegisterAllocator;
 import dev.wavesmith.compiler.finish.Assembler;
@@ -20,7 +19,6 @@ import dev.wavesmith.compiler.object.EntryAbi;
 import dev.wavesmith.compiler.object.KernelCode;
 import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.compiler.opt.Optimizer;
-import dev.wavesmith.compiler.opt.SlotNumbering;
 import dev.wavesmith.compiler.schedule.Scheduler;
 import dev.wavesmith.compiler.select.InstructionSelector;
 import dev.wavesmith.compiler.spirv.ReaderOptions;
@@ -55,7 +53,7 @@ public final class Pipeline {
   private final IssueHints hints;
   private final Assembler assembler;
   private final CodeObjectWriter writer;
-  private final List<Slot> slots = new ArrayList<>();
+  private final List<ArgumentLayout> layouts = new ArrayList<>();
   private final TargetId id;
   private @Nullable LlvmModule llvm;
   private boolean checks;
@@ -157,14 +155,14 @@ public final class Pipeline {
   }
 
   /** Those of the kernels in the last code object. */
-  public List<Slot> slots() {
-    return List.copyOf(slots);
+  public List<ArgumentLayout> layouts() {
+    return List.copyOf(layouts);
   }
 
   private void start(@Nullable LlvmModule module) {
     llvm = module;
     writer.start();
-    slots.clear();
+    layouts.clear();
   }
 
   private void add(Shader read) {
@@ -175,10 +173,7 @@ public final class Pipeline {
       refuseImages(shader);
     }
     ArgumentLayout layout = new ArgumentLayout(shader, target.hardware());
-
-    if (shader.kernel() != null) {
-      slots.addAll(SlotNumbering.slots(shader));
-    }
+    layouts.add(layout);
     long arrayBytes =
         llvm == null ? optimizer.lower(shader, layout) : llvm.add(shader, layout, optimizer);
     requireAtMost(arrayBytes, limits.maxScratchBytes(), "bytes of private memory");
@@ -214,7 +209,10 @@ public final class Pipeline {
             usage.scratchBytes(),
             usage.spilledSgprs(),
             usage.spilledVgprs());
-    writer.add(shader, layout, abi, code);
+    KernelCode allotted = writer.add(shader, layout, abi, code);
+    if (trace != null) {
+      trace.count(target, shader, allotted);
+    }
   }
 
   private EntryAbi select(Shader shader, boolean setsUpScratch) {

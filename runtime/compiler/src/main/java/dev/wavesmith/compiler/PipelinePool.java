@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler;
 
+import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.Definition;
 import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.generated.machine.Target;
@@ -21,6 +22,10 @@ public final class PipelinePool {
     this.id = id;
     target = Targets.load(id.processor(), waveSize);
     id.check(target.hardware());
+  }
+
+  public Hardware hardware() {
+    return target.hardware();
   }
 
   public TargetId id() {

@@ -4,24 +4,45 @@ import dev.wavesmith.CodeObject;
 import dev.wavesmith.Definition;
 import dev.wavesmith.Explanation;
 import dev.wavesmith.SourceLine;
+import dev.wavesmith.Statistics;
 import dev.wavesmith.compiler.finish.Listing;
+import dev.wavesmith.compiler.nir.Shader;
+import dev.wavesmith.compiler.object.KernelCode;
 import dev.wavesmith.core.SourceLines;
+import dev.wavesmith.generated.machine.Target;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** What the passes record during one compile that is to be explained. */
+/** What the passes record during one compile that is to be explained or counted. */
 public final class Trace {
-  final List<SourceLine> lines = new ArrayList<>();
+  /** Null unless the code is to be explained. */
+  final @Nullable List<SourceLine> lines;
 
   /** By name, since the builder and its rules are the same for all targets. */
   final Set<String> nirRules = new HashSet<>();
 
   final BitSet origins = new BitSet();
   final Listing listing = new Listing();
+
+  private final List<Statistics> statistics = new ArrayList<>();
+
+  public Trace(boolean keepsLines) {
+    lines = keepsLines ? new ArrayList<>() : null;
+  }
+
+  /** Takes each kernel as soon as it is encoded. */
+  void count(Target target, Shader shader, KernelCode code) {
+    statistics.add(KernelStatistics.of(target, shader, code, listing));
+  }
+
+  public List<Statistics> statistics() {
+    return List.copyOf(statistics);
+  }
 
   /** What was recorded, given the target's definitions by their number. */
   public Explanation explain(CodeObject object, List<Definition> catalog) {
@@ -41,6 +62,6 @@ public final class Trace {
   }
 
   private Optional<SourceLine> source(int line) {
-    return line == SourceLines.NONE ? Optional.empty() : Optional.of(lines.get(line - 1));
+    return lines == null || line == SourceLines.NONE ? Optional.empty() : Optional.of(lines.get(line - 1));
   }
 }

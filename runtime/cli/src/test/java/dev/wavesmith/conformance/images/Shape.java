@@ -4,7 +4,7 @@ import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ImageInfo.Dimension;
 
 /** The kinds of image, as GLSL names them. */
-enum Shape {
+public enum Shape {
   LINE("1D", Dimension.DIM_1D, 1),
   LINES("1DArray", Dimension.DIM_1D, 1),
   PLANE("2D", Dimension.DIM_2D, 2),
@@ -15,12 +15,12 @@ enum Shape {
   SAMPLES("2DMS", Dimension.DIM_2D, 2),
   LAYERED_SAMPLES("2DMSArray", Dimension.DIM_2D, 2);
 
-  final String glsl;
+  public final String glsl;
 
   /** The components of a direction or a place, without the layer. */
-  final int axes;
+  public final int axes;
 
-  private final Dimension dimension;
+  public final Dimension dimension;
 
   Shape(String glsl, Dimension dimension, int axes) {
     this.glsl = glsl;
@@ -28,8 +28,13 @@ enum Shape {
     this.axes = axes;
   }
 
-  boolean isArrayed() {
+  public boolean isArrayed() {
     return glsl.endsWith("Array");
+  }
+
+  /** The axes and the layer. */
+  public int coordinates() {
+    return axes + (isArrayed() ? 1 : 0);
   }
 
   boolean isCube() {

@@ -4,7 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.ShaderCompiler;
-import dev.wavesmith.cli.Main;
+import dev.wavesmith.cli.Invocation;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
 import dev.wavesmith.core.meaning.Floats;
@@ -15,8 +15,6 @@ import dev.wavesmith.emulator.launch.Launch;
 import dev.wavesmith.emulator.memory.Region;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,11 +53,8 @@ class LaunchOfLlvmTest {
 
   private static int[] run(String id, String options) throws IOException, Clang.Refusal {
     Path object = Files.write(folder.resolve("launch.co"), object(id));
-    StringWriter messages = new StringWriter();
-    PrintWriter writer = new PrintWriter(messages);
     String line = "run " + object + " " + options.replace("@", folder.resolve("data").toString());
-    int status = Main.run(writer, writer, line.split(" "));
-    assertWithMessage(messages.toString()).that(status).isEqualTo(0);
+    Invocation.of((Object[]) line.split(" ")).succeeded();
     return CodeObjectFile.dwords(ByteBuffer.wrap(Files.readAllBytes(folder.resolve("data"))));
   }
 

@@ -6,8 +6,8 @@ import dev.wavesmith.Sampler;
 import dev.wavesmith.Sampler.AddressMode;
 import dev.wavesmith.Sampler.BorderColor;
 import dev.wavesmith.Sampler.Filter;
+import dev.wavesmith.conformance.images.Shape;
 import dev.wavesmith.conformance.random.Picture.Format;
-import dev.wavesmith.conformance.random.Picture.Shape;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.DescriptorType;
 import dev.wavesmith.emulator.job.Resource;
@@ -22,6 +22,8 @@ import java.util.stream.Stream;
  * own texels, and samples where no rounding of a coordinate could choose another texel.
  */
 final class Images {
+  private static final List<Shape> SHAPES =
+      List.of(Shape.LINE, Shape.LINES, Shape.PLANE, Shape.PLANES, Shape.VOLUME);
   private static final int SET = 1;
   private static final int TEXTURES = 3;
   private static final int OWN_TEXELS = 2;
@@ -46,12 +48,12 @@ final class Images {
     this.dice = dice;
     this.code = code;
     this.expressions = expressions;
-    Shape shape = dice.of(List.of(Shape.values()));
+    Shape shape = dice.of(SHAPES);
     List<Integer> extents = new ArrayList<>(List.of(5, 3).subList(0, shape.coordinates() - 1));
     extents.add(OWN_TEXELS * invocations / extents.stream().reduce(1, Math::multiplyExact) + 1);
     canvas = new Picture(dice.of(List.of(Format.values())), shape, extents, 1);
     tallies = new Picture(Format.R32_UINT, Shape.PLANE, List.of(ROW, 2 + invocations / ROW), 1);
-    Shape sampled = dice.percent(40) ? Shape.PLANE : dice.of(List.of(Shape.values()));
+    Shape sampled = dice.percent(40) ? Shape.PLANE : dice.of(SHAPES);
     texture =
         new Picture(
             dice.of(List.of(Format.values())),

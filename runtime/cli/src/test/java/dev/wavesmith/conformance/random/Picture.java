@@ -1,7 +1,7 @@
 package dev.wavesmith.conformance.random;
 
 import dev.wavesmith.ImageInfo;
-import dev.wavesmith.ImageInfo.Dimension;
+import dev.wavesmith.conformance.images.Shape;
 import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Memory;
 import java.util.ArrayList;
@@ -52,35 +52,9 @@ record Picture(Format format, Shape shape, List<Integer> extents, int levels) {
     }
   }
 
-  enum Shape {
-    LINE("1D", Dimension.DIM_1D, 1),
-    LINES("1DArray", Dimension.DIM_1D, 1),
-    PLANE("2D", Dimension.DIM_2D, 2),
-    PLANES("2DArray", Dimension.DIM_2D, 2),
-    VOLUME("3D", Dimension.DIM_3D, 3);
-
-    final String suffix;
-    final Dimension dimension;
-    final int axes;
-
-    Shape(String suffix, Dimension dimension, int axes) {
-      this.suffix = suffix;
-      this.dimension = dimension;
-      this.axes = axes;
-    }
-
-    boolean isArrayed() {
-      return suffix.endsWith("Array");
-    }
-
-    int coordinates() {
-      return axes + (isArrayed() ? 1 : 0);
-    }
-  }
-
   /** The GLSL type, given {@code image}, {@code texture} or {@code sampler}. */
   String type(String kind) {
-    return format.prefix + kind + shape.suffix;
+    return format.prefix + kind + shape.glsl;
   }
 
   private int extent(int axis) {

@@ -166,7 +166,7 @@ public final class Assembler {
 
   private void pack(InstructionList code, int at) {
     if (listing != null) {
-      listing.add(words.size() * Integer.BYTES, code.origin(at), line);
+      listing.add(words.size() * Integer.BYTES, code.opcode(at), code.origin(at), line);
     }
     for (int i = code.operandCount(at) - 1; i >= 0; i--) {
       int operand = code.operand(at, i);

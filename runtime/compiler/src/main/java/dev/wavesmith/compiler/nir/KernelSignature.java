@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.nir;
 
+import dev.wavesmith.generated.spirv.HiddenArgument;
 import java.util.List;
 
 /**
@@ -16,8 +17,6 @@ public record KernelSignature(List<Parameter> parameters, boolean hasFixedSize) 
 
   /** The set of the samplers that the module states; their binding is a {@link LiteralSampler}. */
   public static final int LITERAL_SET = 1;
-
-  private static final int HIDDEN_BYTES = 66;
 
   /** What an argument holds. An image or a sampler is the address of its descriptor. */
   public enum Kind {
@@ -39,11 +38,11 @@ public record KernelSignature(List<Parameter> parameters, boolean hasFixedSize) 
 
   /** What the runtime passes after the kernel's own arguments, in code objects of version 5. */
   public enum Hidden {
-    BLOCK_COUNT(0, 4, 3),
-    GROUP_SIZE(12, 2, 3),
-    REMAINDER(18, 2, 3),
-    GLOBAL_OFFSET(40, 8, 3),
-    GRID_DIMS(64, 2, 1);
+    BLOCK_COUNT(HiddenArgument.BlockCount, 4, 3),
+    GROUP_SIZE(HiddenArgument.GroupSize, 2, 3),
+    REMAINDER(HiddenArgument.Remainder, 2, 3),
+    GLOBAL_OFFSET(HiddenArgument.GlobalOffset, 8, 3),
+    GRID_DIMS(HiddenArgument.GridDims, 2, 1);
 
     public final int bytes;
     public final int axes;
@@ -62,7 +61,7 @@ public record KernelSignature(List<Parameter> parameters, boolean hasFixedSize) 
 
   /** With the hidden arguments. */
   public int bytes() {
-    return firstHidden() + HIDDEN_BYTES;
+    return firstHidden() + HiddenArgument.End;
   }
 
   private int firstHidden() {

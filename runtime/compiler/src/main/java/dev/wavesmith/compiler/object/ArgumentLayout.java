@@ -1,7 +1,11 @@
 package dev.wavesmith.compiler.object;
 
+import java.util.TreeMap;
+import java.util.Map;
+import dev.wavesmith.KernelInfo.DescriptorKind;
+import dev.wavesmith.KernelInfo.Binding;
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.CompileException;
-import dev.wavesmith.Descriptors;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.LiteralSampler;
@@ -24,6 +28,7 @@ import java.util.Locale;
 public final class ArgumentLayout {
   private static final int ALIGNMENT = 16;
 
+  private final Shader shader;
   private final Hardware hardware;
   private final List<Resource> resources;
   private final List<Argument> arguments = new ArrayList<>();
@@ -37,6 +42,7 @@ public final class ArgumentLayout {
   private int bytes;
 
   public ArgumentLayout(Shader shader, Hardware hardware) {
+    this.shader = shader;
     this.hardware = hardware;
     resources = shader.resources();
     offsets = new int[resources.size()];
@@ -117,6 +123,35 @@ public final class ArgumentLayout {
     };
   }
 
+  public Shader shader() {
+    return shader;
+  }
+
+  public Hardware hardware() {
+    return hardware;
+  }
+
+  /** A Vulkan shader's slots, in their order. */
+  public List<Binding> bindings() {
+    Map<Integer, Resource> slots = new TreeMap<>();
+    for (int resource = 0; resource < resources.size() && !isKernel; resource++) {
+      slots.merge(offsets[resource], resources.get(resource), ArgumentLayout::merged);
+    }
+    return slots.entrySet().stream().map(slot -> binding(slot.getValue(), slot.getKey())).toList();
+  }
+
+  private Binding binding(Resource slot, int offset) {
+    boolean isArray = slot.arrayLength() != Resource.SINGLE;
+    return new Binding(
+        slot.set(),
+        slot.binding(),
+        DescriptorKind.valueOf(slot.kind().name()),
+        isArray,
+        isArray ? Math.max(0, slot.arrayLength()) : 1,
+        descriptorBytes(slot.kind(), hardware),
+        offset);
+  }
+
   /** Whether a resource is a sampler that the kernel states itself. */
   public boolean isLiteral(int resource) {
     return isKernel && resources.get(resource).set() == KernelSignature.LITERAL_SET;
@@ -125,7 +160,7 @@ public final class ArgumentLayout {
   /** The descriptor of such a sampler. */
   public IntBuffer literal(int resource) {
     byte[] descriptor =
-        Descriptors.of(hardware).sampler(LiteralSampler.of(resources.get(resource).binding()));
+        DescriptorWriter.of(hardware).sampler(LiteralSampler.of(resources.get(resource).binding()));
     return ByteBuffer.wrap(descriptor).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
   }
 

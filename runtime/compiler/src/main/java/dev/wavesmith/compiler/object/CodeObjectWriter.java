@@ -56,8 +56,8 @@ public final class CodeObjectWriter {
     return finish();
   }
 
-  /** Adds a kernel. Its words are copied. */
-  public void add(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {
+  /** Adds a kernel, and gives it with the registers that it is allotted. Its words are copied. */
+  public KernelCode add(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {
     IntList words = new IntList();
     System.arraycopy(
         code.words().array(), 0, words.fill(code.words().size(), 0), 0, code.words().size());
@@ -74,6 +74,7 @@ public final class CodeObjectWriter {
             code.spilledVgprs());
     kernels.add(
         new FinishedKernel(shader, layout, allotted, describe(shader, layout, abi, allotted)));
+    return allotted;
   }
 
   /** The bytes of the ELF file, with the kernels since {@link #start}. */

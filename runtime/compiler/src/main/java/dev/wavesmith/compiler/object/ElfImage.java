@@ -118,9 +118,9 @@ final class ElfImage {
   /** From the tables of the kernel that comes after some others to its code. */
   static int tableDistance(Hardware hardware, List<FinishedKernel> earlier, int tableBytes) {
     int distance = PAGE + Elf.alignUp(tableBytes, DATA_ALIGNMENT);
+    int codeAlignment = hardware.entry("code", "alignment");
     for (FinishedKernel kernel : earlier) {
-      distance +=
-          tableBytes(kernel) + Elf.alignUp(kernel.codeBytes(), hardware.entry("code", "alignment"));
+      distance += tableBytes(kernel) + Elf.alignUp(kernel.codeBytes(), codeAlignment);
     }
     return distance;
   }

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes each instruction of a block to the part that reads it, and inlines calls. */
 final class BodyReader extends ReaderPart {
+  /** Ordinary shaders take fewer, and so never pay for {@link InlinedSize}. */
+  private static final int STEPS_BEFORE_MEASURING = 100_000;
+
   private final Context context;
   private final Preamble preamble;
   private final Functions functions;
@@ -22,6 +25,7 @@ final class BodyReader extends ReaderPart {
   private final ImageReader images;
   private final @Nullable KernelReader kernel;
   private int callDepth;
+  private boolean isMeasured;
 
   BodyReader(
       Context context,
@@ -147,6 +151,10 @@ final class BodyReader extends ReaderPart {
     }
     if (callDepth == Limits.CALL_DEPTH) {
       throw in.invalid("calls nest deeper than the limit of " + Limits.CALL_DEPTH);
+    }
+    if (!isMeasured && in.steps() > STEPS_BEFORE_MEASURING) {
+      isMeasured = true;
+      InlinedSize.check(in, preamble.entryFunction());
     }
     int[] arguments = new int[in.operandCount() - 1];
     Type[] argumentTypes = new Type[arguments.length];

@@ -26,8 +26,8 @@ final class Context {
     floatModes = new FloatModes(b, values);
   }
 
-  void open(byte[] module) {
-    in.open(module);
+  /** Call it once the module is open. */
+  void reset() {
     decorations.reset();
     values.reset();
     types.reset();

@@ -40,11 +40,12 @@ final class Functions extends ReaderPart {
   void scan() {
     do {
       if (in.opcode() == Op.OpFunction && types.areKernels()) {
-        skipFunction();
+        postpone();
+        skip(in);
       } else if (in.opcode() == Op.OpFunction) {
         scanFunction();
       } else {
-        in.require(isDebugInformation(), "it stands between functions");
+        requireDebugInformation(in);
       }
     } while (in.advance());
   }
@@ -74,18 +75,26 @@ final class Functions extends ReaderPart {
     return wide.get(id) || (values.isData(id) && values.typeOf(id).width == 64);
   }
 
-  private boolean isDebugInformation() {
+  static void requireDebugInformation(Instruction in) {
+    in.require(isDebugInformation(in), "it stands between functions");
+  }
+
+  private static boolean isDebugInformation(Instruction in) {
     return switch (in.opcode()) {
       case Op.OpLine, Op.OpNoLine, Op.OpNop, Op.OpExtInst, Op.OpExtInstWithForwardRefsKHR -> true;
       default -> false;
     };
   }
 
-  /** A module is read once for each of its kernels, and each calls few of its functions. */
-  private void skipFunction() {
+  /** Notes the current OpFunction, to be scanned if it is called. */
+  void postpone() {
     in.require(skipped.put(in.resultId(), in.offset()) == null, "its id is defined twice");
+  }
+
+  /** Moves to the end of the current function. */
+  static void skip(Instruction in) {
     while (in.opcode() != Op.OpFunctionEnd) {
-      advance();
+      advance(in);
     }
   }
 
@@ -96,7 +105,7 @@ final class Functions extends ReaderPart {
     labels.clear();
     merges.clear();
     branches.clear();
-    for (advance(); in.opcode() != Op.OpFunctionEnd; advance()) {
+    for (advance(in); in.opcode() != Op.OpFunctionEnd; advance(in)) {
       scanBlockOrParameter();
     }
     if (!labels.isEmpty()) {
@@ -106,7 +115,7 @@ final class Functions extends ReaderPart {
     }
   }
 
-  private void advance() {
+  private static void advance(Instruction in) {
     in.require(in.advance(), "the module ends inside a function");
   }
 
@@ -117,7 +126,7 @@ final class Functions extends ReaderPart {
       scanBlock();
     } else {
       boolean isParameter = in.opcode() == Op.OpFunctionParameter && labels.isEmpty();
-      in.require(isParameter || isDebugInformation(), "it stands outside any block");
+      in.require(isParameter || isDebugInformation(in), "it stands outside any block");
       noteWideResult();
     }
   }
@@ -125,7 +134,7 @@ final class Functions extends ReaderPart {
   private void scanBlock() {
     int merge = 0;
     while (true) {
-      advance();
+      advance(in);
       switch (in.opcode()) {
         case Op.OpSelectionMerge, Op.OpLoopMerge -> merge = in.offset();
         case Op.OpBranch,

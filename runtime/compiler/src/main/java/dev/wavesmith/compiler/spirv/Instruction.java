@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import java.util.Optional;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.core.IntList;
@@ -50,6 +51,11 @@ final class Instruction {
     bytes.asIntBuffer().get(words, 0, size);
     checkVersion(words[1] >>> 16, words[1] >>> 8 & 0xff);
     bound = neededBound(words[3]);
+    reopen();
+  }
+
+  /** Starts on the same module again. */
+  void reopen() {
     definitions.fill(bound, 0);
     steps = 0;
   }
@@ -142,9 +148,19 @@ final class Instruction {
   }
 
   String string(int index) {
+    return string(index, false);
+  }
+
+  /** For debug information, which may be damaged without harm: it ends with the instruction. */
+  String lenientString(int index) {
+    return string(index, true);
+  }
+
+  private String string(int index, boolean isLenient) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     for (int i = 0; ; i++) {
-      int next = word(index + i / 4) >>> (8 * (i % 4)) & 0xff;
+      int word = isLenient ? wordOrZero(index + i / 4) : word(index + i / 4);
+      int next = word >>> (8 * (i % 4)) & 0xff;
       if (next == 0) {
         return bytes.toString(StandardCharsets.UTF_8);
       }
@@ -215,6 +231,10 @@ final class Instruction {
     }
   }
 
+  long steps() {
+    return steps;
+  }
+
   void require(boolean holds, String otherwise) {
     if (!holds) {
       throw invalid(otherwise);
@@ -222,12 +242,12 @@ final class Instruction {
   }
 
   CompileException invalid(String why) {
-    return new CompileException(opcodeName() + " at word " + at + ": " + why);
+    return new CompileException(place(), opcodeName() + " at word " + at + ": " + why);
   }
 
   UnsupportedFeatureException unsupported(String what) {
     return new UnsupportedFeatureException(
-        what + " is not supported (" + opcodeName() + " at word " + at + ")");
+        place(), what + " is not supported (" + opcodeName() + " at word " + at + ")");
   }
 
   /** Refuses a number from one of the tables, by its name if it has one. */
@@ -236,7 +256,19 @@ final class Instruction {
   }
 
   UnsupportedFeatureException unsupportedOpcode() {
-    return new UnsupportedFeatureException(opcodeName() + " is not supported (at word " + at + ")");
+    return new UnsupportedFeatureException(
+        place(), opcodeName() + " is not supported (at word " + at + ")");
+  }
+
+  private CompileException.Place place() {
+    Instruction earlier = new Instruction();
+    earlier.words = words;
+    earlier.size = Math.max(at, HEADER_WORDS);
+    SourceScanner source = new SourceScanner(earlier);
+    for (boolean more = earlier.moveTo(HEADER_WORDS); more; more = earlier.advance()) {
+      source.read();
+    }
+    return new CompileException.Place(at, opcodeName(), Optional.ofNullable(source.line()));
   }
 
   private String opcodeName() {

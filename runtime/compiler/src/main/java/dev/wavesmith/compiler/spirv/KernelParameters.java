@@ -16,9 +16,6 @@ final class KernelParameters extends ReaderPart {
   /** A runtime may put local memory that is passed at any multiple of this. */
   private static final int LEAST_LOCAL_ALIGNMENT = 16;
 
-  /** Keeps the layout quick. What a processor takes is less. */
-  private static final int MAX_BYTES = 1 << 16;
-
   private final Variables variables;
   private final boolean hasFixedSize;
   private final List<Parameter> parameters = new ArrayList<>();
@@ -86,9 +83,9 @@ final class KernelParameters extends ReaderPart {
     int offset = Layout.alignUp(end, kind == Kind.LOCAL_POINTER ? bytes : alignment);
     parameters.add(new Parameter(decorations.name(in.resultId()), kind, offset, bytes, alignment));
     end = offset + bytes;
-    if (end > MAX_BYTES) {
+    if (end > Limits.ARGUMENT_BYTES) {
       throw in.invalid(
-          "the kernel's arguments take more than the limit of " + MAX_BYTES + " bytes");
+          "the kernel's arguments take more than the limit of " + Limits.ARGUMENT_BYTES + " bytes");
     }
     return offset;
   }
@@ -103,9 +100,9 @@ final class KernelParameters extends ReaderPart {
   }
 
   /** A dword of what an image's argument points to. */
-  int wordOfImage(int resource, int index) {
+  int wordOfImage(int resource, int offset) {
     int address =
         load(parameters.get(variables.resources().argumentOf(resource)).offset(), Long.SIZE);
-    return b.loadUniform(Integer.SIZE, address, b.int32(index * Integer.BYTES));
+    return b.loadUniform(Integer.SIZE, address, b.int32(offset));
   }
 }

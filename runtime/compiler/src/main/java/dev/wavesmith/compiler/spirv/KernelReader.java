@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.spirv;
 
+import dev.wavesmith.generated.spirv.ImageArgument;
 import dev.wavesmith.compiler.spirv.Componentwise.Table;
 import dev.wavesmith.generated.nir.Rounding;
 import dev.wavesmith.generated.spirv.Conversion;
@@ -18,10 +19,6 @@ final class KernelReader extends ReaderPart {
   private static final Table PLAIN = new Table(Conversion::signature, Conversion::build);
   private static final Table SATURATED =
       new Table(SaturatedConversion::signature, SaturatedConversion::build);
-
-  // The dwords after an image's descriptor.
-  private static final int CHANNEL_TYPE = 8;
-  private static final int CHANNEL_ORDER = 9;
 
   /** The parts of the reader that shaders have too. */
   record Shared(
@@ -156,7 +153,7 @@ final class KernelReader extends ReaderPart {
     values.defineScalar(
         types.result(),
         in.opcode() == Op.OpImageQueryFormat
-            ? b.channelTypeOf(parameters.wordOfImage(resource, CHANNEL_TYPE))
-            : b.channelOrderOf(parameters.wordOfImage(resource, CHANNEL_ORDER)));
+            ? b.channelTypeOf(parameters.wordOfImage(resource, ImageArgument.ChannelType))
+            : b.channelOrderOf(parameters.wordOfImage(resource, ImageArgument.ChannelOrder)));
   }
 }

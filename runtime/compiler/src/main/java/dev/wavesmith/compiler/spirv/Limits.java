@@ -12,6 +12,9 @@ public final class Limits {
 
   public static final int CALL_DEPTH = 64;
 
+  /** Those of an entry point, with those of each function once for each call. */
+  public static final int INLINED_INSTRUCTIONS = 10_000_000;
+
   /** The components of one value. */
   public static final int COMPOSITE_SCALARS = 1 << 16;
 
@@ -23,6 +26,9 @@ public final class Limits {
 
   /** Keeps the arithmetic on sizes exact. What a processor can run is far less. */
   public static final int INVOCATIONS = 1 << 16;
+
+  /** Keeps the layout of a kernel's parameters quick. What a processor takes is less. */
+  public static final int ARGUMENT_BYTES = 1 << 16;
 
   /** Instructions and components read, after inlining. It bounds the time that a module takes. */
   public static final int STEPS = 50_000_000;

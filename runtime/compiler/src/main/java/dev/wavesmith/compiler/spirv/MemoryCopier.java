@@ -113,16 +113,8 @@ final class MemoryCopier extends ReaderPart {
   }
 
   private void repeat(int first, int limit, int step, IntConsumer body) {
-    int cursor = variables.newLocal(Long.BYTES);
-    b.storeVariable(cursor, b.int32(0), b.u2u(Long.SIZE, first));
-    int loop = b.beginLoop(Nir.Unroll.NEVER);
-    int index = b.loadVariable(Long.SIZE, cursor, b.int32(0));
-    b.beginIf(b.uge(index, limit));
-    b.exit(loop);
-    b.end();
-    body.accept(index);
-    b.storeVariable(cursor, b.int32(0), b.iadd(index, b.u2u(Long.SIZE, step)));
-    b.end();
+    new CountingLoop(b.u2u(Long.SIZE, first), limit, b.u2u(Long.SIZE, step), Nir.Unroll.NEVER)
+        .build(b, variables, body);
   }
 
   private static Pointer as(Pointer pointer, Type type) {

@@ -12,8 +12,10 @@ import dev.wavesmith.generated.spirv.MemoryModel;
 import dev.wavesmith.generated.spirv.Op;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
@@ -21,13 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The start of a module: what it needs, and the entry point with its execution modes. */
 final class Preamble extends ReaderPart {
-  private record EntryPoint(String name, int model, int function, int offset) {}
+  private record EntryPoint(int model, int function, int offset) {}
 
   private final List<EntryPoint> entryPoints = new ArrayList<>();
   private final IntList requirements = new IntList();
   private final IntList modes = new IntList();
   private final Map<Integer, String> imports = new HashMap<>();
   private final EntryPoint chosen;
+  private final String entryName;
   private final int end;
   private final int kernelCount;
   private int glslImport;
@@ -48,14 +51,19 @@ final class Preamble extends ReaderPart {
     }
     end = in.offset();
     // The wrong stage explains more than the capabilities that come with it.
-    List<EntryPoint> kernels =
-        entryPoints.stream().filter(e -> e.model() == ExecutionModel.Kernel).toList();
+    List<EntryPoint> kernels = new ArrayList<>();
+    for (EntryPoint entryPoint : entryPoints) {
+      if (entryPoint.model() == ExecutionModel.Kernel) {
+        kernels.add(entryPoint);
+      }
+    }
     kernelCount = wanted == null ? kernels.size() : 0;
     chosen = kernel >= 0 && kernel < kernelCount ? kernels.get(kernel) : choose(wanted);
-    in.moveTo(chosen.offset());
-    in.require(
-        kernels.stream().map(EntryPoint::name).distinct().count() == kernels.size(),
-        "two kernels have one name");
+    entryName = name(chosen);
+    // What holds for a module's first kernel holds for the others.
+    if (kernel <= 0) {
+      requireDistinctNames(kernels);
+    }
     types.setKernels(chosen.model() == ExecutionModel.Kernel);
     in.moveTo(chosen.offset());
     accept("the execution model", 1, ExecutionModel::value, ExecutionModel::name);
@@ -63,12 +71,24 @@ final class Preamble extends ReaderPart {
     readModes();
   }
 
+  private String name(EntryPoint entryPoint) {
+    in.moveTo(entryPoint.offset());
+    return in.string(3);
+  }
+
+  private void requireDistinctNames(List<EntryPoint> kernels) {
+    Set<String> names = new HashSet<>();
+    for (EntryPoint kernel : kernels) {
+      in.require(names.add(name(kernel)), "two kernels have one name");
+    }
+  }
+
   private boolean collect() {
     switch (in.opcode()) {
       case Op.OpCapability, Op.OpExtension, Op.OpMemoryModel -> requirements.add(in.offset());
       case Op.OpExecutionMode, Op.OpExecutionModeId -> modes.add(in.offset());
       case Op.OpEntryPoint ->
-          entryPoints.add(new EntryPoint(in.string(3), in.word(1), in.id(2), in.offset()));
+          entryPoints.add(new EntryPoint(in.word(1), in.id(2), in.offset()));
       case Op.OpExtInstImport -> {
         in.define(in.id(1));
         imports.put(in.id(1), in.string(2));
@@ -88,9 +108,11 @@ final class Preamble extends ReaderPart {
     if (entryPoints.isEmpty()) {
       checkRequirements();
       throw new CompileException("the module has no entry point");
+    } else if (entryPoints.size() == 1 && wanted == null) {
+      return entryPoints.get(0);
     }
     List<EntryPoint> named =
-        entryPoints.stream().filter(e -> wanted == null || e.name().equals(wanted)).toList();
+        entryPoints.stream().filter(e -> wanted == null || name(e).equals(wanted)).toList();
     if (named.isEmpty()) {
       throw new CompileException(
           "the module has no entry point named " + wanted + "; it has " + names(entryPoints));
@@ -101,7 +123,7 @@ final class Preamble extends ReaderPart {
       return compute.isEmpty() ? named.get(0) : compute.get(0);
     }
     return compute.stream()
-        .filter(e -> e.name().equals("main"))
+        .filter(e -> name(e).equals("main"))
         .findFirst()
         .orElseThrow(
             () ->
@@ -109,8 +131,8 @@ final class Preamble extends ReaderPart {
                     "the module has several entry points; choose one of " + names(compute)));
   }
 
-  private static String names(List<EntryPoint> some) {
-    return some.stream().map(EntryPoint::name).collect(Collectors.joining(", "));
+  private String names(List<EntryPoint> some) {
+    return some.stream().map(this::name).collect(Collectors.joining(", "));
   }
 
   private void accept(
@@ -189,7 +211,15 @@ final class Preamble extends ReaderPart {
   }
 
   String entryName() {
-    return chosen.name();
+    return entryName;
+  }
+
+  int entryFunction() {
+    return chosen.function();
+  }
+
+  boolean isOneOfSeveralKernels() {
+    return types.areKernels() && entryPoints.size() > 1;
   }
 
   int entryOffset() {

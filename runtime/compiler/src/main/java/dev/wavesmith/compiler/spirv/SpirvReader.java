@@ -24,6 +24,7 @@ public final class SpirvReader {
   private final Instruction in;
   private final ConstantArrays constantArrays;
   private int kernelCount;
+  private @Nullable KernelIndex index;
 
   public SpirvReader(NirBuilder builder) {
     context = new Context(builder);
@@ -48,12 +49,19 @@ public final class SpirvReader {
   /**
    * Also gives each instruction a source line, as its place in {@code lines}, counted from 1.
    *
-   * @param kernel which of the module's kernels, if it has any and the options name no entry point
+   * @param kernel which of the module's kernels, if it has any and the options name no entry point.
+   *     Any but the first must be of the module that was read last.
    */
   public Shader read(
       byte[] spirv, ReaderOptions options, int kernel, @Nullable List<SourceLine> lines) {
     try {
-      context.open(spirv);
+      if (kernel > 0) {
+        in.reopen();
+      } else {
+        in.open(spirv);
+        index = null;
+      }
+      context.reset();
       context.lines = lines == null ? null : new DebugLines(context, spirv.length / 4, lines);
       constantArrays.reset();
       Shader shader = readModule(options, kernel);
@@ -75,11 +83,8 @@ public final class SpirvReader {
     context.values.encodePointersWith(pointers);
     ConstantReader constants = new ConstantReader(context, specialization, pointers);
     Variables variables = new Variables(context, constantArrays);
-    readDeclarations(preamble, constants, variables);
+    Functions functions = readOutline(preamble, constants, variables);
     specialization.checkAllLiteralsUsed();
-
-    Functions functions = new Functions(context, constantArrays);
-    functions.scan();
 
     boolean isKernel = context.types.areKernels();
     boolean isOpen = isKernel && !preamble.hasWorkgroupSize();
@@ -101,38 +106,59 @@ public final class SpirvReader {
         isKernel ? parameters.signature() : null);
   }
 
-  /** Stops at the first function. */
-  private void readDeclarations(Preamble preamble, ConstantReader constants, Variables variables) {
+  /** Reads the declarations, and finds the functions. */
+  private Functions readOutline(Preamble preamble, ConstantReader constants, Variables variables) {
+    Functions functions = new Functions(context, constantArrays);
     in.moveTo(preamble.end());
-    while (in.opcode() != Op.OpFunction) {
-      switch (in.opcode()) {
-        case Op.OpName -> {
-          if (context.types.areKernels()) {
-            context.decorations.noteName();
-          }
-        }
-        case Op.OpMemberName,
-            Op.OpString,
-            Op.OpSource,
-            Op.OpSourceContinued,
-            Op.OpSourceExtension,
-            Op.OpModuleProcessed,
-            Op.OpLine,
-            Op.OpNoLine,
-            Op.OpNop -> {}
-        case Op.OpExtInst, Op.OpExtInstWithForwardRefsKHR ->
-            in.require(!preamble.isSemantic(), "it must be in a function");
-        case Op.OpVariable -> variables.declareGlobal();
-        case Op.OpConstantSampler -> variables.resources().declareLiteralSampler();
-        default -> {
-          if (!context.decorations.read() && !constants.read() && !context.types.read()) {
-            throw Op.name(in.opcode()) == null
-                ? in.unsupportedOpcode()
-                : in.invalid("it cannot stand among the declarations");
-          }
+    if (!preamble.isOneOfSeveralKernels()) {
+      while (in.opcode() != Op.OpFunction) {
+        readDeclaration(preamble, constants, variables);
+        in.require(in.advance(), "the module ends after it, with no functions");
+      }
+      functions.scan();
+      return functions;
+    }
+    if (index == null) {
+      index = new KernelIndex(in);
+    }
+    for (int offset : index.neededBy(preamble.entryFunction())) {
+      in.moveTo(offset);
+      if (in.opcode() == Op.OpFunction) {
+        functions.postpone();
+      } else {
+        readDeclaration(preamble, constants, variables);
+      }
+    }
+    return functions;
+  }
+
+  private void readDeclaration(Preamble preamble, ConstantReader constants, Variables variables) {
+    switch (in.opcode()) {
+      case Op.OpName -> {
+        if (context.types.areKernels()) {
+          context.decorations.noteName();
         }
       }
-      in.require(in.advance(), "the module ends after it, with no functions");
+      case Op.OpMemberName,
+          Op.OpString,
+          Op.OpSource,
+          Op.OpSourceContinued,
+          Op.OpSourceExtension,
+          Op.OpModuleProcessed,
+          Op.OpLine,
+          Op.OpNoLine,
+          Op.OpNop -> {}
+      case Op.OpExtInst, Op.OpExtInstWithForwardRefsKHR ->
+          in.require(!preamble.isSemantic(), "it must be in a function");
+      case Op.OpVariable -> variables.declareGlobal();
+      case Op.OpConstantSampler -> variables.resources().declareLiteralSampler();
+      default -> {
+        if (!context.decorations.read() && !constants.read() && !context.types.read()) {
+          throw Op.name(in.opcode()) == null
+              ? in.unsupportedOpcode()
+              : in.invalid("it cannot stand among the declarations");
+        }
+      }
     }
   }
 }

@@ -118,17 +118,9 @@ final class Synchronization extends ReaderPart {
 
   /** The workgroup zeroes the first bytes of its shared memory, a dword an invocation at a time. */
   void clearSharedMemory(int bytes) {
-    int cursor = variables.newLocal(4);
-    int zero = b.int32(0);
-    b.storeVariable(cursor, zero, b.imul(invocation.localIndex(), b.int32(4)));
-    int loop = b.beginLoop(Nir.Unroll.DEFAULT);
-    int offset = b.loadVariable(32, cursor, zero);
-    b.beginIf(b.uge(offset, b.int32(bytes)));
-    b.exit(loop);
-    b.end();
-    b.storeShared(offset, zero, Access.PLAIN_ACCESS);
-    b.storeVariable(cursor, zero, b.iadd(offset, b.int32(4 * invocation.count())));
-    b.end();
+    int first = b.imul(invocation.localIndex(), b.int32(4));
+    new CountingLoop(first, b.int32(bytes), b.int32(4 * invocation.count()), Nir.Unroll.DEFAULT)
+        .build(b, variables, offset -> b.storeShared(offset, b.int32(0), Access.PLAIN_ACCESS));
     barrier(
         Scope.WORKGROUP_SCOPE,
         Scope.WORKGROUP_SCOPE,

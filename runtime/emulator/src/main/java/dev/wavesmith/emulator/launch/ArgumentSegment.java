@@ -5,6 +5,7 @@ import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
 import dev.wavesmith.compiler.object.Argument;
 import dev.wavesmith.emulator.job.Image;
+import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.job.Resource;
 import dev.wavesmith.emulator.memory.GlobalMemory;
 import dev.wavesmith.emulator.memory.JobResources;
@@ -92,7 +93,11 @@ final class ArgumentSegment {
     } else if (given instanceof KernelArgument.Value value
         && (kind.equals(Argument.BY_VALUE) || kind.equals(Argument.BUFFER))
         && value.bytes().size() == argument.bytes()) {
-      System.arraycopy(value.bytes().bytes(), 0, bytes(), argument.offset(), argument.bytes());
+      put(argument, value.bytes().bytes());
+    } else if (given instanceof KernelArgument.Buffer buffer && isBufferDescriptor(argument)) {
+      Memory contents = buffer.memory();
+      Resource whole = new Resource.Buffer(contents, 0, contents.size());
+      put(argument, resources.describe(whole, ResourceKind.STORAGE_BUFFER));
     } else if (given instanceof KernelArgument.Buffer buffer && kind.equals(Argument.BUFFER)) {
       put(argument, memory.addressOf(buffer.memory()));
     } else if (given instanceof KernelArgument.Described described
@@ -123,9 +128,21 @@ final class ArgumentSegment {
                     case Argument.LOCAL -> "local memory";
                     case Argument.IMAGE -> "an image";
                     case Argument.SAMPLER -> "a sampler";
-                    default -> "a value of " + argument.bytes() + " bytes";
+                    default ->
+                        isBufferDescriptor(argument)
+                            ? "a buffer"
+                            : "a value of " + argument.bytes() + " bytes";
                   }));
     }
+  }
+
+  private boolean isBufferDescriptor(Argument argument) {
+    return List.of("storage_buffer", "uniform_buffer").contains(argument.typeName())
+        && argument.bytes() == kernel.isa().hardware().descriptor("buffer").bytes();
+  }
+
+  private void put(Argument argument, byte[] value) {
+    System.arraycopy(value, 0, bytes(), argument.offset(), value.length);
   }
 
   private byte[] describe(int index, Resource resource) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.memory;
 
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.Descriptors;
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
@@ -29,7 +30,7 @@ public final class JobResources {
   public JobResources(Hardware hardware, GlobalMemory memory) {
     this.hardware = hardware;
     this.memory = memory;
-    descriptors = Descriptors.emulated(hardware);
+    descriptors = DescriptorWriter.emulated(hardware);
   }
 
   /**

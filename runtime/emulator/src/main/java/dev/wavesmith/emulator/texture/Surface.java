@@ -1,6 +1,6 @@
 package dev.wavesmith.emulator.texture;
 
-import dev.wavesmith.Descriptors;
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ImageInfo.Dimension;
 import dev.wavesmith.ImageLayout;
@@ -64,7 +64,7 @@ final class Surface extends Texels {
     if (levels < 1 || firstLevel + levels > info.levels() || layers < 1) {
       throw new DeviceFault("its image's view is empty, or reaches outside the image");
     }
-    placement = Descriptors.emulated(hardware).layout(info);
+    placement = DescriptorWriter.emulated(hardware).layout(info);
   }
 
   /** A cube has the type of an array of cubes, and so the longer of two names counts. */

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.rules;
 
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.Descriptors;
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ImageInfo.Dimension;
@@ -42,7 +43,7 @@ final class KnownTexels {
 
   static byte[] of(Hardware hardware) {
     KnownTexels all = new KnownTexels();
-    Descriptors descriptors = Descriptors.emulated(hardware);
+    Descriptors descriptors = DescriptorWriter.emulated(hardware);
     for (ImageInfo image : IMAGES) {
       all.add(descriptors.texture(all.end, image, Descriptors.View.whole(image)));
       all.fill(image, descriptors.layout(image));
