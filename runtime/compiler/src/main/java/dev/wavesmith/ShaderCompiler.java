@@ -224,12 +224,12 @@ public final class ShaderCompiler {
 
   /** The text that {@link Backend#LLVM} hands to LLVM. Making it needs no LLVM. */
   public String llvm(byte[] spirv) {
-    return run(null, pipeline -> pipeline.toLlvm(spirv, options));
+    return run(null, pipeline -> pipeline.toLlvm(spirv, options).text());
   }
 
   /** The same, from NIR text. */
   public String llvm(String nirText) {
-    return run(null, pipeline -> pipeline.toLlvm(parse(pipeline, nirText)));
+    return run(null, pipeline -> pipeline.toLlvm(parse(pipeline, nirText)).text());
   }
 
   /** Compiles a module to the same code as {@link #compile}, and says where that came from. */

@@ -8,10 +8,10 @@ item
   | kind=('param' | 'feature' | 'class') name                                     # declaredItem
   | 'widths' name '=' type ('|' type)*                                            # widthsItem
   | 'enum' name '{' (name ','?)* '}'                                              # enumItem
-  | kind=('fn' | 'op' | 'intrinsic' | 'function' | 'pseudo' | 'instr' | 'role')
-      name generics? '(' params? ')' results? traits? ('where' where=expr)?
+  | kind=('fn' | 'op' | 'intrinsic' | 'function' | 'pseudo' | 'instr' | 'role' | 'llvm')
+      name generics? '(' params? ')' results? traits? STRING* ('where' where=expr)?
       ('=' value=expr | block)? clause*                                           # callableItem
-  | kind=('rewrite' | 'lower' | 'rule' | 'fact') name generics? ':'
+  | (kind=('rewrite' | 'lower' | 'rule' | 'fact') | kind='llvm' 'rule') name generics? ':'
       pattern=expr '=>' (result=expr | block)
       ('if' condition=expr)? ('assume' names)? clause*                            # ruleItem
   | 'prefer' names ('over' names)+                                                # preferItem
@@ -128,7 +128,7 @@ argument : (name ':')? expr ;
 name
   : NAME | 'op' | 'const' | 'uniform' | 'sgpr' | 'vgpr' | 'word' | 'reads' | 'writes' | 'table'
   | 'descriptor' | 'format' | 'counter' | 'operand' | 'at' | 'group' | 'and' | 'not' | 'pair' | 'uses' | 'plus'
-  | 'of' | 'extent' | 'variant' | 'notation' | 'meanings' | 'some'
+  | 'of' | 'extent' | 'variant' | 'notation' | 'meanings' | 'some' | 'llvm'
   ;
 
 FLOAT : [0-9]+ '.' [0-9]+ ([eE] [+-]? [0-9]+)? ;

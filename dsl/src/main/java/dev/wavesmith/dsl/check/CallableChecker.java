@@ -48,6 +48,7 @@ final class CallableChecker {
   static void checkHead(Item.Callable item) {
     boolean isOpcode = item.kind().equals("op") || item.kind().equals("intrinsic");
     boolean isInstruction = item.kind().equals("instr");
+    boolean isLlvm = item.kind().equals("llvm");
     String kind = "'" + item.kind() + "'";
     Expr where = item.where();
     if (where != null && !isOpcode) {
@@ -55,7 +56,7 @@ final class CallableChecker {
           where.span(), "only an op or intrinsic has a 'where' clause", "remove it");
     }
     for (Name trait : item.traits()) {
-      if (!isOpcode && !isInstruction) {
+      if (!isOpcode && !isInstruction && !isLlvm) {
         throw new CheckFailure(trait.span(), "a " + kind + " has no traits", "remove them");
       } else if (isOpcode && !TRAITS.contains(trait.text())) {
         throw Declarations.unknown(trait, "trait", TRAITS);
@@ -76,6 +77,11 @@ final class CallableChecker {
         item.generics().isEmpty() || !(isInstruction || item.kind().equals("role")),
         "an instruction or role has fixed widths",
         "write the family with 'each'");
+    require(
+        item,
+        isLlvm != item.text().isEmpty(),
+        "an 'llvm' has text, and nothing else does",
+        isLlvm ? "write its lines between double quotes" : "remove the text");
     Declarations.requireDistinct(
         item.parameters().stream().map(Item.Parameter::name).toList(), "operands");
   }
@@ -84,11 +90,15 @@ final class CallableChecker {
     checkHead(item);
     List<Parameter> inputs = instance.parameters();
     List<Parameter> all = Stream.concat(inputs.stream(), instance.results().stream()).toList();
-    boolean isNir = instance.kind().isOpcode() || instance.kind() == Kind.FUNCTION;
-    boolean isMatched = instance.kind().isOpcode() || instance.kind() == Kind.PSEUDO;
+    boolean isNir =
+        instance.kind().isOpcode()
+            || instance.kind() == Kind.FUNCTION
+            || instance.kind() == Kind.LLVM;
+    boolean countsResults =
+        Set.of(Kind.FUNCTION, Kind.INSTR, Kind.ROLE).contains(instance.kind());
     require(
         item,
-        (isMatched ? inputs : all).size() <= MAX_OPERANDS,
+        (countsResults ? all : inputs).size() <= MAX_OPERANDS,
         "this has more than " + MAX_OPERANDS + " operands",
         "join some into a wider one");
     require(

@@ -20,6 +20,7 @@ final class ContractChecker {
           "role", List.of("given", "ensures", "activates", "trusted"),
           "intrinsic", List.of("given", "activates"),
           "pseudo", List.of("given"),
+          "llvm", List.of("given"),
           "instr", List.of("given", "trusted"));
 
   private ContractChecker() {}

@@ -2,7 +2,6 @@ package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
-import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Span;
 import dev.wavesmith.dsl.model.Code;
 import dev.wavesmith.dsl.model.Instruction;
@@ -76,13 +75,7 @@ final class MachineCodeChecker extends CodeChecker {
   }
 
   private Instruction instruction(Signature callee, Span use) {
-    Instruction instruction = instructions.byName().get(callee.name());
-    if (instruction == null) {
-      throw instructions.isComplete()
-          ? new MissingInstruction(use, callee.name())
-          : new Consequence(use);
-    }
-    return instruction;
+    return instructions.require(callee.name(), use);
   }
 
   @Override

@@ -18,6 +18,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks rules of all kinds at each of their widths, and sorts them into the sets that use them.
@@ -32,7 +33,8 @@ final class RuleChecker {
     SCALAR,
     VECTOR,
     SCC,
-    PSEUDO
+    PSEUDO,
+    LLVM
   }
 
   static final String ASSUMPTIONS = "Assumption";
@@ -52,7 +54,12 @@ final class RuleChecker {
 
   void check(Item.Rule item) {
     Expr written = item.pattern();
-    RuleSet nirSet = item.kind().equals("rewrite") ? RuleSet.REWRITE : RuleSet.LOWERING;
+    RuleSet nirSet =
+        switch (item.kind()) {
+          case "rewrite" -> RuleSet.REWRITE;
+          case "llvm" -> RuleSet.LLVM;
+          default -> RuleSet.LOWERING;
+        };
     if (item.kind().equals("fact")) {
       if (!(written instanceof Expr.Call fact
           && BuiltIns.FACTS.contains(fact.name().text())
@@ -90,7 +97,8 @@ final class RuleChecker {
                 part ->
                     part instanceof Pattern.Leaf leaf
                         && leaf.place() != Place.ANY
-                        && leaf.place() != Place.CONST);
+                        && leaf.place() != Place.CONST
+                        && (leaf.place() != Place.UNIFORM || set != RuleSet.LLVM));
     if (hasPlaces
         || pattern.op().kind() == Signature.Kind.PSEUDO
         || !pattern.name().equals(Pattern.IGNORED)) {
@@ -107,16 +115,19 @@ final class RuleChecker {
           "other lanes may be active at an inner convergent operation",
           "write it as a 'rule', which checks that");
     }
-    CodeChecker code = new NirCodeChecker(scope, generics);
+    CodeChecker code =
+        set == RuleSet.LLVM
+            ? new LlvmCodeChecker(scope, generics, instructions, item)
+            : new NirCodeChecker(scope, generics);
     code.terms.queries.addAll(BuiltIns.FACTS);
     if (set == RuleSet.LOWERING) {
       code.terms.queries.add(BuiltIns.ALL_LANES_ACTIVE);
     }
     Term condition = condition(item, pattern, code);
-    if (condition.is(0)) {
+    List<Step> body = condition.is(0) ? null : body(item, pattern, code);
+    if (body == null) {
       return;
     }
-    List<Step> body = StepChecker.check(item.body(), code, item.name(), pattern.op().width());
     if (item.kind().equals("fact")
         && !(body.size() == 1
             && body.get(0) instanceof Step.Return result
@@ -140,15 +151,8 @@ final class RuleChecker {
       code.terms.queries.addAll(BuiltIns.USE_QUERIES);
     }
     Term condition = condition(item, pattern, code);
-    if (condition.is(0)) {
-      return;
-    }
-    List<Step> body;
-    try {
-      body = StepChecker.check(item.body(), code, item.name(), pattern.op().width());
-    } catch (MachineCodeChecker.MissingInstruction missing) {
-      // The rule is for other processors. If none has the instruction, it is reported as
-      // unreachable.
+    List<Step> body = condition.is(0) ? null : body(item, pattern, code);
+    if (body == null) {
       return;
     }
     List<Code> results = StepChecker.results(body);
@@ -172,6 +176,18 @@ final class RuleChecker {
       }
       results.forEach(result -> code.requireScalar(result, item.name().span()));
       add(RuleSet.SCALAR, item, scalarWhereNeeded(pattern, code), condition, body, generics);
+    }
+  }
+
+  /**
+   * Null if the rule is for other processors. If none has its instructions, it is reported as
+   * unreachable.
+   */
+  private static @Nullable List<Step> body(Item.Rule item, Pattern.Node pattern, CodeChecker code) {
+    try {
+      return StepChecker.check(item.body(), code, item.name(), pattern.op().width());
+    } catch (MachineCodeChecker.MissingInstruction missing) {
+      return null;
     }
   }
 

@@ -245,7 +245,7 @@ final class StepChecker {
   }
 
   private Code nirCondition(Expr condition) {
-    if (code instanceof MachineCodeChecker) {
+    if (!(code instanceof NirCodeChecker)) {
       throw new CheckFailure(
           condition.span(),
           "'" + owner.text() + "' emits instructions, and cannot branch at run time",

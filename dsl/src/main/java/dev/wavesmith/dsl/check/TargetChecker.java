@@ -104,7 +104,8 @@ final class TargetChecker {
         code.functions,
         code.roles,
         code.lowerings,
-        code.selection);
+        code.selection,
+        code.llvm);
   }
 
   private Repertoire repertoire(TargetCode code, Assembly assembly) {

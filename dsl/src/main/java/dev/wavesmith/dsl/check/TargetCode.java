@@ -5,6 +5,7 @@ import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Contract;
 import dev.wavesmith.dsl.model.Instruction;
+import dev.wavesmith.dsl.model.Llvm;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Rule;
@@ -27,6 +28,8 @@ import java.util.stream.Stream;
  * of these, so they share one check and its results.
  */
 final class TargetCode {
+  private static final Set<String> RULE_KINDS = Set.of("lower", "rule", "llvm");
+
   InstructionSet instructionSet = InstructionSet.NONE;
   List<Instruction> instructionList = List.of();
   Map<Signature, Meaning> intrinsics = Map.of();
@@ -36,6 +39,7 @@ final class TargetCode {
   final List<RepertoireChecker> repertoires = new ArrayList<>();
   List<Model.Routine> roles = List.of();
   List<Rule> lowerings = List.of();
+  Llvm llvm = Llvm.NONE;
   Target.Selection selection =
       new Target.Selection(List.of(), List.of(), List.of(), List.of(), Map.of());
 
@@ -86,13 +90,15 @@ final class TargetCode {
     }
     RuleChecker rules = new RuleChecker(scope, instructionSet);
     for (Item.Rule item : declarations.all(Item.Rule.class)) {
-      if ((item.kind().equals("lower") || item.kind().equals("rule"))
-          && !diagnostics.attempt(() -> rules.check(item))) {
+      if (RULE_KINDS.contains(item.kind()) && !diagnostics.attempt(() -> rules.check(item))) {
         broken.put(item.name().text(), item);
       }
     }
     lowerings = order.sort(rules.rules(RuleSet.LOWERING), callee -> 1);
     selection = selection(rules);
+    llvm =
+        new Llvm(
+            order.sort(rules.rules(RuleSet.LLVM), callee -> 1), meanings("llvm"), llvmTexts());
     contracts = contracts();
     if (diagnostics.isAllRead()) {
       checkCoverage(
@@ -146,6 +152,21 @@ final class TargetCode {
           });
     }
     return meanings;
+  }
+
+  private Map<Signature, List<String>> llvmTexts() {
+    Map<Signature, List<String>> texts = new LinkedHashMap<>();
+    for (Item.Callable item : declarations.callables("llvm")) {
+      diagnostics.attempt(
+          () -> {
+            for (Signature instance : scope.instances(item)) {
+              texts.put(
+                  instance,
+                  item.text().stream().map(line -> LlvmText.check(line, instance)).toList());
+            }
+          });
+    }
+    return texts;
   }
 
   private int cost(Signature callee) {
@@ -204,7 +225,7 @@ final class TargetCode {
             .flatMap(
                 item ->
                     item instanceof Item.Rule rule
-                        ? (rule.kind().equals("lower") || rule.kind().equals("rule")
+                        ? (RULE_KINDS.contains(rule.kind())
                             ? roots(rule.pattern())
                             : Stream.empty())
                         : Stream.of(item.name()))
@@ -217,15 +238,36 @@ final class TargetCode {
     }
     Map<Signature, List<Rule>> rules =
         byRoot(Stream.of(lowerings, selection.vector(), selection.pseudo()).flatMap(List::stream));
+    Map<Signature, List<Rule>> llvmRules =
+        byRoot(Stream.concat(lowerings.stream(), llvm.rules().stream()));
     for (Item.Callable item : items) {
       if (excused.contains(item.name().text())) {
         continue;
       }
       diagnostics.attempt(
-          () ->
-              scope
-                  .instances(item)
-                  .forEach(op -> checkCoverage(op, rules.getOrDefault(op, List.of()), selection)));
+          () -> {
+            for (Signature op : scope.instances(item)) {
+              checkCoverage(op, rules.getOrDefault(op, List.of()), selection);
+              checkLlvmCoverage(op, llvmRules.getOrDefault(op, List.of()));
+            }
+          });
+    }
+  }
+
+  private boolean needsRules(Signature op) {
+    return !op.has("by_pass") && !(contracts.containsKey(op) && contracts.get(op).given().is(0));
+  }
+
+  /** Definitions with no rule for LLVM have no such back end. */
+  private void checkLlvmCoverage(Signature op, List<Rule> rules) {
+    if (!llvm.rules().isEmpty() && op.kind().isOpcode() && needsRules(op)) {
+      String gap = Coverage.gap(op, rules, Place.ANY);
+      if (gap != null) {
+        throw new CheckFailure(
+            op.span(),
+            processor.text() + " cannot hand " + gap + " to LLVM",
+            "add an 'llvm rule' or a 'lower' for it that has no condition");
+      }
     }
   }
 
@@ -235,8 +277,7 @@ final class TargetCode {
         selection.scalarOperands().getOrDefault(op, -1) == 0
             && (op.has("uniform")
                 || op.parameters().stream().allMatch(Signature.Parameter::isConstant));
-    boolean isNeverUsed = contracts.containsKey(op) && contracts.get(op).given().is(0);
-    if (op.has("by_pass") || isAlwaysScalar || isNeverUsed) {
+    if (!needsRules(op) || isAlwaysScalar) {
       return;
     }
     for (Place place :

@@ -24,7 +24,8 @@ public record Signature(
     FUNCTION,
     PSEUDO,
     INSTR,
-    ROLE;
+    ROLE,
+    LLVM;
 
     public boolean isOpcode() {
       return this == OP || this == INTRINSIC;

@@ -37,7 +37,8 @@ public record Target(
     List<Model.Routine> functions,
     List<Model.Routine> roles,
     List<Rule> lowerings,
-    Selection selection) {
+    Selection selection,
+    Llvm llvm) {
 
   /** A name for generated code. */
   public String id() {

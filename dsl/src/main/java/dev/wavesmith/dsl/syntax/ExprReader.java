@@ -119,7 +119,7 @@ final class ExprReader {
       return new Name(span(node), substitute.text());
     }
     if (text.contains("${")) {
-      text = HOLE.matcher(text).replaceAll(hole -> Matcher.quoteReplacement(filling(hole)));
+      text = filled(text);
     }
     if (text.length() > Limits.NAME_LENGTH || !NAME.matcher(text).matches()) {
       throw new CheckFailure(
@@ -130,6 +130,10 @@ final class ExprReader {
               + " letters, digits and underscores");
     }
     return new Name(span(node), text);
+  }
+
+  private String filled(String text) {
+    return HOLE.matcher(text).replaceAll(hole -> Matcher.quoteReplacement(filling(hole)));
   }
 
   private String filling(MatchResult hole) {
@@ -170,6 +174,12 @@ final class ExprReader {
   Expr.Text text(TerminalNode node) {
     String quoted = node.getText();
     return new Expr.Text(span(node.getSymbol()), quoted.substring(1, quoted.length() - 1));
+  }
+
+  /** A string whose holes each "each" has filled. */
+  Expr.Text filledText(TerminalNode node) {
+    Expr.Text written = text(node);
+    return new Expr.Text(written.span(), filled(written.text()));
   }
 
   Expr type(DefinitionsParser.TypeContext node) {

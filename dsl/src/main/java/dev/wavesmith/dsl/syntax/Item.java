@@ -22,7 +22,7 @@ public sealed interface Item {
   /** An enumeration; its members count from 0. */
   record Enumeration(Name name, List<Name> members) implements Item {}
 
-  /** Anything with parameters; {@code kind} is its keyword. */
+  /** Anything with parameters; {@code kind} is its keyword. Only an {@code llvm} has text. */
   record Callable(
       String kind,
       Name name,
@@ -31,6 +31,7 @@ public sealed interface Item {
       List<Parameter> parameters,
       List<Parameter> results,
       List<Name> traits,
+      List<Expr.Text> text,
       @Nullable Expr where,
       @Nullable List<Statement> body,
       List<Clause> clauses)

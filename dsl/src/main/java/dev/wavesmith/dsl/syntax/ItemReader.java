@@ -97,6 +97,7 @@ public final class ItemReader extends DefinitionsBaseVisitor<List<Item>> {
             parameters(node.params()),
             outputs,
             traits(node.traits()),
+            node.STRING().stream().map(in::filledText).toList(),
             in.optional(node.where),
             node.value == null && node.block() == null ? null : body(node.value, node.block()),
             clauses(node.clause())));

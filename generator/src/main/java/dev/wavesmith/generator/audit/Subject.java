@@ -1,5 +1,6 @@
 package dev.wavesmith.generator.audit;
 
+import static dev.wavesmith.generator.audit.claim.RuleCase.Kind.LLVM;
 import static dev.wavesmith.generator.audit.claim.RuleCase.Kind.LOWERING;
 import static dev.wavesmith.generator.audit.claim.RuleCase.Kind.POSSIBLE_BITS;
 import static dev.wavesmith.generator.audit.claim.RuleCase.Kind.PSEUDO;
@@ -92,6 +93,8 @@ record Subject(
             model.possibleBits(),
             LOWERING,
             target.lowerings(),
+            LLVM,
+            target.llvm().rules(),
             SCALAR,
             selection.scalar(),
             VECTOR,

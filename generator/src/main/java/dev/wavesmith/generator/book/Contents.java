@@ -27,6 +27,7 @@ final class Contents {
       List.of(
           "Selected by",
           "Lowered by",
+          "Handed to LLVM by",
           "Rewritten by",
           "Facts",
           "Matched inside",
@@ -77,6 +78,7 @@ final class Contents {
           case OP, INTRINSIC, PSEUDO -> Chapter.OPERATION;
           case FUNCTION -> Chapter.FUNCTION;
           case INSTR -> Chapter.INSTRUCTION;
+          case LLVM -> Chapter.LLVM_INSTRUCTION;
           case ROLE -> Chapter.ROLE;
         };
     Topic topic = topic(chapter, signature.name()).define(signature.span(), ids);
@@ -98,6 +100,7 @@ final class Contents {
     Stream.of(selection.scalar(), selection.vector(), selection.scc())
         .forEach(rules -> addRules(rules, "selection rule", "Selected by", ids));
     addRules(selection.pseudo(), "pseudo lowering", "Lowered by", ids);
+    addRules(target.llvm().rules(), "LLVM rule", "Handed to LLVM by", ids);
   }
 
   private void addRoutine(Model.Routine routine, List<String> ids) {
@@ -127,7 +130,7 @@ final class Contents {
         code -> {
           if (code instanceof Code.Call call) {
             Signature.Kind kind = call.callee().kind();
-            boolean emits = kind == Signature.Kind.INSTR || kind == Signature.Kind.PSEUDO;
+            boolean emits = !kind.isOpcode() && kind != Signature.Kind.FUNCTION;
             define(call.callee(), ids).usedBy(emits ? EMITTED_BY : "Built by", user, ids);
           }
         });

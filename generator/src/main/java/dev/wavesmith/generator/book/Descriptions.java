@@ -106,6 +106,8 @@ final class Descriptions {
 
   private String describe(Item.Callable item, List<Fact> facts) {
     listings.addCode(facts, "Signature", Notation.head(item));
+    listings.addCode(
+        facts, "Text", String.join("\n", item.text().stream().map(Expr.Text::text).toList()));
     if (item.where() != null) {
       listings.addCode(facts, "Where", Notation.of(item.where()));
     }

@@ -23,7 +23,7 @@ final class Listings {
       Pattern.compile(
           "(?<comment>//.*)|\"[^\"\\n]*\"|(?<![\\w}.])(?<name>[A-Za-z_]\\w*+)(?![$])|(?<![\\w}])(?<number>\\d[\\w.]*+)");
   private static final List<Chapter> CALLED =
-      List.of(Chapter.OPERATION, Chapter.INSTRUCTION, Chapter.FUNCTION);
+      List.of(Chapter.OPERATION, Chapter.INSTRUCTION, Chapter.LLVM_INSTRUCTION, Chapter.FUNCTION);
 
   private final Sources sources;
   private final Contents contents;

@@ -16,17 +16,20 @@ final class Topic {
     OPERATION,
     RULE,
     INSTRUCTION,
+    LLVM_INSTRUCTION,
     FORMAT,
     FUNCTION,
     ROLE,
     GENERATION;
 
     String folder() {
-      return name().toLowerCase(Locale.ROOT);
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     String title() {
-      return name().charAt(0) + folder().substring(1) + "s";
+      return this == LLVM_INSTRUCTION
+          ? "LLVM instructions"
+          : name().charAt(0) + folder().substring(1) + "s";
     }
   }
 

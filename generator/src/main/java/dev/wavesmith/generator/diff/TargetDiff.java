@@ -148,7 +148,8 @@ public final class TargetDiff {
                 selection.scalar(),
                 selection.vector(),
                 selection.scc(),
-                selection.pseudo())
+                selection.pseudo(),
+                target.llvm().rules())
             .flatMap(List::stream)
             .map(Rule::name));
   }

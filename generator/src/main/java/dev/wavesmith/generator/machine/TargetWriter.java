@@ -15,6 +15,7 @@ import dev.wavesmith.generator.java.MethodPool;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
+import dev.wavesmith.generator.llvm.LlvmWriter;
 import dev.wavesmith.generator.nir.Opcodes;
 import dev.wavesmith.generator.nir.RewriterWriter;
 import java.util.LinkedHashMap;
@@ -35,6 +36,7 @@ public final class TargetWriter {
   private static final String ENTRY_CLASS = "Definition";
   private static final String LOWERINGS_CLASS = "Lowerings";
   private static final String SELECTOR_CLASS = "Selections";
+  private static final String LLVM_CLASS = "LlvmSelections";
   private static final String ROLES_CLASS = "RoleSequences";
   private static final String CATALOG_CLASS = "Catalog";
 
@@ -66,6 +68,8 @@ public final class TargetWriter {
   private static final Part SELECTOR =
       new Part(
           "selector", Names.SELECTOR, List.of(Methods.parameter(Names.SELECTION, "s"), EMITTER));
+  private static final Part LLVM =
+      new Part("llvm", LlvmWriter.SELECTOR, List.of(LlvmWriter.EMITTER));
   private static final Part ROLES = new Part("roles", Names.ROLES, List.of(EMITTER));
   private static final Part ENCODER = new Part("encoder", Names.ENCODER, List.of());
   private static final Part CATALOG =
@@ -86,7 +90,7 @@ public final class TargetWriter {
         TypeSpec.interfaceBuilder(TARGET)
             .addJavadoc("A processor at one wave size.\n")
             .addModifiers(Modifier.PUBLIC);
-    List.of(HARDWARE, PARAMETERS, LOWERING, SELECTOR, ROLES, ENCODER, CATALOG)
+    List.of(HARDWARE, PARAMETERS, LOWERING, SELECTOR, LLVM, ROLES, ENCODER, CATALOG)
         .forEach(part -> target.addMethod(part.method().addModifiers(Modifier.ABSTRACT).build()));
     output.add(TARGET, target);
 
@@ -144,6 +148,7 @@ public final class TargetWriter {
 
     Links links = new Links();
     SelectorWriter selectors = new SelectorWriter(opcodes);
+    LlvmWriter llvm = new LlvmWriter(opcodes, output);
     MethodPool lowerings = RewriterWriter.startLowerings(SHARED_LOWERINGS);
     Map<String, TargetTables> byCode = new LinkedHashMap<>();
     for (Target owner : model.targets().stream().filter(Target::ownsCode).toList()) {
@@ -152,12 +157,14 @@ public final class TargetWriter {
       new RewriterWriter(opcodes, output)
           .writeLowerings(tables.className(LOWERINGS_CLASS), SHARED_LOWERINGS, lowerings, owner);
       selectors.write(tables.className(SELECTOR_CLASS), tables, output);
+      llvm.write(tables.className(LLVM_CLASS), owner.llvm());
       writeRoles(tables);
       new EncoderWriter(tables).write(output);
       tables.catalog.write(tables.className(CATALOG_CLASS), output);
       tables.write(output);
     }
     selectors.finish(model, output);
+    llvm.finish();
     output.add(SHARED_LOWERINGS, lowerings.type());
     model
         .targets()
@@ -191,6 +198,7 @@ public final class TargetWriter {
         .addMethod(PARAMETERS.returning(CodeBlock.of("new $T($L)", Names.PARAMETERS, numbers)))
         .addMethod(LOWERING.making(tables.className(LOWERINGS_CLASS)))
         .addMethod(SELECTOR.making(tables.className(SELECTOR_CLASS), Links.TABLE))
+        .addMethod(LLVM.making(tables.className(LLVM_CLASS)))
         .addMethod(ROLES.making(tables.className(ROLES_CLASS), Links.TABLE))
         .addMethod(ENCODER.making(tables.className(EncoderWriter.CLASS)))
         .addMethod(CATALOG.returning(Catalog.rows(target, tables.className(CATALOG_CLASS))))

@@ -112,19 +112,19 @@ public final class Pipeline {
   }
 
   /** The same as LLVM IR, which {@code LlvmTools} makes a code object of. */
-  public String toLlvm(byte[] spirv, ReaderOptions options) {
+  public LlvmModule toLlvm(byte[] spirv, ReaderOptions options) {
     LlvmModule module = new LlvmModule(target, id);
     start(module);
     addAll(spirv, options);
-    return module.text();
+    return module;
   }
 
   /** The LLVM IR of the shader that was read last. */
-  public String toLlvm(Shader shader) {
+  public LlvmModule toLlvm(Shader shader) {
     LlvmModule module = new LlvmModule(target, id);
     start(module);
     add(shader);
-    return module.text();
+    return module;
   }
 
   private void addAll(byte[] spirv, ReaderOptions options) {

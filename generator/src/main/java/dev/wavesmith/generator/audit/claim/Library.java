@@ -46,6 +46,7 @@ public final class Library {
     model.operations().forEach(op -> add(op.signature(), op.meaning()));
     meanings.putAll(target.intrinsics());
     meanings.putAll(target.pseudos());
+    meanings.putAll(target.llvm().meanings());
     for (Instruction instruction : target.instructions()) {
       List<Boolean> takesVgpr =
           IntStream.range(0, instruction.operands().size())

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Runs code that builds NIR. */
+/** Runs code that builds NIR or LLVM IR, whose values are only their bits. */
 final class NirExecution extends Execution {
   private static final int MAX_ROUNDS = 128;
   private static final int MAX_CALL_DEPTH = 64;

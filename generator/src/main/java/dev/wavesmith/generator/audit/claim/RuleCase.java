@@ -25,6 +25,7 @@ public record RuleCase(Rule rule, Kind kind, Map<String, Long> constants, String
     UPPER_BOUND,
     POSSIBLE_BITS,
     LOWERING,
+    LLVM,
     SCALAR,
     VECTOR,
     SCC,

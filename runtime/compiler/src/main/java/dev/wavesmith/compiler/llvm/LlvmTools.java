@@ -23,18 +23,19 @@ public record LlvmTools(@Nullable Path folder) {
   private static final String VERSION = "22";
   private static final int QUOTED_LINES = 5;
 
-  /** The code object of a module, which names its processor itself. */
-  public byte[] compile(String module) {
+  /** The code object of a module. */
+  public byte[] compile(LlvmModule module) {
     Path opt = find("opt");
     Path llc = find("llc");
     Path linker = find("ld.lld");
     try {
       Path work = Files.createTempDirectory("wavesmith-llvm");
       try {
-        Files.writeString(work.resolve("module.ll"), module);
-        run(work, opt, "-O3", "module.ll", "-o", "module.bc");
-        run(work, llc, "-O3", "-filetype=obj", "module.bc", "-o", "module.o");
-        run(work, linker, "-shared", "--threads=1", "module.o", "-o", "module.hsaco");
+        Files.writeString(work.resolve("module.ll"), module.text());
+        List<String> target = module.targetOptions();
+        run(work, opt, target, "-O3", "module.ll", "-o", "module.bc");
+        run(work, llc, target, "-O3", "-filetype=obj", "module.bc", "-o", "module.o");
+        run(work, linker, List.of(), "-shared", "--threads=1", "module.o", "-o", "module.hsaco");
         return Files.readAllBytes(work.resolve("module.hsaco"));
       } finally {
         delete(work);
@@ -64,8 +65,10 @@ public record LlvmTools(@Nullable Path folder) {
                         .formatted(tool, VERSION, folder == null ? "on the PATH" : "in " + folder)));
   }
 
-  private static void run(Path work, Path tool, String... arguments) throws IOException {
+  private static void run(Path work, Path tool, List<String> target, String... arguments)
+      throws IOException {
     List<String> command = new ArrayList<>(List.of(tool.toString()));
+    command.addAll(target);
     command.addAll(List.of(arguments));
     Path log = work.resolve("log");
     Process process =

@@ -27,6 +27,8 @@ final class BindingLowering extends Rebuilder {
 
   private record Input(Shader shader, ArgumentLayout layout) {}
 
+  boolean keepsWorkgroupIds;
+
   private final WorkgroupIds workgroupIds;
   private @Nullable Input input;
 
@@ -193,7 +195,7 @@ final class BindingLowering extends Rebuilder {
       return descriptor(value, offset);
     } else if (offset >= 0) {
       return argument(offset, argumentBytes(value));
-    } else if (op == Ops.WORKGROUP_ID) {
+    } else if (op == Ops.WORKGROUP_ID && !keepsWorkgroupIds) {
       return workgroupId(source.constantOperand(value, 0));
     } else if (op == Ops.LOCAL_ID) {
       return localId(source.constantOperand(value, 0));

@@ -8,7 +8,7 @@ import dev.wavesmith.generated.nir.NirBuilder;
 
 /** Applies a target's lowering rules, telling them where every lane of the wave is active. */
 final class OperationLowering extends Rebuilder {
-  private final Rewriter rules;
+  Rewriter rules;
   private final Divergence divergence = new Divergence(op -> 0);
 
   /** 1 for each convergent instruction that all lanes run together. */

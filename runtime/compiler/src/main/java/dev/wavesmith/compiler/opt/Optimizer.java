@@ -6,9 +6,11 @@ import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.WorkgroupIds;
 import dev.wavesmith.core.nir.Builder;
 import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.core.nir.Rewriter;
 import dev.wavesmith.generated.machine.Target;
 import dev.wavesmith.generated.nir.NirBuilder;
 import dev.wavesmith.generated.nir.Ops;
+import java.util.function.BiPredicate;
 
 /** Runs the NIR passes. Each reads one of two bodies and builds the other. */
 public final class Optimizer {
@@ -96,6 +98,18 @@ public final class Optimizer {
       operations.lower(body, spare, round == 0 && fillsWaves);
       swap();
     }
+    return scratchBytes;
+  }
+
+  /** The same for a back end that takes the workgroup's ids, and what it keeps, as they are. */
+  public long lowerExcept(BiPredicate<Nir, Integer> isKept, Shader shader, ArgumentLayout layout) {
+    Rewriter all = operations.rules;
+    operations.rules =
+        value -> isKept.test(builder.nir(), value) ? Builder.NO_MATCH : all.rewrite(value);
+    bindings.keepsWorkgroupIds = true;
+    long scratchBytes = lower(shader, layout);
+    operations.rules = all;
+    bindings.keepsWorkgroupIds = false;
     return scratchBytes;
   }
 
