@@ -6,7 +6,9 @@ import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.compiler.opt.Optimizer;
 import dev.wavesmith.generated.machine.Target;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The LLVM IR of one code object, as text. */
@@ -26,7 +28,7 @@ public final class LlvmModule {
   private final RuleProbe probe;
   private final StringBuilder functions = new StringBuilder();
   private final StringBuilder metadata = new StringBuilder();
-  private int tables;
+  private final Map<String, ArgumentLayout> layouts = new LinkedHashMap<>();
   private int rolledLoops;
 
   public LlvmModule(Target target, TargetId id) {
@@ -38,10 +40,12 @@ public final class LlvmModule {
   /** Lowers the optimiser's body and adds it, and returns the scratch bytes of an invocation. */
   public long add(Shader shader, ArgumentLayout layout, Optimizer optimizer) {
     long scratchBytes = optimizer.lowerExcept(probe::hasRule, shader, layout);
+    layouts.put(shader.name(), layout);
+    int number = layouts.size() - 1;
     int tableBytes = shader.tables().limit();
     functions.append(
         "\n@%s = private addrspace(4) constant [%s x i8] c%s, align 16\n"
-            .formatted(tables, tableBytes, Literals.quoted(shader.tables())));
+            .formatted(number, tableBytes, Literals.quoted(shader.tables())));
     appendHead(shader, new KernelArguments(shader, layout));
     // The rules name these two.
     functions.append(
@@ -50,7 +54,7 @@ public final class LlvmModule {
           %%scratch = alloca [%s x i8], align 16, addrspace(5)
           %%tables = ptrtoint ptr addrspace(4) @%s to i64
         """
-            .formatted(scratchBytes, tables++));
+            .formatted(scratchBytes, number));
     new FunctionBody(optimizer.body(), target, this::newRolledLoop).appendTo(functions);
     // The code finds the hidden arguments by their offsets. This use makes LLVM list them.
     functions.append(
@@ -69,11 +73,12 @@ public final class LlvmModule {
     functions.append(
         """
         define protected amdgpu_kernel void @%s(%s)
-            #0 "amdgpu-flat-work-group-size"="%s,%s" "amdgpu-lds-size"="%s"\
+            #%s "amdgpu-flat-work-group-size"="%s,%s" "amdgpu-lds-size"="%s"\
         """
             .formatted(
                 Literals.quoted(shader.name()),
                 arguments.parameters(),
+                layouts.size() - 1,
                 fewest,
                 shader.invocations(),
                 shader.sharedBytes()));
@@ -104,27 +109,46 @@ public final class LlvmModule {
     return List.of("-mcpu=" + id.processor(), "-mattr=" + features());
   }
 
-  /** Signalling NaNs count as quiet ones, as in the native back end's code. */
+  /** By the name of their kernel. */
+  Map<String, ArgumentLayout> layouts() {
+    return layouts;
+  }
+
+  /** A module that stands alone. Its code object has all of OpenCL's hidden arguments. */
   public String text() {
-    return """
-        target triple = "amdgcn-amd-amdhsa"
-        %s
-        attributes #0 = {
-          convergent nounwind "target-cpu"="%s" "target-features"="%s" "amdgpu-ieee"="false"
-          %s
-        }
+    return text(false);
+  }
+
+  /** The same, with room for only the hidden arguments that {@link HiddenArguments} lists. */
+  String textForTools() {
+    return text(true);
+  }
+
+  private String text(boolean hasExactSize) {
+    StringBuilder text = new StringBuilder("target triple = \"amdgcn-amd-amdhsa\"\n");
+    text.append(functions).append('\n');
+    int number = 0;
+    for (ArgumentLayout layout : layouts.values()) {
+      // Without the IEEE mode a signalling NaN is like any other, as in the native back end's code.
+      text.append(
+          """
+          attributes #%s = {
+            convergent nounwind "target-cpu"="%s" "target-features"="%s" "amdgpu-ieee"="false"
+          """
+              .formatted(number++, id.processor(), features()));
+      UNUSED_SERVICES.forEach(service -> text.append("  \"amdgpu-no-" + service + "\"\n"));
+      if (hasExactSize) {
+        int hiddenBytes = layout.bytes() - layout.workgroupCountOffset(0);
+        text.append("  \"amdgpu-implicitarg-num-bytes\"=\"" + hiddenBytes + "\"\n");
+      }
+      text.append("}\n");
+    }
+    text.append(
+        """
 
         !llvm.module.flags = !{!0}
         !0 = !{i32 1, !"amdhsa_code_object_version", i32 500}
-        %s\
-        """
-        .formatted(
-            functions,
-            id.processor(),
-            features(),
-            UNUSED_SERVICES.stream()
-                .map(service -> "\"amdgpu-no-" + service + "\"")
-                .collect(Collectors.joining(" ")),
-            metadata);
+        """);
+    return text.append(metadata).toString();
   }
 }

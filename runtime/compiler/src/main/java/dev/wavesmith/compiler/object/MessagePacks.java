@@ -14,7 +14,7 @@ public final class MessagePacks {
 
   private MessagePacks() {}
 
-  static MessageBufferPacker packer() {
+  public static MessageBufferPacker packer() {
     return MessagePack.newDefaultBufferPacker();
   }
 
