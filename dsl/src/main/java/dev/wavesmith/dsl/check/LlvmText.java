@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class LlvmText {
   private static final Pattern HOLE = Pattern.compile("\\{(\\w+)(?:\\.(\\w+))?}");
   private static final Pattern CHOICE = Pattern.compile("\\[(\\w+):([^\\[\\]]*)]");
-  private static final List<String> VIEWS = List.of("value", "type", "dwords");
+  private static final List<String> VIEWS = List.of("value", "type", "dwords", "floats");
 
   private final Expr.Text line;
   private final Signature instance;
@@ -58,7 +58,7 @@ final class LlvmText {
   private String hole(MatchResult hole) {
     int index = indexOf(hole.group(1));
     String view = Objects.requireNonNullElse(hole.group(2), "");
-    if (view.equals("type") || view.equals("dwords")) {
+    if (VIEWS.contains(view) && !view.equals("value")) {
       return "{" + index + "." + view + "}";
     } else if (!view.isEmpty() && !view.equals("value")) {
       throw Declarations.unknown(new Name(line.span(), view), "part of an operand", VIEWS);

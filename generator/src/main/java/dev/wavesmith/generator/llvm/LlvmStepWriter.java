@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** Writes code that emits LLVM instructions through an LlvmEmitter named {@code s}. */
 final class LlvmStepWriter extends StepWriter {
-  private static final Pattern TYPE = Pattern.compile("\\{(\\d+)\\.(type|dwords)}");
+  private static final Pattern TYPE = Pattern.compile("\\{(\\d+)\\.(\\w+)}");
 
   private final Llvm llvm;
   private final Set<String> nirValues;
@@ -61,9 +61,11 @@ final class LlvmStepWriter extends StepWriter {
         .replaceAll(
             hole -> {
               Signature.Parameter operand = operands.get(Integer.parseInt(hole.group(1)));
-              return hole.group(2).equals("type")
-                  ? type(operand)
-                  : LlvmTypes.ofDwords(operand.width());
+              return switch (hole.group(2)) {
+                case "dwords" -> LlvmTypes.ofDwords(operand.width());
+                case "floats" -> LlvmTypes.ofDwords(operand.width()).replace("i32", "float");
+                default -> type(operand);
+              };
             });
   }
 

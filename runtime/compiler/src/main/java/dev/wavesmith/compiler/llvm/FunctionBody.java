@@ -28,7 +28,6 @@ final class FunctionBody {
   /** By END, the edges into it so far. */
   private final IntList edges = new IntList();
 
-  private final IntList openLoops = new IntList();
   private final IntList lastUses = new IntList();
 
   /** The label of the block being written; empty after its last instruction. */
@@ -118,17 +117,13 @@ final class FunctionBody {
       // It makes no code, but no pass may copy or remove it.
       code.emit("", "call void @llvm.amdgcn.wave.barrier()");
     }
-    openLoops.add(start);
   }
 
   private void exit(int exit) {
-    int target = nir.link(exit);
-    for (int i = openLoops.size() - 1; i >= 0 && openLoops.get(i) >= target; i--) {
-      if (guards.keepsExitPaths(openLoops.get(i))) {
-        pretendToRepeat(openLoops.get(i), label(exit) + "." + i);
-      }
+    for (int loop : guards.loopsThatKeep(exit)) {
+      pretendToRepeat(loop, label(exit) + "." + loop);
     }
-    runOnInto(nir.link(target), true);
+    runOnInto(nir.link(nir.link(exit)), true);
   }
 
   /** An edge to the loop's start that is never taken, which LLVM cannot know. */
@@ -144,11 +139,7 @@ final class FunctionBody {
 
   private void end(int end) {
     int start = nir.link(end);
-    boolean isLoop = nir.op(start) == Nir.LOOP;
-    if (isLoop) {
-      openLoops.removeLast();
-    }
-    if (isLoop && nir.isReached(end)) {
+    if (nir.op(start) == Nir.LOOP && nir.isReached(end)) {
       addEdge(start, 1);
       finish(
           "br label %"

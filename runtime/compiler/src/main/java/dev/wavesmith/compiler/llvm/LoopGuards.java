@@ -4,66 +4,71 @@ import dev.wavesmith.compiler.opt.Divergence;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Finds the loops in which LLVM could run a convergent operation with other lanes than NIR does.
  * NIR's constructs say where lanes meet again, and LLVM goes by the cycles of its graph.
  */
 final class LoopGuards {
-  private final BitSet convergent = new BitSet();
-  private final BitSet leftApart = new BitSet();
-  private final BitSet aroundLeftApart = new BitSet();
+  private final Nir nir;
+  private final Map<Integer, List<Integer>> loopsByExit = new HashMap<>();
+  private final BitSet headers = new BitSet();
+  private final IntList open = new IntList();
+  private int lastConvergent = Nir.NONE;
+
+  /** The start of the latest loop that some lanes leave before others. */
+  private int lastLeftApart = Nir.NONE;
 
   LoopGuards(Nir nir, Divergence divergence) {
-    IntList open = new IntList();
-    // For each open loop, the outermost construct that some lanes leave early from inside it.
-    IntList outermostLeft = new IntList();
+    this.nir = nir;
     for (int at = 0; at < nir.size(); at++) {
-      int last = open.size() - 1;
-      if (nir.op(at) == Nir.LOOP) {
+      int op = nir.op(at);
+      if (op == Nir.IF || op == Nir.BLOCK || op == Nir.LOOP) {
         open.add(at);
-        outermostLeft.add(Integer.MAX_VALUE);
-      } else if (last < 0) {
-        continue;
+      } else if (op == Nir.END) {
+        int start = open.removeLast();
+        headers.set(start, lastConvergent > start && lastLeftApart > start);
+      } else if (op == Nir.EXIT && divergence.isDivergent(nir.link(at))) {
+        leaveApart(at);
       } else if (nir.has(at, OpTable.CONVERGENT)) {
-        convergent.set(open.get(last));
-      } else if (nir.op(at) == Nir.EXIT && divergence.isDivergent(nir.link(at))) {
-        outermostLeft.set(last, Math.min(outermostLeft.get(last), nir.link(at)));
-      } else if (nir.op(at) == Nir.END && nir.link(at) == open.get(last)) {
-        int loop = open.removeLast();
-        int left = outermostLeft.removeLast();
-        leftApart.set(loop, left <= loop);
-        if (last > 0) {
-          passOn(loop, open.get(last - 1));
-          outermostLeft.set(last - 1, Math.min(outermostLeft.get(last - 1), left));
-        }
+        lastConvergent = at;
       }
     }
   }
 
-  private void passOn(int inner, int outer) {
-    if (convergent.get(inner)) {
-      convergent.set(outer);
-    }
-    if (leftApart.get(inner) || aroundLeftApart.get(inner)) {
-      aroundLeftApart.set(outer);
+  /** What lies before a loop's child that holds the exit can also go on to the next round. */
+  private void leaveApart(int exit) {
+    int child = exit;
+    for (int i = open.size() - 1; i >= 0 && open.get(i) >= nir.link(exit); i--) {
+      int start = open.get(i);
+      if (nir.op(start) == Nir.LOOP) {
+        lastLeftApart = Math.max(lastLeftApart, start);
+        if (lastConvergent > child) {
+          loopsByExit.computeIfAbsent(exit, unused -> new ArrayList<>()).add(start);
+        }
+      }
+      child = start;
     }
   }
 
   /**
-   * Whether the code on the way to an exit must stay in the loop's cycle. Outside it, it would run
-   * once for the lanes of all rounds.
+   * The loops in whose cycle the code on the way to an exit must stay. Outside it, that code would
+   * run once for the lanes of all rounds.
    */
-  boolean keepsExitPaths(int loop) {
-    return convergent.get(loop) && leftApart.get(loop);
+  List<Integer> loopsThatKeep(int exit) {
+    return loopsByExit.getOrDefault(exit, List.of());
   }
 
   /**
-   * Whether the loop must not become one with a loop inside it, which would let some lanes start
+   * Whether a loop must not become one with a loop inside it, which would let some lanes start
    * their next round early.
    */
   boolean keepsHeader(int loop) {
-    return convergent.get(loop) && aroundLeftApart.get(loop);
+    return headers.get(loop);
   }
 }
