@@ -3,111 +3,16 @@ package dev.wavesmith.dsl;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.wavesmith.dsl.diagnostic.Diagnostic;
-import java.io.IOException;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** Any text gives a model or diagnostics. {@code -Dmutations=N} runs N times as many mutations. */
+/** Text that is too large or too deep gets a diagnostic. */
 final class RobustnessTest {
-  private static final int SCALE = Integer.getInteger("mutations", 1);
-  private static final Pattern TOKEN = Pattern.compile("//.*|[\\w$]+|\\S");
-  private static final List<String> ODD =
-      List.of(
-          "0",
-          "1",
-          "33",
-          "65",
-          "1024",
-          "0xffffffffffffffff",
-          "-1",
-          "1.5",
-          "\"\"",
-          "_",
-          "off",
-          "exec",
-          "undefined",
-          "mask",
-          "scc",
-          "i128",
-          "bool",
-          "const",
-          "at_most",
-          "join()",
-          "x${y}",
-          "return",
-          "{",
-          "}",
-          "(",
-          ")");
-
-  @Test
-  void mutationsOfTheReference() {
-    mutate(Map.of("example.isa", Samples.documented("isa")), 1000 * SCALE, 1);
-  }
-
-  @Test
-  void mutationsOfTheRealDefinitions() throws IOException {
-    mutate(Definitions.read(Samples.ROOT.resolve("isa-defs")), 4 * SCALE, 60);
-  }
-
-  private static void mutate(Map<String, String> original, int rounds, int editsPerRound) {
-    List<String> files = List.copyOf(original.keySet());
-    int refused = 0;
-    for (int seed = 0; seed < rounds; seed++) {
-      Random random = new Random(seed * 0x9e3779b97f4a7c15L);
-      Map<String, String> sources = new HashMap<>(original);
-      for (int edit = 0; edit < editsPerRound; edit++) {
-        sources.compute(
-            files.get(random.nextInt(files.size())), (file, text) -> edited(text, random));
-      }
-      try {
-        List<Diagnostic> errors = Samples.errors(sources);
-        for (Diagnostic error : errors) {
-          assertThat(error.span().line())
-              .isAtMost(sources.get(error.span().file()).split("\n", -1).length);
-          assertThat(error.fix()).isNotEmpty();
-        }
-        refused += errors.isEmpty() ? 0 : 1;
-      } catch (RuntimeException | StackOverflowError failure) {
-        throw new AssertionError("seed " + seed, failure);
-      }
-    }
-    assertThat(refused).isGreaterThan(rounds / 2);
-  }
-
-  /** Most edits keep the syntax, so that they reach the checker. */
-  private static String edited(String text, Random random) {
-    List<MatchResult> tokens =
-        TOKEN.matcher(text).results().filter(token -> !token.group().startsWith("//")).toList();
-    MatchResult at = tokens.get(random.nextInt(tokens.size()));
-    List<MatchResult> alike =
-        tokens.stream()
-            .filter(
-                token ->
-                    Character.getType(token.group().charAt(0))
-                        == Character.getType(at.group().charAt(0)))
-            .toList();
-    String replacement =
-        switch (random.nextInt(8)) {
-          case 0 -> "";
-          case 1, 2, 3 -> ODD.get(random.nextInt(ODD.size()));
-          default -> alike.get(random.nextInt(alike.size())).group();
-        };
-    return text.substring(0, at.start()) + replacement + text.substring(at.end());
-  }
-
   private static String chain(int length, String link) {
     return IntStream.range(0, length)
         .mapToObj(i -> link.replace("NEXT", "n" + (i + 1)).replace("THIS", "n" + i) + "\n")

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class EmulatedDevice implements ComputeDevice {
   private final ShaderCompiler compiler;
   private final @Nullable Profile profile;
+  private final long stepLimit;
 
   public EmulatedDevice(ShaderCompiler compiler) {
     this(compiler, null);
@@ -22,18 +23,33 @@ public final class EmulatedDevice implements ComputeDevice {
 
   /** A profile gets what all jobs run. */
   public EmulatedDevice(ShaderCompiler compiler, @Nullable Profile profile) {
+    this(compiler, profile, Scheduler.DEFAULT_STEP_LIMIT);
+  }
+
+  /** {@code stepLimit} bounds the instructions of a workgroup. */
+  public EmulatedDevice(ShaderCompiler compiler, @Nullable Profile profile, long stepLimit) {
     this.compiler = compiler;
     this.profile = profile;
+    this.stepLimit = stepLimit;
   }
 
   @Override
   public void run(ComputeJob job) {
-    byte[] elf = Compilers.forShader(compiler, job.shader()).compile(job.shader().spirv()).elf();
-    Kernel kernel = new CodeObjectFile(elf).kernels().get(0);
+    run(compile(job), job);
+  }
+
+  /** The code object of a job's shader. */
+  public byte[] compile(ComputeJob job) {
+    return Compilers.forShader(compiler, job.shader()).compile(job.shader().spirv()).elf();
+  }
+
+  /** Runs the first kernel of a code object in place of the job's shader. */
+  public void run(byte[] codeObject, ComputeJob job) {
+    Kernel kernel = new CodeObjectFile(codeObject).kernels().get(0);
     if (KernelJob.isFor(kernel)) {
-      KernelJob.run(kernel, job, profile);
+      KernelJob.run(kernel, job, stepLimit, profile);
     } else {
-      Emulator.run(kernel, job, Scheduler.DEFAULT_STEP_LIMIT, profile);
+      Emulator.run(kernel, job, stepLimit, profile);
     }
   }
 }

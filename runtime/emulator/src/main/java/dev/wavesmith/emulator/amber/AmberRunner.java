@@ -37,8 +37,7 @@ public final class AmberRunner {
     Tokens tokens = new Tokens(text);
     Run run = new Run();
     try {
-      run.perform(
-          new ScriptParser(tokens, new ScriptFiles(path), translator, subgroupSizes).parse());
+      run.perform(new ScriptParser(tokens, path, translator, subgroupSizes).parse());
       return new Outcome(Verdict.PASS, "");
     } catch (UnsupportedFeatureException e) {
       return new Outcome(Verdict.UNSUPPORTED, String.valueOf(e.getMessage()));

@@ -14,10 +14,12 @@ final class BufferParser {
   private final Tokens tokens;
   private final DataTypes types;
   private final ScriptFiles files;
+  private final MemoryBudget budget;
   private int mipLevels = 1;
   private int samples = 1;
 
-  BufferParser(Tokens tokens, DataTypes types, ScriptFiles files) {
+  BufferParser(Tokens tokens, DataTypes types, ScriptFiles files, MemoryBudget budget) {
+    this.budget = budget;
     this.tokens = tokens;
     this.types = types;
     this.files = files;
@@ -30,7 +32,7 @@ final class BufferParser {
     tokens.expect("DATA_TYPE");
     String type = tokens.word("a type");
     boolean std140 = !tokens.accept("STD430") && tokens.accept("STD140");
-    ScriptBuffer buffer = new ScriptBuffer(name, types.layout(type, std140));
+    ScriptBuffer buffer = new ScriptBuffer(name, types.layout(type, std140), budget);
     if (tokens.accept("SIZE")) {
       int size = tokens.count("a size");
       // As in Amber, a file has the last word on the size.
@@ -51,7 +53,7 @@ final class BufferParser {
 
   /** Such a buffer takes its size from a file, or else from what is copied to it. */
   private ScriptBuffer formatted(String name) {
-    ScriptBuffer buffer = new ScriptBuffer(name, DataTypes.texel(tokens.word("a format")));
+    ScriptBuffer buffer = new ScriptBuffer(name, DataTypes.texel(tokens.word("a format")), budget);
     acceptLevelsAndSamples();
     if (tokens.accept("FILE")) {
       file(buffer);
@@ -94,7 +96,7 @@ final class BufferParser {
       dimension = Dimension.DIM_2D;
       extents.putIfAbsent("HEIGHT", 1);
     }
-    ScriptBuffer image = new ScriptBuffer(name, layout);
+    ScriptBuffer image = new ScriptBuffer(name, layout, budget);
     image.allocate(
         shape(
             dimension,

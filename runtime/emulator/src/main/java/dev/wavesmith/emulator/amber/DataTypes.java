@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 final class DataTypes {
   private static final int STD140_ALIGNMENT = 16;
   private static final int MAX_STRUCTS = 256;
+  private static final int FREE_SLOTS = 16;
+  private static final int SLOT_BYTES = 32;
   private static final int NATURAL = -1;
   private static final Pattern ARRAY = Pattern.compile("([^\\[]+)\\[(\\d{0,9})]");
   private static final Pattern VECTOR = Pattern.compile("vec([234])<(\\w+)>");
@@ -31,7 +33,12 @@ final class DataTypes {
   private record Member(String type, int offset, int arrayStride, int matrixStride) {}
 
   private final Names<Struct> structs = new Names<>("struct");
+  private final MemoryBudget budget;
   private int declared;
+
+  DataTypes(MemoryBudget budget) {
+    this.budget = budget;
+  }
 
   /** Reads a {@code STRUCT} block. */
   void declareStruct(Tokens tokens) {
@@ -162,7 +169,7 @@ final class DataTypes {
         : new Layout(slots, length * type.bytes(), length * type.bytes(), format.toString());
   }
 
-  private static Layout array(Layout element, int length, int givenStride, boolean std140) {
+  private Layout array(Layout element, int length, int givenStride, boolean std140) {
     if (length == 0) {
       throw new ScriptFailure("an array needs at least one element");
     }
@@ -172,6 +179,7 @@ final class DataTypes {
     for (int i = 0; i < length; i++) {
       element.placeAt((long) i * stride, slots);
     }
+    charge(slots);
     return new Layout(slots, length * stride, alignment, "");
   }
 
@@ -190,8 +198,14 @@ final class DataTypes {
       end = offset + layout.size();
       alignment = Math.max(alignment, layout.alignment());
     }
+    charge(slots);
     int stride = checkedStride(givenStride, end, alignment);
     return new Layout(slots, stride, Math.min(alignment, Integer.lowestOneBit(stride)), "");
+  }
+
+  /** Small types are free, so that a buffer alone can have the whole budget. */
+  private void charge(List<Slot> slots) {
+    budget.take(slots.size() > FREE_SLOTS ? (double) SLOT_BYTES * slots.size() : 0);
   }
 
   private static int checkedStride(int given, int size, int alignment) {

@@ -2,7 +2,6 @@ package dev.wavesmith.emulator.amber;
 
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ImageInfo.Dimension;
-import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.amber.Layout.Slot;
 import dev.wavesmith.emulator.job.Image;
 import dev.wavesmith.emulator.job.Memory;
@@ -12,18 +11,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code BUFFER} or an {@code IMAGE} of a script. */
 final class ScriptBuffer {
-  private static final int MAX_BYTES = 1 << 28;
+  /** A dispatch copies an image, with padding and further levels. */
+  private static final int COPIES_OF_AN_IMAGE = 3;
 
   /** The extent of an image. */
   record Shape(Dimension dimension, int width, int height, int depth, int mipLevels, int samples) {}
 
   private final String name;
   private final Layout layout;
+  private final MemoryBudget budget;
   private final Memory samples = new Memory(0);
   private Memory memory = new Memory(0);
   private @Nullable Shape shape;
 
-  ScriptBuffer(String name, Layout layout) {
+  ScriptBuffer(String name, Layout layout, MemoryBudget budget) {
+    this.budget = budget;
     this.name = name;
     this.layout = layout;
   }
@@ -65,11 +67,8 @@ final class ScriptBuffer {
     allocate((double) shape.width() * shape.height() * shape.depth());
   }
 
-  /** The count is a double because a product of extents may overflow every integer type. */
   void allocate(double elements) {
-    if (elements * layout.stride() > MAX_BYTES) {
-      throw new UnsupportedFeatureException("a buffer of more than " + MAX_BYTES + " bytes");
-    }
+    budget.take(elements * layout.stride() * (isImage() ? COPIES_OF_AN_IMAGE : 1));
     memory = new Memory((int) (elements * layout.stride()));
   }
 

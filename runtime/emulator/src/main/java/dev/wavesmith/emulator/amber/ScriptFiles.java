@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.amber;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -8,9 +9,11 @@ import java.nio.file.Path;
 /** The files that a script names: those beside it, and the virtual ones inside it. */
 final class ScriptFiles {
   private final Path script;
+  private final MemoryBudget budget;
   private final Names<String> virtual = new Names<>("virtual file");
 
-  ScriptFiles(Path script) {
+  ScriptFiles(Path script, MemoryBudget budget) {
+    this.budget = budget;
     this.script = script;
   }
 
@@ -33,8 +36,11 @@ final class ScriptFiles {
   }
 
   byte[] read(String name) {
-    try {
-      return Files.readAllBytes(script.resolveSibling(name));
+    // A device may have no end. Reading takes twice the bytes, for a moment.
+    try (InputStream file = Files.newInputStream(script.resolveSibling(name))) {
+      byte[] bytes = file.readNBytes(budget.left() / 2 + 1);
+      budget.take(2.0 * bytes.length);
+      return bytes;
     } catch (IOException | InvalidPathException e) {
       throw new ScriptFailure("cannot read the file '" + name + "'");
     }

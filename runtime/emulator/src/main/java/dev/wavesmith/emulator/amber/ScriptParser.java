@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.amber;
 import dev.wavesmith.Sampler;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.emulator.job.ComputeJob;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,24 +12,23 @@ import java.util.SortedSet;
 /** Reads a whole script: it makes the declared objects, and gives the commands as steps. */
 final class ScriptParser {
   private static final int MAX_GROUPS = 65_535;
+  private static final int MAX_REPEATS = 10_000;
 
   private final Tokens tokens;
   private final ScriptFiles files;
   private final ShaderTranslator translator;
   private final SortedSet<Integer> subgroupSizes;
-  private final DataTypes types = new DataTypes();
+  private final MemoryBudget budget = new MemoryBudget();
+  private final DataTypes types = new DataTypes(budget);
   private final Names<ScriptShader> shaders = new Names<>("shader");
   private final Names<ScriptBuffer> buffers = new Names<>("buffer");
   private final Names<Sampler> samplers = new Names<>("sampler");
   private final Names<Pipeline> pipelines = new Names<>("pipeline");
 
   ScriptParser(
-      Tokens tokens,
-      ScriptFiles files,
-      ShaderTranslator translator,
-      SortedSet<Integer> subgroupSizes) {
+      Tokens tokens, Path script, ShaderTranslator translator, SortedSet<Integer> subgroupSizes) {
     this.tokens = tokens;
-    this.files = files;
+    files = new ScriptFiles(script, budget);
     this.translator = translator;
     this.subgroupSizes = subgroupSizes;
   }
@@ -67,7 +67,7 @@ final class ScriptParser {
 
   private void buffer(String keyword) {
     String name = buffers.fresh(tokens);
-    BufferParser parser = new BufferParser(tokens, types, files);
+    BufferParser parser = new BufferParser(tokens, types, files, budget);
     buffers.declare(name, keyword.equals("IMAGE") ? parser.image(name) : parser.buffer(name));
   }
 
@@ -95,6 +95,8 @@ final class ScriptParser {
     int count = tokens.count("a count");
     if (count == 0) {
       throw new ScriptFailure("REPEAT needs a count of at least 1");
+    } else if (count > MAX_REPEATS) {
+      throw new UnsupportedFeatureException("more than " + MAX_REPEATS + " repeats");
     }
     List<Step> body = new ArrayList<>();
     while (tokens.nextInBlock("REPEAT")) {

@@ -27,8 +27,9 @@ public final class Assembler {
   /** A {@code .rept} at a line, and how often its lines are still to come. */
   private record Repeat(int line, long left) {}
 
-  private static final int MAX_BYTES = 1 << 28;
+  private static final int MAX_BYTES = 1 << 26;
   private static final int MAX_REPEATED_LINES = 1 << 22;
+  private static final int MAX_REPEATED_CHARACTERS = 1 << 27;
   private static final int MAX_ERRORS = 100;
   private static final int MAX_ALIGNMENT_BITS = 16;
 
@@ -51,6 +52,7 @@ public final class Assembler {
   private final Map<Integer, Located> errors = new HashMap<>();
   private int current;
   private long repeatedLines;
+  private long repeatedCharacters;
 
   private Assembler(String text, InstructionSet isa) {
     this.isa = isa;
@@ -273,7 +275,16 @@ public final class Assembler {
       if (repeatedLines + repeat.left() * length > MAX_REPEATED_LINES) {
         throw new LimitException(".rept repeats more than " + MAX_REPEATED_LINES + " lines");
       }
+      long characters = 0;
+      for (int i = repeat.line() + 1; i <= current; i++) {
+        characters += statements.get(i).length();
+      }
+      if (repeatedCharacters + repeat.left() * characters > MAX_REPEATED_CHARACTERS) {
+        throw new LimitException(
+            ".rept repeats more than " + MAX_REPEATED_CHARACTERS + " characters");
+      }
       repeatedLines += length;
+      repeatedCharacters += characters;
       repeats.push(new Repeat(repeat.line(), repeat.left() - 1));
       current = repeat.line();
     }
@@ -286,7 +297,7 @@ public final class Assembler {
     }
     byte[] bytes =
         ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array();
-    for (long i = 0; i < count; i++) {
+    for (long i = 0; size > 0 && i < count; i++) {
       code.write(bytes, 0, size);
     }
   }

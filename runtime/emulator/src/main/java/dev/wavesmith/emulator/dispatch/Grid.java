@@ -13,8 +13,10 @@ public record Grid(int x, int y, int z) {
     return new Grid(job.groupsX(), job.groupsY(), job.groupsZ());
   }
 
+  /** It stops at the largest long. */
   public long count() {
-    return (long) x * y * z;
+    long plane = (long) x * y;
+    return z != 0 && plane > Long.MAX_VALUE / z ? Long.MAX_VALUE : plane * z;
   }
 
   public int size(int axis) {

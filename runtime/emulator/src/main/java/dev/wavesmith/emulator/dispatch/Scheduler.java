@@ -15,6 +15,9 @@ public abstract class Scheduler<W extends Scheduler.Seat> {
   /** The most instructions that the waves of one workgroup run, unless another bound is given. */
   public static final long DEFAULT_STEP_LIMIT = 20_000_000;
 
+  /** A whole dispatch may run so many times the instructions of one workgroup. */
+  private static final int DISPATCH_FACTOR = 200;
+
   /** A wave's place in the dispatch. */
   public static class Seat {
     private long workgroup;
@@ -42,6 +45,7 @@ public abstract class Scheduler<W extends Scheduler.Seat> {
   protected final int waveSize;
   private final long stepLimit;
   private long steps;
+  private long earlierSteps;
 
   protected Scheduler(Grid workgroups, Grid invocations, int waveSize, long stepLimit) {
     this.workgroups = workgroups;
@@ -75,10 +79,19 @@ public abstract class Scheduler<W extends Scheduler.Seat> {
 
   /** Throws {@link DeviceFault}, which says where it happened. */
   public final void run() {
+    double waves = Math.ceil((double) invocations.count() / waveSize) * (double) workgroups.count();
+    if (waves > stepLimit) {
+      throw new DeviceFault("the dispatch has more waves than the limit of " + stepLimit);
+    }
     Deque<W> ended = new ArrayDeque<>();
     Deque<W> atBarrier = new ArrayDeque<>();
     for (long workgroup = 0; workgroup < workgroups.count(); workgroup++) {
+      earlierSteps += steps;
       steps = 0;
+      if (earlierSteps / DISPATCH_FACTOR > stepLimit) {
+        throw new DeviceFault(
+            "the dispatch has not ended after " + DISPATCH_FACTOR * stepLimit + " instructions");
+      }
       startWorkgroup();
       long count = invocationsOf(workgroup).count();
       for (int first = 0; first < count; first += waveSize) {

@@ -17,10 +17,6 @@ import java.util.List;
 /** Lays out a kernel's own and hidden arguments as its metadata says. The gaps hold junk. */
 final class ArgumentSegment {
   private static final String HIDDEN = "hidden_";
-  private static final int MAX_BYTES = 1 << 20;
-
-  /** A runtime allocates whole lines, and compilers widen loads of the last arguments. */
-  private static final int LINE_BYTES = 64;
 
   private final Kernel kernel;
   private final Launch launch;
@@ -35,21 +31,10 @@ final class ArgumentSegment {
     this.launch = launch;
     this.memory = memory;
     resources = new JobResources(kernel.isa().hardware(), memory);
-    int size = kernel.setting("argument_bytes");
-    if (size < 0 || size > MAX_BYTES) {
-      throw new CompileException("the kernel's arguments take more than " + MAX_BYTES + " bytes");
-    }
-    segment = Region.writable("the arguments", new byte[(size + LINE_BYTES - 1) & -LINE_BYTES]);
+    segment = Region.writable("the arguments", new byte[kernel.argumentSegmentBytes()]);
     new Junk().fill(segment.bytes());
     staticSharedBytes = Integer.toUnsignedLong(kernel.setting("shared_bytes"));
     sharedBytes = staticSharedBytes;
-    for (Argument argument : kernel.arguments()) {
-      if (argument.offset() < 0
-          || argument.bytes() < 0
-          || argument.bytes() > segment.bytes().length - argument.offset()) {
-        throw new CompileException("the metadata has an argument outside the kernel's arguments");
-      }
-    }
     List<Argument> own = kernel.arguments().stream().filter(this::isOwn).toList();
     if (own.size() != given.size()) {
       throw new CompileException(

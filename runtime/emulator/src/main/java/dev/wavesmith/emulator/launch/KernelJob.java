@@ -29,7 +29,7 @@ public final class KernelJob {
   /**
    * As in Amber, the specialization constants 0 to 2 size a workgroup that the kernel leaves open.
    */
-  public static void run(Kernel kernel, ComputeJob job, @Nullable Profile profile) {
+  public static void run(Kernel kernel, ComputeJob job, long stepLimit, @Nullable Profile profile) {
     SortedMap<Integer, KernelArgument> arguments = new TreeMap<>();
     for (Binding binding : job.bindings()) {
       if (binding.set() != Binding.KERNEL_ARGUMENTS) {
@@ -60,7 +60,7 @@ public final class KernelJob {
               items(job.groupsX(), local.x()),
               items(job.groupsY(), local.y()),
               items(job.groupsZ(), local.z()));
-      Launch.of(global, local).run(kernel, List.copyOf(arguments.values()), profile);
+      Launch.of(global, local).run(kernel, List.copyOf(arguments.values()), stepLimit, profile);
     }
   }
 

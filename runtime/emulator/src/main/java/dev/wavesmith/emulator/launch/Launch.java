@@ -62,6 +62,12 @@ public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
 
   /** The same; a profile gets what ran. */
   public void run(Kernel kernel, List<KernelArgument> arguments, @Nullable Profile profile) {
+    run(kernel, arguments, STEP_LIMIT, profile);
+  }
+
+  /** The same, with another bound on the instructions of a workgroup. */
+  public void run(
+      Kernel kernel, List<KernelArgument> arguments, long stepLimit, @Nullable Profile profile) {
     checkWorkgroup(kernel);
     GlobalMemory memory = new GlobalMemory();
     ArgumentSegment segment = new ArgumentSegment(kernel, this, arguments, memory);
@@ -70,7 +76,7 @@ public record Launch(Grid global, Grid local, Grid offset, int dimensions) {
         memory,
         new Dispatch(
             workgroups(), local, global, dimensions, segment.bytes(), segment.addedSharedBytes()),
-        STEP_LIMIT,
+        stepLimit,
         profile);
     segment.finish();
   }

@@ -38,7 +38,7 @@ final class ArgumentPacker {
   /** Maps what the arguments point at. Padding, and bytes that no argument covers, are junk. */
   static byte[] pack(Kernel kernel, ComputeJob job, GlobalMemory memory, JobResources resources) {
     ArgumentPacker packer = new ArgumentPacker(job, memory, resources);
-    byte[] packed = new byte[kernel.setting("argument_bytes")];
+    byte[] packed = new byte[kernel.argumentSegmentBytes()];
     new Junk().fill(packed);
     for (Argument argument : kernel.arguments()) {
       if (!argument.name().equals(Argument.PADDING)
@@ -47,7 +47,8 @@ final class ArgumentPacker {
         System.arraycopy(value, 0, packed, argument.offset(), value.length);
       }
     }
-    return packed;
+    // Our own code reads nothing beyond its arguments.
+    return Arrays.copyOf(packed, kernel.setting("argument_bytes"));
   }
 
   private byte[] value(Argument argument) {

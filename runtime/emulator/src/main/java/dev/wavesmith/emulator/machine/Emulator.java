@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.machine;
 
+import dev.wavesmith.CompileException;
 import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.emulator.dispatch.Grid;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Emulator extends Scheduler<Wave> {
   /** For each lane of a kernel whose calls need a stack of unknown size. */
   private static final int DYNAMIC_STACK_BYTES = 16 * 1024;
+
+  private static final int MAX_WORKGROUP_SCRATCH_BYTES = 1 << 28;
 
   private final Dispatch dispatch;
   private final InstructionSet isa;
@@ -57,6 +60,9 @@ public final class Emulator extends Scheduler<Wave> {
     requireAtMost(
         Integer.toUnsignedLong(fixedScratch), limits.maxScratchBytes(), "bytes of scratch memory");
     scratchBytes = fixedScratch + kernel.setting("uses_dynamic_stack") * DYNAMIC_STACK_BYTES;
+    long lanes = (invocations.count() + waveSize - 1) / waveSize * waveSize;
+    requireAtMost(
+        lanes * scratchBytes, MAX_WORKGROUP_SCRATCH_BYTES, "bytes of scratch memory a workgroup");
     long sharedBytes =
         Integer.toUnsignedLong(kernel.setting("shared_bytes")) + dispatch.addedSharedBytes;
     requireAtMost(sharedBytes, limits.maxSharedBytes(), "bytes of shared memory");
@@ -130,6 +136,9 @@ public final class Emulator extends Scheduler<Wave> {
 
   /** Runs a Vulkan shader's kernel on a job's resources; the job's own shader is not looked at. */
   public static void run(Kernel kernel, ComputeJob job, long stepLimit, @Nullable Profile profile) {
+    if (kernel.workgroupSize().isEmpty()) {
+      throw new CompileException("the kernel does not state the size of its workgroups");
+    }
     GlobalMemory memory = new GlobalMemory();
     JobResources resources = new JobResources(kernel.isa().hardware(), memory);
     byte[] arguments = ArgumentPacker.pack(kernel, job, memory, resources);

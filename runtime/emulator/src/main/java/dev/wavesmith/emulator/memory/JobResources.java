@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.memory;
 import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.Descriptors;
 import dev.wavesmith.ImageInfo;
+import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
 import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.core.machine.Hardware;
@@ -22,10 +23,15 @@ import java.util.Map;
 public final class JobResources {
   private record ImageKey(ImageInfo info, List<Memory> levels) {}
 
+  private static final int MAX_IMAGE_BYTES = 1 << 30;
+
   private final Hardware hardware;
   private final Descriptors descriptors;
   private final GlobalMemory memory;
   private final Map<ImageKey, PlacedImage> images = new LinkedHashMap<>();
+
+  /** The copies of the images may take this, and twice the memory that the job has for them. */
+  private long spareBytes = 1 << 26;
 
   public JobResources(Hardware hardware, GlobalMemory memory) {
     this.hardware = hardware;
@@ -112,12 +118,22 @@ public final class JobResources {
     return type.cast(element);
   }
 
+  private PlacedImage place(Image image) {
+    var layout = descriptors.layout(image.info());
+    spareBytes += 2 * image.levels().stream().distinct().mapToLong(Memory::size).sum();
+    if (layout.bytes() > Math.min(spareBytes, MAX_IMAGE_BYTES)) {
+      throw new UnsupportedFeatureException(
+          "an image that takes %d bytes with its padding, levels and samples"
+              .formatted(layout.bytes()));
+    }
+    spareBytes -= layout.bytes();
+    return new PlacedImage(image, layout, memory);
+  }
+
   private byte[] image(Image image, boolean isStorage) {
     ImageInfo info = image.info();
     PlacedImage placed =
-        images.computeIfAbsent(
-            new ImageKey(info, image.levels()),
-            key -> new PlacedImage(image, descriptors.layout(info), memory));
+        images.computeIfAbsent(new ImageKey(info, image.levels()), key -> place(image));
     Descriptors.View view = Descriptors.View.fromLevel(info, image.baseLevel());
     if (!isStorage) {
       return descriptors.texture(placed.address, info, view);

@@ -2,14 +2,12 @@ package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ImageLayout;
-import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.resource.TexelFormat;
 import dev.wavesmith.emulator.job.Image;
 import java.util.BitSet;
 
 /** A copy of a job's image in the processor's layout, with junk between its rows. */
 final class PlacedImage {
-  private static final int MAX_BYTES = 1 << 30;
 
   final long address;
   final BitSet writtenLevels = new BitSet();
@@ -21,9 +19,6 @@ final class PlacedImage {
   PlacedImage(Image image, ImageLayout layout, GlobalMemory memory) {
     this.image = image;
     this.layout = layout;
-    if (layout.bytes() > MAX_BYTES) {
-      throw new UnsupportedFeatureException("an image of more than " + MAX_BYTES + " bytes");
-    }
     bytes = new byte[(int) layout.bytes()];
     new Junk().fill(bytes);
     for (int level = 0; level < image.info().levels(); level++) {

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** An AMDHSA code object, read as a loader reads it. */
 public final class CodeObjectFile {
@@ -106,8 +107,8 @@ public final class CodeObjectFile {
       throw new DecodeException(
           "the descriptor of the kernel '" + metadata.name() + "' has a wrong entry point");
     }
-    int[] code = dwords(ByteBuffer.wrap(image.bytes(), function.address(), function.bytes()));
-    return new Kernel(isa, metadata, image, descriptor, function.address(), code);
+    Objects.checkFromIndexSize(function.address(), function.bytes(), image.bytes().length);
+    return new Kernel(isa, metadata, image, descriptor, function.address(), function.bytes());
   }
 
   private static Symbol symbol(Map<String, Symbol> symbols, String name) {

@@ -15,6 +15,10 @@ import java.util.Optional;
 /** Reads a shared ELF file. An offset outside it is an {@link IndexOutOfBoundsException}. */
 final class ElfFile {
   private static final int MAX_IMAGE_BYTES = 1 << 28;
+
+  /** What the segments may take beyond the size of the file, for their zeros and gaps. */
+  private static final int MAX_ADDED_BYTES = 1 << 25;
+
   private static final long IDENTITY_MASK = -1L >>> Byte.SIZE;
 
   private static final int RELOCATION_SECTION = 4;
@@ -80,9 +84,10 @@ final class ElfFile {
         end = Math.max(end, (long) segment.address() + segment.memoryBytes());
       }
     }
-    if (end > MAX_IMAGE_BYTES) {
+    long limit = Math.min(MAX_IMAGE_BYTES, (long) file.limit() + MAX_ADDED_BYTES);
+    if (end > limit) {
       throw new DecodeException(
-          "the code object takes " + end + " bytes when loaded; the limit is " + MAX_IMAGE_BYTES);
+          "the code object takes " + end + " bytes when loaded; the limit is " + limit);
     }
     byte[] image = new byte[(int) end];
     for (int i = 0; i < file.getChar(SEGMENT_COUNT); i++) {

@@ -1,7 +1,9 @@
 package dev.wavesmith.emulator.object;
 
 import dev.wavesmith.compiler.object.Argument;
+import dev.wavesmith.emulator.isa.DecodeException;
 import dev.wavesmith.emulator.isa.InstructionSet;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 
@@ -19,12 +21,17 @@ public final class Kernel {
     }
   }
 
+  private static final int MAX_ARGUMENT_BYTES = 1 << 20;
+
+  /** A runtime allocates whole lines, and compilers widen loads of the last arguments. */
+  private static final int LINE_BYTES = 64;
+
   private final InstructionSet isa;
   private final Metadata metadata;
   private final Image image;
   private final byte[] descriptor;
   private final int entry;
-  private final int[] code;
+  private final int codeBytes;
 
   Kernel(
       InstructionSet isa,
@@ -32,13 +39,13 @@ public final class Kernel {
       Image image,
       byte[] descriptor,
       int entry,
-      int[] code) {
+      int codeBytes) {
     this.isa = isa;
     this.metadata = metadata;
     this.image = image;
     this.descriptor = descriptor;
     this.entry = entry;
-    this.code = code;
+    this.codeBytes = codeBytes;
   }
 
   public InstructionSet isa() {
@@ -51,6 +58,24 @@ public final class Kernel {
 
   public List<Argument> arguments() {
     return metadata.arguments();
+  }
+
+  /** The memory that a runtime gives the arguments; throws if they do not fit in it. */
+  public int argumentSegmentBytes() {
+    int size = setting("argument_bytes");
+    if (size < 0 || size > MAX_ARGUMENT_BYTES) {
+      throw new DecodeException(
+          "the kernel's arguments take more than " + MAX_ARGUMENT_BYTES + " bytes");
+    }
+    int lines = (size + LINE_BYTES - 1) & -LINE_BYTES;
+    for (Argument argument : arguments()) {
+      if (argument.offset() < 0
+          || argument.bytes() < 0
+          || argument.bytes() > lines - argument.offset()) {
+        throw new DecodeException("the metadata has an argument outside the kernel's arguments");
+      }
+    }
+    return lines;
   }
 
   /** The size along x, y and z that the kernel requires; empty if it takes any. */
@@ -82,6 +107,6 @@ public final class Kernel {
   }
 
   public int[] code() {
-    return code;
+    return CodeObjectFile.dwords(ByteBuffer.wrap(image.bytes(), entry, codeBytes));
   }
 }

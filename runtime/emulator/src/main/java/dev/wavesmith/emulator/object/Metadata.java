@@ -25,6 +25,8 @@ record Metadata(
     List<Argument> arguments,
     Kernel.Limits limits) {
 
+  private static final int AXES = 3;
+
   /** Reads one item. */
   private interface Reader<T> {
     T read(MessageUnpacker in) throws IOException;
@@ -67,6 +69,11 @@ record Metadata(
         case ".uniform_work_group_size" -> needsWholeWorkgroups = in.unpackInt() != 0;
         default -> in.skipValue();
       }
+    }
+    if (!workgroupSize.isEmpty()
+        && (workgroupSize.size() != AXES || workgroupSize.stream().anyMatch(size -> size < 1))) {
+      throw new DecodeException(
+          "the kernel '%s' asks for workgroups of %s".formatted(name, workgroupSize));
     }
     return new Metadata(
         name,

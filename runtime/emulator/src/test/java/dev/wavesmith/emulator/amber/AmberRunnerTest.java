@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The runner alone, on a device that only records its jobs. A slash stands for a line break. */
 class AmberRunnerTest {
@@ -156,6 +157,22 @@ class AmberRunnerTest {
 
     assertThat(outcome.verdict()).isEqualTo(Verdict.UNSUPPORTED);
     assertThat(outcome.detail()).contains(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "BUFFER a DATA_TYPE uint8 SIZE 1 FILL 0\nBUFFER b DATA_TYPE uint32 SIZE 67108864 FILL 0",
+        "IMAGE a FORMAT R32_UINT DIM_2D WIDTH 8192 HEIGHT 4096",
+        "REPEAT 2000000000\nEND"
+      })
+  void aScriptPastALimitIsRefused(String commands) {
+    Outcome outcome =
+        new AmberRunner(job -> {}, List.of(32), source -> new byte[0])
+            .run(Path.of("large.amber"), "#!amber\n" + commands);
+
+    assertThat(outcome.verdict()).isEqualTo(Outcome.Verdict.UNSUPPORTED);
+    assertThat(outcome.detail()).contains("more than");
   }
 
   @Test

@@ -146,7 +146,7 @@ class AssemblerTest {
           .byte 256; 1:7: this does not fit in 8 bits
           .rept 2; 1:1: this .rept has no .endr
           s_endpgm /* open; 1:10: this comment has no end
-          .fill 0x10000000, 4, 0; 1:1: the code is larger than the limit
+          .fill 0x4000000, 4, 0; 1:1: the code is larger than the limit
           """)
   void pointsAtTheMistake(String text, String error) {
     assertThat(errors(text)).startsWith(error);

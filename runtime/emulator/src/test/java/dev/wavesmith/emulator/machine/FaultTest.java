@@ -66,6 +66,19 @@ class FaultTest {
   }
 
   @Test
+  void aDispatchHasLimitsToo() {
+    TestKernel few = new TestKernel("s_nop extra=0\n".repeat(899) + "s_endpgm").workgroups(999);
+    TestKernel many = new TestKernel("s_endpgm").workgroups(Integer.MAX_VALUE);
+
+    assertThat(assertThrows(DeviceFault.class, () -> few.run(1000)))
+        .hasMessageThat()
+        .isEqualTo("the dispatch has not ended after 200000 instructions");
+    assertThat(assertThrows(DeviceFault.class, many::run))
+        .hasMessageThat()
+        .isEqualTo("the dispatch has more waves than the limit of 20000000");
+  }
+
+  @Test
   void aFaultNamesItsInstructionAndWave() {
     TestKernel kernel = kernel("v_lshlrev_b32 d=v1 a=2 b=v0; ds_store_b32 address=v1 data=v0");
 
