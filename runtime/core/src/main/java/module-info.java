@@ -9,6 +9,9 @@ module dev.wavesmith.core {
   exports dev.wavesmith.core.hazard to
       dev.wavesmith,
       dev.wavesmith.generated;
+  exports dev.wavesmith.core.llvm to
+      dev.wavesmith,
+      dev.wavesmith.generated;
   exports dev.wavesmith.core.machine to
       dev.wavesmith,
       dev.wavesmith.generated;

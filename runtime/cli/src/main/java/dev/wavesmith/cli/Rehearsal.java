@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.lwjgl.util.shaderc.Shaderc;
 
 /**
  * Runs the usual commands in a scratch folder. The launcher has the JVM archive the classes that
@@ -39,6 +41,9 @@ public final class Rehearsal {
       Arrays.setAll(words, i -> words[i].replace("@", folder + File.separator));
       status = Math.max(status, Main.run(Streams.ofProcess(), words));
     }
-    System.exit(status);
+    // Given this copy, LWJGL need not inflate the library at each start to compare it with its own.
+    Path library = Path.of(Objects.requireNonNull(Shaderc.getLibrary().getPath()));
+    boolean canLoad = Files.copy(library, folder.resolve("shaderc")).toFile().setExecutable(true, false);
+    System.exit(canLoad ? status : ExitStatus.INTERNAL_ERROR);
   }
 }

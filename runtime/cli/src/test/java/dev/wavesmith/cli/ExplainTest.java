@@ -174,6 +174,9 @@ class ExplainTest {
       assertThat(explained.contains(name)).isTrue();
       assertWithMessage(name).that(plain.contains(name)).isFalse();
     }
+    assertWithMessage("a record's hashCode or equals, which slows a start by half a bare JVM's")
+        .that(plain.contains("java.lang.runtime.ObjectMethods"))
+        .isFalse();
   }
 
   private String loadedClasses(Path module, String option) throws IOException {

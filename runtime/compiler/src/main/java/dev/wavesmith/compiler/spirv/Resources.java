@@ -17,8 +17,6 @@ import java.util.Map;
 
 /** The variables that descriptors back. */
 final class Resources extends ReaderPart {
-  private record Binding(int set, int binding) {}
-
   private final List<Resource> resources = new ArrayList<>();
   private final List<Variable> variables = new ArrayList<>();
   private final BitSet writable = new BitSet();
@@ -140,7 +138,7 @@ final class Resources extends ReaderPart {
 
   /** Call it once all are declared. */
   void findWritableAliases() {
-    Map<Binding, Integer> writers = new HashMap<>();
+    Map<Long, Integer> writers = new HashMap<>();
     for (int i = writable.nextSetBit(0); i >= 0; i = writable.nextSetBit(i + 1)) {
       writers.merge(bindingOf(i), 1, Integer::sum);
     }
@@ -150,8 +148,9 @@ final class Resources extends ReaderPart {
     }
   }
 
-  private Binding bindingOf(int resource) {
-    return new Binding(resources.get(resource).set(), resources.get(resource).binding());
+  /** The set and the binding. A record would do, but its first hash costs a start 20 ms. */
+  private long bindingOf(int resource) {
+    return (long) resources.get(resource).set() << Integer.SIZE | resources.get(resource).binding();
   }
 
   int count() {
@@ -167,7 +166,7 @@ final class Resources extends ReaderPart {
    * gives way to one that cannot share a slot with it.
    */
   List<Resource> all() {
-    Map<Binding, Integer> owners = new HashMap<>();
+    Map<Long, Integer> owners = new HashMap<>();
     for (int i = 0; i < count(); i++) {
       owners.merge(bindingOf(i), i, (earlier, later) -> variable(later).isUsed ? later : earlier);
     }

@@ -5,15 +5,13 @@ import dev.wavesmith.generated.nir.NirBuilder;
 import java.math.BigInteger;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The values that the caller gives to specialization constants. */
 final class Specialization {
-  private static final Pattern HEX = Pattern.compile("0[xX][0-9a-fA-F]{1,64}");
-  private static final Pattern DECIMAL = Pattern.compile("[+-]?[0-9]{1,64}");
-  private static final Pattern FLOAT =
-      Pattern.compile("[+-]?([0-9]++\\.?[0-9]*+|\\.[0-9]++)([eE][+-]?[0-9]++)?");
+  private static final String HEX = "0[xX][0-9a-fA-F]{1,64}";
+  private static final String DECIMAL = "[+-]?[0-9]{1,64}";
+  private static final String FLOAT = "[+-]?([0-9]++\\.?[0-9]*+|\\.[0-9]++)([eE][+-]?[0-9]++)?";
 
   private final NirBuilder b;
   private final ReaderOptions options;
@@ -56,13 +54,13 @@ final class Specialization {
     if (type.letter == 'b' && (literal.equals("true") || literal.equals("false"))) {
       return literal.equals("true") ? 1L : 0L;
     }
-    if (HEX.matcher(literal).matches()) {
+    if (literal.matches(HEX)) {
       return fitted(new BigInteger(literal.substring(2), 16), type.width, false);
     }
     if (type.letter == 'f') {
-      return FLOAT.matcher(literal).matches() ? floatBits(literal, type.width) : null;
+      return literal.matches(FLOAT) ? floatBits(literal, type.width) : null;
     }
-    return DECIMAL.matcher(literal).matches()
+    return literal.matches(DECIMAL)
         ? fitted(new BigInteger(literal), type.width, type.signed)
         : null;
   }
