@@ -201,6 +201,8 @@
               <configuration>
                 <mainClass>dev.wavesmith.generator.Generate</mainClass>
                 <classpathScope>compile</classpathScope>
+                <!-- The common pool's threads cannot be ended, and would be waited for. -->
+                <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 <addOutputToClasspath>false</addOutputToClasspath>
                 <arguments>
                   <argument>${generated.part}</argument>

@@ -124,11 +124,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.wavesmith</groupId>
       <artifactId>wavesmith-generator</artifactId>
       <version>${project.version}</version>

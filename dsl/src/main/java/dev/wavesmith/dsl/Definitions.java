@@ -20,6 +20,13 @@ public final class Definitions {
   private static final String EXTENSION = ".isa";
   private static final int HASH_DIGITS = 16;
 
+  private record Parsed(List<Item> items, Diagnostics diagnostics) {
+    static Parsed of(Map.Entry<String, String> file) {
+      Diagnostics own = new Diagnostics();
+      return new Parsed(ItemReader.read(file.getKey(), file.getValue(), own), own);
+    }
+  }
+
   private Definitions() {}
 
   /** The text of each definition file under a folder, by its relative path. */
@@ -54,7 +61,10 @@ public final class Definitions {
     Diagnostics diagnostics = new Diagnostics();
     List<Item> items = new ArrayList<>();
     Map<String, String> texts = asEditorsShow(sources);
-    texts.forEach((file, text) -> items.addAll(ItemReader.read(file, text, diagnostics)));
+    for (Parsed file : List.copyOf(texts.entrySet()).parallelStream().map(Parsed::of).toList()) {
+      items.addAll(file.items());
+      diagnostics.addAll(file.diagnostics());
+    }
     Model model = ModelChecker.check(items, hash(texts), diagnostics);
     if (!diagnostics.isEmpty()) {
       throw new DefinitionException(diagnostics.inFileOrder(), texts);

@@ -49,9 +49,12 @@ final class ContractChecker {
 
   /** Includes the {@code where} clause. A role with no result gives its first parameter. */
   static Contract ofCallable(Item.Callable item, Signature instance, Scope scope) {
-    if (item.clauses().isEmpty() && item.where() == null) {
-      return Contract.NONE;
-    }
+    return item.clauses().isEmpty() && item.where() == null
+        ? Contract.NONE
+        : scope.shared("contract", instance, () -> check(item, instance, scope));
+  }
+
+  private static Contract check(Item.Callable item, Signature instance, Scope scope) {
     TermChecker terms = new TermChecker(scope, scope.genericsOf(item, instance));
     instance.parameters().forEach(p -> declare(p.name(), p.width(), terms));
     boolean writesParameter =

@@ -17,13 +17,10 @@ import java.util.Set;
 final class LlvmCodeChecker extends CodeChecker {
   private static final String PREFIX = "ll_";
 
-  private final InstructionSet instructions;
   private final List<String> assumed;
 
-  LlvmCodeChecker(
-      Scope scope, Map<String, ValueType> generics, InstructionSet instructions, Item.Rule rule) {
+  LlvmCodeChecker(Scope scope, Map<String, ValueType> generics, Item.Rule rule) {
     super(scope, generics);
-    this.instructions = instructions;
     assumed = rule.assumptions().stream().map(Name::text).toList();
   }
 
@@ -50,7 +47,7 @@ final class LlvmCodeChecker extends CodeChecker {
     }
     for (String trait : callee.traits()) {
       if (scope.require(new Name(callee.span(), trait), Set.of()) instanceof Item.Callable) {
-        instructions.require(trait, use);
+        scope.instruction(trait, use);
       } else if (!assumed.contains(trait)) {
         throw new CheckFailure(
             use,
@@ -85,7 +82,8 @@ final class LlvmCodeChecker extends CodeChecker {
       return value;
     }
     Name name =
-        new Name(call.name().span(), PREFIX + (width < value.width() ? "trunc" : call.name().text()));
+        new Name(
+            call.name().span(), PREFIX + (width < value.width() ? "trunc" : call.name().text()));
     return call(new Expr.Call(call.span(), name, null, call.widths(), call.arguments()), width);
   }
 }

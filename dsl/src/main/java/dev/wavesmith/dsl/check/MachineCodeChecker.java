@@ -37,13 +37,10 @@ final class MachineCodeChecker extends CodeChecker {
   /** The variables that some instruction can only take from scalar registers. */
   final Set<String> scalarVariables = new HashSet<>();
 
-  private final InstructionSet instructions;
   private final int waveSize;
 
-  MachineCodeChecker(
-      Scope scope, Map<String, ValueType> generics, InstructionSet instructions, int waveSize) {
+  MachineCodeChecker(Scope scope, Map<String, ValueType> generics, int waveSize) {
     super(scope, generics);
-    this.instructions = instructions;
     this.waveSize = waveSize;
   }
 
@@ -75,7 +72,7 @@ final class MachineCodeChecker extends CodeChecker {
   }
 
   private Instruction instruction(Signature callee, Span use) {
-    return instructions.require(callee.name(), use);
+    return scope.instruction(callee.name(), use);
   }
 
   @Override

@@ -112,7 +112,7 @@ public final class ModelChecker {
     top.callables("op", "intrinsic")
         .forEach(item -> diagnostics.attempt(() -> operations.addAll(operations(item))));
     Map<String, List<Model.Routine>> functions = commonFunctions();
-    RuleChecker rules = new RuleChecker(scope, InstructionSet.NONE);
+    RuleChecker rules = new RuleChecker(scope);
     for (Item.Rule item : top.all(Item.Rule.class)) {
       if ((item.kind().equals("rewrite") || item.kind().equals("fact"))
           && !diagnostics.attempt(() -> rules.check(item))) {

@@ -40,12 +40,10 @@ final class RuleChecker {
   static final String ASSUMPTIONS = "Assumption";
 
   private final Scope scope;
-  private final InstructionSet instructions;
   private final Map<RuleSet, List<Rule>> sets = new EnumMap<>(RuleSet.class);
 
-  RuleChecker(Scope scope, InstructionSet instructions) {
+  RuleChecker(Scope scope) {
     this.scope = scope;
-    this.instructions = instructions;
   }
 
   List<Rule> rules(RuleSet set) {
@@ -53,6 +51,12 @@ final class RuleChecker {
   }
 
   void check(Item.Rule item) {
+    scope
+        .shared("rule", item, () -> new RuleChecker(scope).instances(item))
+        .forEach((set, rules) -> rules(set).addAll(rules));
+  }
+
+  private Map<RuleSet, List<Rule>> instances(Item.Rule item) {
     Expr written = item.pattern();
     RuleSet nirSet =
         switch (item.kind()) {
@@ -87,6 +91,7 @@ final class RuleChecker {
           "this pattern has no widths at which it is well typed",
           "check the widths of its operands and literals");
     }
+    return sets;
   }
 
   private void nir(
@@ -117,7 +122,7 @@ final class RuleChecker {
     }
     CodeChecker code =
         set == RuleSet.LLVM
-            ? new LlvmCodeChecker(scope, generics, instructions, item)
+            ? new LlvmCodeChecker(scope, generics, item)
             : new NirCodeChecker(scope, generics);
     code.terms.queries.addAll(BuiltIns.FACTS);
     if (set == RuleSet.LOWERING) {
@@ -142,8 +147,7 @@ final class RuleChecker {
 
   private void selection(Item.Rule item, Pattern.Node pattern, Map<String, ValueType> generics) {
     boolean isPseudo = pattern.op().kind() == Signature.Kind.PSEUDO;
-    MachineCodeChecker code =
-        new MachineCodeChecker(scope, generics, instructions, scope.waveSize(item.name()));
+    MachineCodeChecker code = new MachineCodeChecker(scope, generics, scope.waveSize(item.name()));
     if (isPseudo) {
       checkPseudoPattern(item, pattern);
     } else {

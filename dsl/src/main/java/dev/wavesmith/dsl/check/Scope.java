@@ -4,6 +4,7 @@ import dev.wavesmith.dsl.check.SharedChecks.Question;
 import dev.wavesmith.dsl.check.SharedChecks.Topic;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Span;
+import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Signature.Parameter;
 import dev.wavesmith.dsl.model.Signature.Place;
@@ -13,6 +14,7 @@ import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,6 +58,8 @@ final class Scope {
   private final SharedChecks checks;
   private final Function<Question, @Nullable Object> answers = this::answer;
   private final int waveSize;
+  private InstructionSet instructions = InstructionSet.NONE;
+  private final Map<String, Object> operandKinds = new HashMap<>();
   private int nesting;
   private int steps;
 
@@ -89,8 +93,19 @@ final class Scope {
         lookedUp.add(question.name());
         yield declarations.values.get(question.name());
       }
-      case INSTRUCTION -> null;
+      case INSTRUCTION -> operandKinds.computeIfAbsent(question.name(), instructions::operandKinds);
     };
+  }
+
+  void setInstructions(InstructionSet checked) {
+    instructions = checked;
+    operandKinds.clear();
+  }
+
+  /** The instruction that some code uses. A check may only depend on its operands' kinds. */
+  Instruction instruction(String name, Span use) {
+    ask(Topic.INSTRUCTION, name);
+    return instructions.require(name, use);
   }
 
   boolean hasFeature(String name) {

@@ -82,13 +82,14 @@ final class TargetCode {
                 scope, tables.getOrDefault("registers", Map.of()).keySet(), kinds, diagnostics)
             .check();
     instructions = instructionSet.byName();
+    scope.setInstructions(instructionSet);
 
     for (Item.Callable item : declarations.callables("function")) {
       if (!commonFunctions.contains(item.name().text())) {
         diagnostics.attempt(() -> functions.addAll(RoutineChecker.function(item, scope)));
       }
     }
-    RuleChecker rules = new RuleChecker(scope, instructionSet);
+    RuleChecker rules = new RuleChecker(scope);
     for (Item.Rule item : declarations.all(Item.Rule.class)) {
       if (RULE_KINDS.contains(item.kind()) && !diagnostics.attempt(() -> rules.check(item))) {
         broken.put(item.name().text(), item);
@@ -97,8 +98,7 @@ final class TargetCode {
     lowerings = order.sort(rules.rules(RuleSet.LOWERING), callee -> 1);
     selection = selection(rules);
     llvm =
-        new Llvm(
-            order.sort(rules.rules(RuleSet.LLVM), callee -> 1), meanings("llvm"), llvmTexts());
+        new Llvm(order.sort(rules.rules(RuleSet.LLVM), callee -> 1), meanings("llvm"), llvmTexts());
     contracts = contracts();
     if (diagnostics.isAllRead()) {
       checkCoverage(
@@ -118,7 +118,7 @@ final class TargetCode {
     return RoutineChecker.check(
         item,
         scope.instances(item).get(0),
-        new MachineCodeChecker(scope, Map.of(), instructionSet, scope.waveSize(processor)));
+        new MachineCodeChecker(scope, Map.of(), scope.waveSize(processor)));
   }
 
   private Map<Signature, Contract> contracts() {
@@ -162,7 +162,13 @@ final class TargetCode {
             for (Signature instance : scope.instances(item)) {
               texts.put(
                   instance,
-                  item.text().stream().map(line -> LlvmText.check(line, instance)).toList());
+                  scope.shared(
+                      "text",
+                      instance,
+                      () ->
+                          item.text().stream()
+                              .map(line -> LlvmText.check(line, instance))
+                              .toList()));
             }
           });
     }

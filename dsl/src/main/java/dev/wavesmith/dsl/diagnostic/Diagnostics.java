@@ -23,6 +23,12 @@ public final class Diagnostics {
     words.forEach(word -> unreadNames.add(word.replaceAll("(\\$\\{\\w+})+", "*")));
   }
 
+  public void addAll(Diagnostics other) {
+    other.bySpan.forEach(bySpan::putIfAbsent);
+    unreadNames.addAll(other.unreadNames);
+    isAllRead &= other.isAllRead;
+  }
+
   /** Whether all text was read, so that what is not defined is truly missing. */
   public boolean isAllRead() {
     return isAllRead;

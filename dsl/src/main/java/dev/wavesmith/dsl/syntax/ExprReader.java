@@ -118,10 +118,9 @@ final class ExprReader {
     if (substitutions.get(text) instanceof Name substitute) {
       return new Name(span(node), substitute.text());
     }
-    if (text.contains("${")) {
-      text = filled(text);
-    }
-    if (text.length() > Limits.NAME_LENGTH || !NAME.matcher(text).matches()) {
+    boolean hasHoles = text.contains("${");
+    text = hasHoles ? filled(text) : text;
+    if (text.length() > Limits.NAME_LENGTH || (hasHoles && !NAME.matcher(text).matches())) {
       throw new CheckFailure(
           span(node),
           "this does not make a name",

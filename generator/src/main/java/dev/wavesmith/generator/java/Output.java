@@ -6,14 +6,14 @@ import com.palantir.javapoet.TypeSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
 
 /** The generated source files. */
 public final class Output {
-  private final Map<String, String> files = new TreeMap<>();
+  private final Map<String, ForkJoinTask<String>> texts = new TreeMap<>();
 
   public void add(ClassName name, TypeSpec.Builder type) {
     JavaFile file =
@@ -21,7 +21,10 @@ public final class Output {
             .addFileComment("Generated from the definitions. Do not edit.")
             .skipJavaLangImports(true)
             .build();
-    files.put(name.canonicalName().replace('.', '/') + ".java", file.toString());
+    // Laying a file out takes as long as making it, so the next one is made meanwhile.
+    texts.put(
+        name.canonicalName().replace('.', '/') + ".java",
+        ForkJoinTask.adapt(file::toString).fork());
   }
 
   /** Makes the files so far a module that only the library can use. */
@@ -29,23 +32,26 @@ public final class Output {
     StringBuilder text = new StringBuilder("// Generated from the definitions. Do not edit.\n");
     text.append("@SuppressWarnings(\"module\")\nmodule dev.wavesmith.generated {\n");
     text.append("  requires dev.wavesmith.core;\n  requires static org.jspecify;\n");
-    files.keySet().stream()
+    texts.keySet().stream()
         .map(file -> file.substring(0, file.lastIndexOf('/')).replace('/', '.'))
         .distinct()
         .forEach(name -> text.append("  exports " + name + " to dev.wavesmith;\n"));
-    files.put("module-info.java", text + "}\n");
+    texts.put("module-info.java", ForkJoinTask.adapt(() -> text + "}\n").fork());
     return this;
   }
 
   /** The text of each file, by its relative path. */
   public Map<String, String> files() {
-    return Collections.unmodifiableMap(files);
+    Map<String, String> files = new TreeMap<>();
+    texts.forEach((path, text) -> files.put(path, text.join()));
+    return files;
   }
 
   /**
    * Makes the folder's Java files these. An unchanged file keeps its time, so builds can skip it.
    */
   public void writeTo(Path folder) throws IOException {
+    Map<String, String> files = files();
     Files.createDirectories(folder);
     try (Stream<Path> existing = Files.walk(folder)) {
       for (Path file : existing.filter(path -> path.toString().endsWith(".java")).toList()) {

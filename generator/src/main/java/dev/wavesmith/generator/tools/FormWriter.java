@@ -25,7 +25,7 @@ final class FormWriter {
 
   private final Target target;
   private final TypeSpec.Builder type;
-  private final Map<CodeBlock, String> shapes = new HashMap<>();
+  private final Map<List<Object>, String> shapes = new HashMap<>();
 
   private FormWriter(Target target, ClassName name) {
     this.target = target;
@@ -65,27 +65,26 @@ final class FormWriter {
   }
 
   private String shape(Encoding encoding) {
+    return shapes.computeIfAbsent(
+        List.of(encoding.slots(), encoding.fixedRegisters(), encoding.ties()),
+        unused -> writeShape(encoding, "shape_" + encoding.format() + "_" + shapes.size()));
+  }
+
+  private String writeShape(Encoding encoding, String name) {
     Map<String, Long> registers = target.tables().getOrDefault("registers", Map.of());
     ClassName shapeType = FORM.nestedClass("Shape");
-    CodeBlock shape =
-        CodeBlock.of(
-            "new $T(\n$L,\n$L,\n$L)",
-            shapeType,
-            list(encoding.slots(), FormWriter::field),
-            map(encoding.fixedRegisters(), name -> registers.getOrDefault(name, 0L)),
-            map(encoding.ties(), result -> result));
-    return shapes.computeIfAbsent(
-        shape,
-        unused -> {
-          String name = "shape_" + encoding.format() + "_" + shapes.size();
-          type.addMethod(
-              MethodSpec.methodBuilder(name)
-                  .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
-                  .returns(shapeType)
-                  .addStatement("return $L", shape)
-                  .build());
-          return name;
-        });
+    type.addMethod(
+        MethodSpec.methodBuilder(name)
+            .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+            .returns(shapeType)
+            .addStatement(
+                "return new $T(\n$L,\n$L,\n$L)",
+                shapeType,
+                list(encoding.slots(), FormWriter::field),
+                map(encoding.fixedRegisters(), register -> registers.getOrDefault(register, 0L)),
+                map(encoding.ties(), result -> result))
+            .build());
+    return name;
   }
 
   private static CodeBlock field(Instruction.Slot slot) {

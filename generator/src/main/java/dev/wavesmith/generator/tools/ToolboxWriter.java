@@ -16,8 +16,10 @@ import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.java.Output;
 import dev.wavesmith.generator.nir.Opcodes;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import javax.lang.model.element.Modifier;
@@ -46,7 +48,13 @@ public final class ToolboxWriter {
 
     void add(int opcode, Signature signature, Meaning meaning) {
       String method =
-          meanings.add(BodyWriter.write("run_" + signature.id(), signature, meaning, waveSize));
+          methods
+              .computeIfAbsent(waveSize, unused -> new IdentityHashMap<>())
+              .computeIfAbsent(
+                  meaning,
+                  unused ->
+                      meanings.add(
+                          BodyWriter.write("run_" + signature.id(), signature, meaning, waveSize)));
       cases.put(opcode, CodeBlock.of("$T.$L(w)", MEANINGS, method));
     }
 
@@ -74,6 +82,10 @@ public final class ToolboxWriter {
 
   private final MethodPool meanings =
       new MethodPool(Methods.utility(MEANINGS, "The bodies of operations and instructions."));
+
+  /** By wave size. Targets share most of their meanings, which need not be written again. */
+  private final Map<Integer, IdentityHashMap<Meaning, String>> methods = new HashMap<>();
+
   private final Model model;
   private final Opcodes opcodes;
   private final Output output;

@@ -15,40 +15,39 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-/** What {@code tools/peers/cycles} runs. */
-@Command(
-    name = "cycles",
-    mixinStandardHelpOptions = true,
-    description = "Our executed instructions and estimated cycles over those of LLVM at -O3.")
-final class CycleBenchmark implements Callable<Integer> {
+/** Our executed instructions and estimated cycles over LLVM's; see {@code tools/peers/cycles}. */
+final class CycleBenchmark {
   /** Each figure of ours over LLVM's. */
   private record Ratios(double instructions, double cycles, double issueCycles) {}
 
-  @Parameters(arity = "1..*", paramLabel = "TARGET", description = "gfx1100, or gfx1100w64")
-  private List<String> targets = new ArrayList<>();
-
-  @Option(names = "--only", paramLabel = "REGEX", description = "Workloads whose names have it.")
-  private Pattern only = Pattern.compile("");
-
-  @Option(
-      names = "--listings",
-      paramLabel = "DIR",
-      description = "Gets both listings of each workload, with the cycles of each instruction.")
-  private @Nullable Path listings;
-
+  private final Pattern only;
+  private final @Nullable Path listings;
   private int failures;
 
-  public static void main(String[] arguments) {
-    System.exit(new CommandLine(new CycleBenchmark()).execute(arguments));
+  private CycleBenchmark(CommandLine line) {
+    only = Pattern.compile(line.getOptionValue("only", ""));
+    listings = line.hasOption("listings") ? Path.of(line.getOptionValue("listings")) : null;
+  }
+
+  public static void main(String[] arguments) throws IOException, ParseException {
+    Options options =
+        new Options().addOption(null, "only", true, "").addOption(null, "listings", true, "");
+    CommandLine line = new DefaultParser().parse(options, arguments);
+    CycleBenchmark benchmark = new CycleBenchmark(line);
+    Map<String, Object> report = new LinkedHashMap<>();
+    for (String target : line.getArgList()) {
+      report.put(target, benchmark.measure(target));
+    }
+    System.out.println(new Gson().toJson(report));
+    System.exit(benchmark.failures == 0 ? 0 : 1);
   }
 
   static List<Trial> trials(ShaderCompiler target) {
@@ -61,16 +60,6 @@ final class CycleBenchmark implements Callable<Integer> {
 
   static Trial.Profiles compare(Trial trial, ShaderCompiler target) throws IOException {
     return trial.compare(target, target.withBackend(Backend.LLVM));
-  }
-
-  @Override
-  public Integer call() throws IOException {
-    Map<String, Object> report = new LinkedHashMap<>();
-    for (String target : targets) {
-      report.put(target, measure(target));
-    }
-    System.out.println(new Gson().toJson(report));
-    return failures == 0 ? 0 : 1;
   }
 
   private Map<String, Object> measure(String id) throws IOException {
