@@ -21,6 +21,7 @@ public record Explanation(
     }
   }
 
+  /** Copies the collections. */
   public Explanation {
     instructions = List.copyOf(instructions);
     firedRules = Set.copyOf(firedRules);

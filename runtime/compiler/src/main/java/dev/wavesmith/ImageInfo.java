@@ -58,10 +58,12 @@ public record ImageInfo(
     return new ImageInfo(format, Dimension.DIM_2D, false, width, height, 1, 1, 1, 1);
   }
 
+  /** In texels. */
   public int widthAt(int level) {
     return Math.max(1, width >> level);
   }
 
+  /** In texels. */
   public int heightAt(int level) {
     return Math.max(1, height >> level);
   }

@@ -146,7 +146,10 @@ public final class ShadercTranslator implements ShaderTranslator {
     ByteBuffer name = MemoryUtil.memUTF8(source.name());
     ByteBuffer entryPoint = MemoryUtil.memUTF8(source.entryPoint());
     try (ShadercIncludes includes = new ShadercIncludes(source.includes(), script, preprocessing.folders())) {
-      includes.install(options);
+      // Making the callbacks takes longer than translating a small shader.
+      if (source.text().contains("include")) {
+        includes.install(options);
+      }
       return take(
           shaderc_compile_into_spv(
               Library.COMPILER, text, shaderc_compute_shader, name, entryPoint, options));
