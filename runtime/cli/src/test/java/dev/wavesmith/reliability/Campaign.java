@@ -40,7 +40,7 @@ final class Campaign {
         Programs.run(
             folder,
             List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Programs.JAVA,
                 "-Xmx512m",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=" + (count < SHORT_RUN ? 1 : 4),
