@@ -21,7 +21,8 @@ public final class Generate {
 
   public static void main(String[] args) throws IOException {
     Model model = Definitions.check(Definitions.read(Path.of(args[1])));
-    (args[0].equals("compiler") ? compiler(model).asModule() : tools(model)).writeTo(Path.of(args[2]));
+    (args[0].equals("compiler") ? compiler(model).asModule() : tools(model))
+        .writeTo(Path.of(args[2]));
   }
 
   /** The part that the compiler library needs. */

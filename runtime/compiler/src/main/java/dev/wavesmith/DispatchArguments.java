@@ -1,7 +1,5 @@
 package dev.wavesmith;
 
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
 import dev.wavesmith.KernelInfo.Binding;
 import dev.wavesmith.KernelInfo.DescriptorKind;
 import dev.wavesmith.compiler.nir.KernelSignature;
@@ -11,6 +9,8 @@ import dev.wavesmith.compiler.nir.KernelSignature.Parameter;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.resource.DescriptorWriter;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;

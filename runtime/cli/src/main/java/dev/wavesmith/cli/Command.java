@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.Option;
 
-/** What follows {@code wavesmith}. Its usage and examples are the resource {@code help/NAME.txt}. */
+/**
+ * What follows {@code wavesmith}. Its usage and examples are the resource {@code help/NAME.txt}.
+ */
 abstract class Command {
   final String name;
 
@@ -29,7 +31,8 @@ abstract class Command {
    * @param label stands for the value in the help; choices are separated by {@code |}
    */
   static Option valued(String name, String label, String description) {
-    Option.Builder option = name.length() == 1 ? Option.builder(name) : Option.builder().longOpt(name);
+    Option.Builder option =
+        name.length() == 1 ? Option.builder(name) : Option.builder().longOpt(name);
     return option.hasArg().argName(label).desc(description).get();
   }
 

@@ -80,7 +80,8 @@ final class CompileCommand extends Command {
       file = request.path(OUTPUT);
       folder = request.path(FOLDER);
       if (explains && emit != Emit.ASM) {
-        throw new UsageException("--explain writes assembly, so it does not go with --emit " + kind);
+        throw new UsageException(
+            "--explain writes assembly, so it does not go with --emit " + kind);
       } else if (file != null && folder != null) {
         throw new UsageException("give -o or --out-dir, not both");
       }
@@ -116,7 +117,8 @@ final class CompileCommand extends Command {
         return Objects.requireNonNullElse(file, Streams.STANDARD);
       }
       Path name = isPiped ? Path.of("stdin") : input.name();
-      return OutputFiles.withExtension(folder == null ? name : folder.resolve(name), emit.extension);
+      return OutputFiles.withExtension(
+          folder == null ? name : folder.resolve(name), emit.extension);
     }
 
     private Path reflectionOf(Found input) {

@@ -29,7 +29,8 @@ final class CompletionCommand extends Command {
       for (Option option : joined(command.options(), List.of(Request.HELP))) {
         names.add(Request.spelling(option));
         if (option.hasArg()) {
-          cases.append(offer("'" + command.name + " " + Request.spelling(option) + " '*", values(option)));
+          cases.append(
+              offer("'" + command.name + " " + Request.spelling(option) + " '*", values(option)));
         }
       }
       cases.append(offer("'" + command.name + " '*' -'*", names));

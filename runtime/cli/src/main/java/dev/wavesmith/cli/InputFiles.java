@@ -82,7 +82,8 @@ final class InputFiles {
           }
         });
     if (found.isEmpty()) {
-      throw new IOException("the folder has no file that ends in ." + String.join(", .", extensions));
+      throw new IOException(
+          "the folder has no file that ends in ." + String.join(", .", extensions));
     }
     found.sort(Comparator.comparing(Found::path));
     return found;

@@ -17,7 +17,8 @@ final class Json {
           .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
           .registerTypeHierarchyAdapter(
               Enum.class,
-              (JsonSerializer<Enum<?>>) (constant, type, context) -> new JsonPrimitive(key(constant)))
+              (JsonSerializer<Enum<?>>)
+                  (constant, type, context) -> new JsonPrimitive(key(constant)))
           .disableHtmlEscaping()
           .setPrettyPrinting()
           .create();

@@ -43,7 +43,8 @@ public final class Rehearsal {
     }
     // Given this copy, LWJGL need not inflate the library at each start to compare it with its own.
     Path library = Path.of(Objects.requireNonNull(Shaderc.getLibrary().getPath()));
-    boolean canLoad = Files.copy(library, folder.resolve("shaderc")).toFile().setExecutable(true, false);
+    boolean canLoad =
+        Files.copy(library, folder.resolve("shaderc")).toFile().setExecutable(true, false);
     System.exit(canLoad ? status : ExitStatus.INTERNAL_ERROR);
   }
 }

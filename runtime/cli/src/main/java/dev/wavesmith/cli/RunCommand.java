@@ -16,8 +16,7 @@ import java.util.Objects;
 import org.apache.commons.cli.Option;
 
 final class RunCommand extends Command {
-  static final Option CYCLES =
-      flag("cycles", "Prints executed instructions and estimated cycles.");
+  static final Option CYCLES = flag("cycles", "Prints executed instructions and estimated cycles.");
   private static final Option KERNEL = valued("kernel", "NAME", "The kernel to run.");
   private static final Option GLOBAL = valued("global", "X[,Y,Z]", "The work-items of the grid.");
   private static final Option LOCAL = valued("local", "X[,Y,Z]", "The work-items of a workgroup.");
@@ -106,7 +105,8 @@ final class RunCommand extends Command {
     for (int axis = 0; axis < parts.length; axis++) {
       long size = parts[axis].matches("[0-9]{1,10}") ? Long.parseLong(parts[axis]) : 0;
       if (axis >= sizes.length || size < 1 || size > Integer.MAX_VALUE) {
-        throw new UsageException(option + " takes one to three positive numbers, not '" + text + "'");
+        throw new UsageException(
+            option + " takes one to three positive numbers, not '" + text + "'");
       }
       sizes[axis] = (int) size;
     }

@@ -71,7 +71,9 @@ final class ShaderFile {
 
   /** Compiles the shader, with the lines of its source. */
   Explanation explain(ShaderCompiler compiler) {
-    return extension.equals("nir") ? compiler.explainNir(text()) : compiler.explain(translate(true));
+    return extension.equals("nir")
+        ? compiler.explainNir(text())
+        : compiler.explain(translate(true));
   }
 
   /** The module, translated if the file is text. */

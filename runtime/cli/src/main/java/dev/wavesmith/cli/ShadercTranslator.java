@@ -69,7 +69,8 @@ public final class ShadercTranslator implements ShaderTranslator {
     this(optimize, false, null, Preprocessing.NONE);
   }
 
-  private ShadercTranslator(boolean optimize, boolean keepsLines, @Nullable Path script, Preprocessing preprocessing) {
+  private ShadercTranslator(
+      boolean optimize, boolean keepsLines, @Nullable Path script, Preprocessing preprocessing) {
     this.optimize = optimize;
     this.keepsLines = keepsLines;
     this.script = script;
@@ -145,7 +146,8 @@ public final class ShadercTranslator implements ShaderTranslator {
     }
     ByteBuffer name = MemoryUtil.memUTF8(source.name());
     ByteBuffer entryPoint = MemoryUtil.memUTF8(source.entryPoint());
-    try (ShadercIncludes includes = new ShadercIncludes(source.includes(), script, preprocessing.folders())) {
+    try (ShadercIncludes includes =
+        new ShadercIncludes(source.includes(), script, preprocessing.folders())) {
       // Making the callbacks takes longer than translating a small shader.
       if (source.text().contains("include")) {
         includes.install(options);

@@ -99,7 +99,8 @@ final class StatsCommand extends Command {
     List<Failure> failures = new ArrayList<>();
     refusals.forEach(
         (message, targets) -> {
-          String where = targets.size() == compilers.size() ? "" : String.join(", ", targets) + ": ";
+          String where =
+              targets.size() == compilers.size() ? "" : String.join(", ", targets) + ": ";
           failures.add(new Failure(ExitStatus.BAD_INPUT, where + message));
         });
     return new Measured(rows, failures);

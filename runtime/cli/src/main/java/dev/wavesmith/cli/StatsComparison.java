@@ -46,7 +46,9 @@ record StatsComparison(
     for (Figure figure : Figure.values()) {
       List<Change> all =
           common.stream()
-              .map(name -> new Change(name, figure, get(before, name, figure), get(after, name, figure)))
+              .map(
+                  name ->
+                      new Change(name, figure, get(before, name, figure), get(after, name, figure)))
               .toList();
       List<Change> changed = all.stream().filter(each -> each.before() != each.after()).toList();
       long helped = changed.stream().filter(Change::helps).count();
@@ -58,7 +60,9 @@ record StatsComparison(
               helped,
               changed.size() - helped));
       if (!figure.isKind) {
-        changed.stream().sorted(Comparator.comparingDouble(each -> -each.size())).forEach(changes::add);
+        changed.stream()
+            .sorted(Comparator.comparingDouble(each -> -each.size()))
+            .forEach(changes::add);
       }
     }
     return new StatsComparison(

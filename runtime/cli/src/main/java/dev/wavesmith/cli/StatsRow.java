@@ -13,7 +13,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The figures of one kernel on one target. */
-record StatsRow(String file, String kernel, String target, int waveSize, Map<Figure, Long> figures) {
+record StatsRow(
+    String file, String kernel, String target, int waveSize, Map<Figure, Long> figures) {
   private static final String WRITER = "wavesmith stats --json";
 
   static StatsRow of(Path file, ShaderCompiler compiler, Statistics kernel) {
@@ -22,7 +23,11 @@ record StatsRow(String file, String kernel, String target, int waveSize, Map<Fig
       figures.put(figure, (long) figure.reader.applyAsInt(kernel));
     }
     return new StatsRow(
-        file.normalize().toString(), kernel.kernel(), compiler.target(), compiler.waveSize(), figures);
+        file.normalize().toString(),
+        kernel.kernel(),
+        compiler.target(),
+        compiler.waveSize(),
+        figures);
   }
 
   long get(Figure figure) {

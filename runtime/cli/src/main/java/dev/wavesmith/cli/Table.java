@@ -9,7 +9,8 @@ final class Table {
   private final List<List<String>> rows = new ArrayList<>();
 
   void add(String label, Stream<?> cells) {
-    rows.add(Stream.concat(Stream.of(label), cells).map(cell -> Streams.printable("" + cell)).toList());
+    rows.add(
+        Stream.concat(Stream.of(label), cells).map(cell -> Streams.printable("" + cell)).toList());
   }
 
   @Override

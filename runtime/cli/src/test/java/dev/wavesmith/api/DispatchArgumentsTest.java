@@ -72,7 +72,13 @@ class DispatchArgumentsTest {
   private void run(CodeObject object, DispatchArguments arguments, int items, int size) {
     Grid groups = new Grid((items + size - 1) / size, 1, 1);
     Dispatch dispatch =
-        new Dispatch(groups, new Grid(size, 1, 1), new Grid(items, 1, 1), 1, arguments.pack(), arguments.dynamicSharedBytes());
+        new Dispatch(
+            groups,
+            new Grid(size, 1, 1),
+            new Grid(items, 1, 1),
+            1,
+            arguments.pack(),
+            arguments.dynamicSharedBytes());
     Emulator.run(new CodeObjectFile(object.elf()).kernels().get(0), memory, dispatch, 10_000, null);
   }
 
@@ -95,7 +101,10 @@ class DispatchArgumentsTest {
     byte[] source = Shaders.COMPILER.descriptors().buffer(memory.addressOf(new Memory(word(7))), 4);
     Memory sources = new Memory(ByteBuffer.allocate(32).put(16, source).array());
     DispatchArguments arguments =
-        SHADER.kernels().get(0).newArguments()
+        SHADER
+            .kernels()
+            .get(0)
+            .newArguments()
             .pushConstants(word(10))
             .buffer(1, 0, memory.addressOf(result), 12)
             .descriptorArray(0, 3, memory.addressOf(sources))
@@ -108,13 +117,17 @@ class DispatchArgumentsTest {
   @Test
   void packsAKernelsArguments() {
     CodeObject object = Shaders.COMPILER.compile(KERNELS);
-    assertThat(object.kernels().stream().map(KernelInfo::name)).containsExactly("first", "second").inOrder();
+    assertThat(object.kernels().stream().map(KernelInfo::name))
+        .containsExactly("first", "second")
+        .inOrder();
     KernelInfo kernel = object.kernels().get(0);
     assertThat(kernel.workgroupSize()).isEmpty();
-    assertThat(kernel.arguments().get(0)).isEqualTo(new KernelInfo.Argument("value", "by_value", 0, 4));
+    assertThat(kernel.arguments().get(0))
+        .isEqualTo(new KernelInfo.Argument("value", "by_value", 0, 4));
     Memory result = new Memory(new byte[20]);
     DispatchArguments arguments =
-        kernel.newArguments()
+        kernel
+            .newArguments()
             .value(0, word(1000))
             .address(1, memory.addressOf(result))
             .localMemory(3, 8)
@@ -130,7 +143,8 @@ class DispatchArgumentsTest {
     DispatchArguments arguments = SHADER.kernels().get(0).newArguments().pushConstants(word(1));
     assertThat(assertThrows(IllegalStateException.class, arguments::pack))
         .hasMessageThat()
-        .isEqualTo("not set: set 0, binding 3; set 0, binding 5; set 1, binding 0; the size of the grid");
+        .isEqualTo(
+            "not set: set 0, binding 3; set 0, binding 5; set 1, binding 0; the size of the grid");
     for (Executable wrong :
         List.<Executable>of(
             () -> arguments.pushConstants(new byte[3]),

@@ -40,13 +40,17 @@ class ModuleInfoTest {
   @Test
   void aTypedValueIsItsLiteral() {
     ShaderCompiler typed =
-        Shaders.COMPILER.withSpecialization(1, true).withSpecialization(2, -3).withSpecialization(7, 1e-9);
+        Shaders.COMPILER
+            .withSpecialization(1, true)
+            .withSpecialization(2, -3)
+            .withSpecialization(7, 1e-9);
     ShaderCompiler bits =
         Shaders.COMPILER
             .withSpecializationBits(2, 0xffff_fffdL)
             .withSpecializationBits(7, Double.doubleToLongBits(1e-9));
     assertThat(typed.compile(CONSTANTS).elf()).isEqualTo(bits.compile(CONSTANTS).elf());
-    assertThat(typed.compile(CONSTANTS).elf()).isNotEqualTo(Shaders.COMPILER.compile(CONSTANTS).elf());
+    assertThat(typed.compile(CONSTANTS).elf())
+        .isNotEqualTo(Shaders.COMPILER.compile(CONSTANTS).elf());
     assertThrows(CompileException.class, () -> typed.withSpecialization(2, 0.5).compile(CONSTANTS));
   }
 
@@ -59,7 +63,8 @@ class ModuleInfoTest {
             OpEntryPoint Fragment %a "shade" OpEntryPoint GLCompute %b "sum"
             """);
     assertThat(ModuleInfo.of(module).entryPoints())
-        .containsExactly(new EntryPoint("shade", "Fragment", false), new EntryPoint("sum", "GLCompute", true))
+        .containsExactly(
+            new EntryPoint("shade", "Fragment", false), new EntryPoint("sum", "GLCompute", true))
         .inOrder();
     assertThrows(CompileException.class, () -> ModuleInfo.of(new byte[7]));
   }
@@ -77,12 +82,17 @@ class ModuleInfoTest {
             """);
     IntBuffer words = ByteBuffer.wrap(module).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
     int negate = 4 << 16 | 127;
-    int at = IntStream.range(0, words.limit()).filter(i -> words.get(i) == negate).findFirst().orElseThrow();
+    int at =
+        IntStream.range(0, words.limit())
+            .filter(i -> words.get(i) == negate)
+            .findFirst()
+            .orElseThrow();
     words.put(at, 4 << 16 | 207);
     CompileException error =
         assertThrows(UnsupportedFeatureException.class, () -> Shaders.COMPILER.compile(module));
     assertThat(error.place())
-        .hasValue(new CompileException.Place(at, "OpDPdx", Optional.of(new SourceLine("test.comp", 5))));
+        .hasValue(
+            new CompileException.Place(at, "OpDPdx", Optional.of(new SourceLine("test.comp", 5))));
     assertThat(error).hasMessageThat().startsWith("test.comp:5: OpDPdx is not supported");
   }
 }

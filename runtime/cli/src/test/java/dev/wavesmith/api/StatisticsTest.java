@@ -76,7 +76,8 @@ class StatisticsTest {
           gfx1100,  256,  8192,   1,  8
           gfx900,  1024,  1024,   1,  8
           """)
-  void occupancyFollowsWhatIsScarcest(String target, int size, int sharedWords, int values, int waves) {
+  void occupancyFollowsWhatIsScarcest(
+      String target, int size, int sharedWords, int values, int waves) {
     Statistics statistics =
         ShaderCompiler.forTarget(target).statistics(shader(size, sharedWords, values)).get(0);
     assertThat(statistics.occupancy()).isEqualTo(waves);

@@ -148,7 +148,8 @@ class ExplainTest {
   }
 
   private static ShaderFile loop() {
-    return new ShaderFile(Path.of("loop.comp"), LOOP.getBytes(UTF_8), null, "main", Preprocessing.NONE);
+    return new ShaderFile(
+        Path.of("loop.comp"), LOOP.getBytes(UTF_8), null, "main", Preprocessing.NONE);
   }
 
   @Test

@@ -42,10 +42,18 @@ class FilesAndStreamsTest {
     for (String name : List.of("a.comp", "deep/a.comp", "notes.txt", ".git/b.comp", ".c.comp")) {
       write("in/" + name, PLAIN);
     }
-    Invocation.of("compile", folder.resolve("in"), TARGET, "--reflect", "--out-dir", folder.resolve("out")).succeeded();
+    Invocation.of(
+            "compile",
+            folder.resolve("in"),
+            TARGET,
+            "--reflect",
+            "--out-dir",
+            folder.resolve("out"))
+        .succeeded();
     assertThat(filesIn("out")).containsExactly("a.hsaco", "a.json", "deep/a.hsaco", "deep/a.json");
     write("in/a.glsl", PLAIN);
-    assertThat(Invocation.of("compile", folder.resolve("in"), TARGET, "--out-dir", folder).failed(2))
+    assertThat(
+            Invocation.of("compile", folder.resolve("in"), TARGET, "--out-dir", folder).failed(2))
         .contains("would overwrite the output of");
     assertThat(Invocation.of("compile", folder.resolve("out"), TARGET).failed(1))
         .contains("the folder has no file that ends in .spv");
@@ -72,8 +80,10 @@ class FilesAndStreamsTest {
     byte[] module = piped(PLAIN.getBytes(UTF_8), "compile - --emit spirv");
     byte[] object = piped(module, "compile -");
     assertThat(object).isEqualTo(ShaderCompiler.forTarget("gfx1100").compile(module).elf());
-    assertThat(Invocation.of("compile", write("a.comp", PLAIN), TARGET, "-o", "-").bytes().array()).isEqualTo(object);
-    assertThat(piped(piped(module, "compile - --emit nir"), "compile - --language nir")).isEqualTo(object);
+    assertThat(Invocation.of("compile", write("a.comp", PLAIN), TARGET, "-o", "-").bytes().array())
+        .isEqualTo(object);
+    assertThat(piped(piped(module, "compile - --emit nir"), "compile - --language nir"))
+        .isEqualTo(object);
     byte[] code = piped(piped(object, "disasm -"), "asm - -o -");
     assertThat(new String(piped(code, "disasm -"), UTF_8)).contains("0x1234");
   }
@@ -85,38 +95,78 @@ class FilesAndStreamsTest {
     write("lib/second.h", "#define HIGH 0x5600");
     write("other/second.h", "#define HIGH 0x7700");
     assertThat(
-            Invocation.of("compile", source, TARGET, "--emit=asm", "-I", folder.resolve("other"), "-I" + folder.resolve("lib"), "-DLOW=0x20", "-D", "FLAG").succeeded())
+            Invocation.of(
+                    "compile",
+                    source,
+                    TARGET,
+                    "--emit=asm",
+                    "-I",
+                    folder.resolve("other"),
+                    "-I" + folder.resolve("lib"),
+                    "-DLOW=0x20",
+                    "-D",
+                    "FLAG")
+                .succeeded())
         .contains("0x5621");
-    assertThat(Invocation.of("compile", source, TARGET, "--emit=asm").failed(1)).contains("a folder that -I names");
+    assertThat(Invocation.of("compile", source, TARGET, "--emit=asm").failed(1))
+        .contains("a folder that -I names");
     write("first.h", "#include \"first.h\"");
-    assertThat(Invocation.of("compile", source, TARGET, "--emit=asm").failed(1)).contains("nested more than 64 deep");
+    assertThat(Invocation.of("compile", source, TARGET, "--emit=asm").failed(1))
+        .contains("nested more than 64 deep");
   }
 
   @Test
   void hlslTakesIncludesAndMacros() throws IOException {
     write("lib/data.hlsli", "RWStructuredBuffer<uint> data;");
-    Path source = write("a.hlsl", "#include <data.hlsli>\n[numthreads(1, 1, 1)] void go() { data[0] = TWICE(0x321); }");
-    assertThat(Invocation.of("compile", source, TARGET, "--emit=asm", "--entry=go", "-I", folder.resolve("lib"), "-DTWICE(x)=2 * x").succeeded())
+    Path source =
+        write(
+            "a.hlsl",
+            "#include <data.hlsli>\n[numthreads(1, 1, 1)] void go() { data[0] = TWICE(0x321); }");
+    assertThat(
+            Invocation.of(
+                    "compile",
+                    source,
+                    TARGET,
+                    "--emit=asm",
+                    "--entry=go",
+                    "-I",
+                    folder.resolve("lib"),
+                    "-DTWICE(x)=2 * x")
+                .succeeded())
         .contains("0x642");
   }
 
   @Test
   void aRefusalOfGlslNamesTheSourceLine() throws IOException {
     Path source =
-        write("a.comp", "#version 450\nlayout(binding = 0) buffer Data { uint data; };\nvoid main() {\n  uint big[5000000];\n  big[data] = 1;\n}");
-    assertThat(Invocation.of("compile", source, TARGET, "--emit=asm").failed(1)).startsWith(source + ":5: ");
+        write(
+            "a.comp",
+            "#version 450\nlayout(binding = 0) buffer Data { uint data; };\nvoid main() {\n  uint big[5000000];\n  big[data] = 1;\n}");
+    assertThat(Invocation.of("compile", source, TARGET, "--emit=asm").failed(1))
+        .startsWith(source + ":5: ");
   }
 
   @Test
   void runTakesAShadersBuffersAndKeepsItsInputs() throws IOException {
     Path object = folder.resolve("saxpy.hsaco");
-    Invocation.of("compile", Environment.root().resolve("examples/saxpy.comp"), TARGET, "-o", object).succeeded();
-    byte[] floats = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putFloat(1).putFloat(2).array();
+    Invocation.of(
+            "compile", Environment.root().resolve("examples/saxpy.comp"), TARGET, "-o", object)
+        .succeeded();
+    byte[] floats =
+        ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putFloat(1).putFloat(2).array();
     Path x = Files.write(folder.resolve("x"), floats);
     Path y = Files.write(folder.resolve("y"), floats);
     Function<Path, Invocation> into =
         result ->
-            Invocation.of("run", object, "--kernel=main", "--global=64", "--local=64", "--arg=u32:0x40000000,2,0,0", "--arg=in:" + x, "--arg=inout:" + y + ":" + result);
+            Invocation.of(
+                "run",
+                object,
+                "--kernel=main",
+                "--global=64",
+                "--local=64",
+                "--arg=u32:0x40000000,2,0,0",
+                "--arg=in:" + x,
+                "--arg=inout:" + y + ":" + result);
     assertThat(into.apply(x).failed(2)).contains("would overwrite the input");
     into.apply(y).succeeded();
     ByteBuffer result = ByteBuffer.wrap(Files.readAllBytes(y)).order(ByteOrder.LITTLE_ENDIAN);

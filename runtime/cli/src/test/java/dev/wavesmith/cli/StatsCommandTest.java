@@ -34,20 +34,30 @@ class StatsCommandTest {
   void theJsonHasARowForEachKernelAndTarget() throws IOException {
     Path source = write("a.comp", COSTLY);
     JsonArray rows =
-        JsonParser.parseString(Invocation.of("stats", source, "--target=gfx900,gfx1100", "--target=gfx1200", "--json").succeeded()).getAsJsonArray();
+        JsonParser.parseString(
+                Invocation.of(
+                        "stats", source, "--target=gfx900,gfx1100", "--target=gfx1200", "--json")
+                    .succeeded())
+            .getAsJsonArray();
     assertThat(rows.asList().stream().map(row -> row.getAsJsonObject().get("target").getAsString()))
         .containsExactly("gfx900", "gfx1100", "gfx1200")
         .inOrder();
-    byte[] module = Invocation.of("compile", source, "--target=gfx900", "--emit=spirv", "-o", "-").bytes().array();
+    byte[] module =
+        Invocation.of("compile", source, "--target=gfx900", "--emit=spirv", "-o", "-")
+            .bytes()
+            .array();
     Statistics expected = ShaderCompiler.forTarget("gfx900").statistics(module).get(0);
-    assertThat(rows.get(0).getAsJsonObject().get("instructions").getAsInt()).isEqualTo(expected.instructions());
+    assertThat(rows.get(0).getAsJsonObject().get("instructions").getAsInt())
+        .isEqualTo(expected.instructions());
     assertThat(rows.get(0).getAsJsonObject().get("vgprs").getAsInt()).isEqualTo(expected.vgprs());
   }
 
   @Test
   void aTargetThatRefusesAShaderLeavesTheOthers() throws IOException {
     Path source =
-        write("a.comp", "#version 450\nlayout(binding = 0, r32f) uniform image1D i; void main() { imageStore(i, 0, vec4(1)); }");
+        write(
+            "a.comp",
+            "#version 450\nlayout(binding = 0, r32f) uniform image1D i; void main() { imageStore(i, 0, vec4(1)); }");
     Invocation run = Invocation.of("stats", source, "--target=gfx900,gfx942,gfx1100");
     assertThat(run.failed(1)).contains("gfx942 has no images");
     assertThat(run.out()).containsMatch("a.comp +gfx900 +gfx1100\n");
@@ -60,11 +70,13 @@ class StatsCommandTest {
     write("same.comp", CHEAP);
     Path gone = write("gone.comp", CHEAP);
     Object[] measure = {"stats", folder, "--target=gfx1100", "--json"};
-    Path before = write("before.json", "\uFEFF" + Invocation.of(measure).succeeded().replace("\n", "\r\n"));
+    Path before =
+        write("before.json", "\uFEFF" + Invocation.of(measure).succeeded().replace("\n", "\r\n"));
     write("better.comp", CHEAP);
     write("worse.comp", COSTLY);
     Files.delete(gone);
-    String report = Invocation.of("stats", folder, "--target=gfx1100", "--compare", before).succeeded();
+    String report =
+        Invocation.of("stats", folder, "--target=gfx1100", "--compare", before).succeeded();
     assertThat(report).containsMatch("helped .*\n.*better.comp +instructions +\\d+ +\\d+ +-");
     assertThat(report).containsMatch("\nhurt .*\n.*worse.comp +instructions +\\d+ +\\d+ +\\+");
     assertThat(report).contains("only before\n  " + gone);
@@ -78,7 +90,9 @@ class StatsCommandTest {
   @ValueSource(strings = {"", "{}", "[null]", "[{}]", "[1]", "[{\"file\": 1}]", "[", "[]"})
   void aFileThatIsNoRunIsNamed(String text) throws IOException {
     Path before = write("before.json", text);
-    assertThat(Invocation.of("stats", write("a.comp", CHEAP), "--target=gfx900", "--compare", before).failed(1))
+    assertThat(
+            Invocation.of("stats", write("a.comp", CHEAP), "--target=gfx900", "--compare", before)
+                .failed(1))
         .startsWith(before + ": it ");
   }
 }

@@ -48,7 +48,8 @@ class UsageTest {
 
   @Test
   void aNameLikeNoOtherGetsNoSuggestion() {
-    assertThat(Invocation.of("compile", "a", "--target=sm_80").failed(2)).doesNotContain("did you mean");
+    assertThat(Invocation.of("compile", "a", "--target=sm_80").failed(2))
+        .doesNotContain("did you mean");
   }
 
   @Test
@@ -82,7 +83,9 @@ class UsageTest {
   void bashCompletes(String typed, String offered, @TempDir Path folder) throws IOException {
     String script =
         Invocation.of("completion").succeeded()
-            + "COMP_WORDS=(wavesmith %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _wavesmith; echo ${COMPREPLY[*]}".formatted(typed);
-    assertThat(Programs.run(folder, List.of("bash", "-c", script)).out().strip()).isEqualTo(offered);
+            + "COMP_WORDS=(wavesmith %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _wavesmith; echo ${COMPREPLY[*]}"
+                .formatted(typed);
+    assertThat(Programs.run(folder, List.of("bash", "-c", script)).out().strip())
+        .isEqualTo(offered);
   }
 }

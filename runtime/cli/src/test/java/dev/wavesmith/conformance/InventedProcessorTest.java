@@ -57,13 +57,7 @@ class InventedProcessorTest {
 
   private static String java(String classPath, String main, List<?> arguments) throws IOException {
     List<String> command =
-        new ArrayList<>(
-            List.of(
-                Programs.JAVA,
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                classPath,
-                main));
+        new ArrayList<>(List.of(Programs.JAVA, "-XX:TieredStopAtLevel=1", "-cp", classPath, main));
     arguments.forEach(argument -> command.add(argument.toString()));
     Programs.Result result = Programs.run(folder, command);
     assertWithMessage(result.out() + result.errors()).that(result.status()).isEqualTo(0);

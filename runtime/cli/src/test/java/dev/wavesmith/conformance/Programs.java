@@ -13,7 +13,8 @@ public final class Programs {
   /** What a program that has ended left. */
   public record Result(int status, String out, String errors) {}
 
-  public static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  public static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   private Programs() {}
 

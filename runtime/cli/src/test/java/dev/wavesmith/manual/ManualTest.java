@@ -69,14 +69,21 @@ class ManualTest {
   @ValueSource(strings = {"getting-started.md", "command-line.md", "hosts.md"})
   void theCommandsPrintWhatIsShown(String page) throws IOException {
     String shown = blocks(page, "console");
-    List<String> commands = shown.lines().filter(line -> line.startsWith("$ ")).map(line -> line.substring(2)).toList();
+    List<String> commands =
+        shown.lines().filter(line -> line.startsWith("$ ")).map(line -> line.substring(2)).toList();
     String pattern =
-        shown.lines()
+        shown
+            .lines()
             .map(
                 line ->
                     line.strip().equals("...")
                         ? "(?:[^$][^\n]*+\n)*?"
-                        : Pattern.quote(line).replaceAll("(?<=\\S) {2,}[-+\\d][-+\\d.% ]*(?=\\\\E$)", "\\\\E[-+\\\\d.% ]+\\\\Q").replaceAll(" {2,}", "\\\\E +\\\\Q") + "\n")
+                        : Pattern.quote(line)
+                                .replaceAll(
+                                    "(?<=\\S) {2,}[-+\\d][-+\\d.% ]*(?=\\\\E$)",
+                                    "\\\\E[-+\\\\d.% ]+\\\\Q")
+                                .replaceAll(" {2,}", "\\\\E +\\\\Q")
+                            + "\n")
             .collect(Collectors.joining());
     assertThat(transcript(commands)).matches(pattern);
   }
@@ -84,9 +91,15 @@ class ManualTest {
   @Test
   void theExamplesOfTheHelpSucceed() throws IOException {
     List<String> examples = new ArrayList<>();
-    for (String command : List.of("--help", "compile", "stats", "coverage", "asm", "disasm", "run", "test", "targets")) {
+    for (String command :
+        List.of(
+            "--help", "compile", "stats", "coverage", "asm", "disasm", "run", "test", "targets")) {
       String help = Invocation.of(command, "--help").succeeded().replaceAll("\\\\\n *", "");
-      help.substring(help.indexOf("Examples:")).lines().skip(1).map(String::strip).forEach(examples::add);
+      help.substring(help.indexOf("Examples:"))
+          .lines()
+          .skip(1)
+          .map(String::strip)
+          .forEach(examples::add);
     }
     assertThat(transcript(examples)).contains("PASS scripts/a.amber");
     assertThat(Files.readString(folder.resolve("stderr"))).isEmpty();
@@ -95,7 +108,14 @@ class ManualTest {
   @Test
   void theJavaOfTheApiPageRuns() throws Exception {
     Path module = folder.resolve("saxpy.spv");
-    Invocation.of("compile", folder.resolve("saxpy.comp"), "--target=gfx900", "--emit=spirv", "-o", module).succeeded();
+    Invocation.of(
+            "compile",
+            folder.resolve("saxpy.comp"),
+            "--target=gfx900",
+            "--emit=spirv",
+            "-o",
+            module)
+        .succeeded();
     String program =
         """
         import dev.wavesmith.*; import java.nio.*; import java.nio.file.*; import java.util.*;
@@ -105,9 +125,13 @@ class ManualTest {
             + "}}";
     Path source = Files.writeString(folder.resolve("Manual.java"), program);
     String classPath = System.getProperty("java.class.path");
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", classPath, source.toString())).isEqualTo(0);
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-cp", classPath, source.toString()))
+        .isEqualTo(0);
     Programs.Result result =
-        Programs.run(folder, List.of(Programs.JAVA, "-cp", classPath + File.pathSeparator + ".", "Manual"));
+        Programs.run(
+            folder, List.of(Programs.JAVA, "-cp", classPath + File.pathSeparator + ".", "Manual"));
     assertWithMessage(result.errors()).that(result.status()).isEqualTo(0);
     assertThat(result.out()).contains("OpFunctionEnd");
     assertThat(Files.exists(folder.resolve("saxpy.hsaco"))).isTrue();
@@ -115,13 +139,17 @@ class ManualTest {
 
   @Test
   void theLimitsAreThoseOfTheCode() throws IOException, IllegalAccessException {
-    List<Integer> limits = new ArrayList<>(List.of(Builder.MAX_INSTRUCTIONS, FlowBuilder.MAX_NESTING));
+    List<Integer> limits =
+        new ArrayList<>(List.of(Builder.MAX_INSTRUCTIONS, FlowBuilder.MAX_NESTING));
     for (Field limit : Limits.class.getFields()) {
       limits.add(limit.getInt(null));
     }
     String page = Files.readString(ROOT.resolve("docs/limits.md"));
     for (int limit : limits) {
-      String stated = limit % (1 << 24) == 0 ? (limit >> 20) + " MiB" : String.format(Locale.ROOT, "%,d", limit);
+      String stated =
+          limit % (1 << 24) == 0
+              ? (limit >> 20) + " MiB"
+              : String.format(Locale.ROOT, "%,d", limit);
       assertThat(page).contains("| " + stated);
     }
   }
@@ -130,9 +158,14 @@ class ManualTest {
   void theEditorsGrammarHasEveryKeyword() throws IOException {
     Path grammar = ROOT.resolve("dsl/src/main/antlr4/dev/wavesmith/dsl/parser/Definitions.g4");
     List<String> keywords =
-        Pattern.compile("'([a-z]+)'").matcher(Files.readString(grammar)).results().map(word -> word.group(1)).toList();
+        Pattern.compile("'([a-z]+)'")
+            .matcher(Files.readString(grammar))
+            .results()
+            .map(word -> word.group(1))
+            .toList();
     JsonObject editors =
-        JsonParser.parseString(Files.readString(ROOT.resolve("editors/wavesmith.tmLanguage.json"))).getAsJsonObject();
+        JsonParser.parseString(Files.readString(ROOT.resolve("editors/wavesmith.tmLanguage.json")))
+            .getAsJsonObject();
     List<String> highlighted = new ArrayList<>();
     for (JsonElement rule : editors.getAsJsonArray("patterns")) {
       String match = Pattern.compile(rule.getAsJsonObject().get("match").getAsString()).pattern();
@@ -145,15 +178,28 @@ class ManualTest {
   @Test
   @Tag("conformance")
   void theHipProgramBuildsAndPacksItsArguments() throws IOException {
-    Invocation.of("compile", folder.resolve("saxpy.comp"), "--target=gfx1100", "--reflect", "-o", folder.resolve("saxpy.hsaco")).succeeded();
+    Invocation.of(
+            "compile",
+            folder.resolve("saxpy.comp"),
+            "--target=gfx1100",
+            "--reflect",
+            "-o",
+            folder.resolve("saxpy.hsaco"))
+        .succeeded();
     Path launcher =
         Files.writeString(
             folder.resolve("wavesmith"),
-            "#!/bin/sh\nexec '%s' -cp '%s' dev.wavesmith.cli.Main \"$@\"\n".formatted(Programs.JAVA, System.getProperty("java.class.path")));
+            "#!/bin/sh\nexec '%s' -cp '%s' dev.wavesmith.cli.Main \"$@\"\n"
+                .formatted(Programs.JAVA, System.getProperty("java.class.path")));
     assertThat(launcher.toFile().setExecutable(true)).isTrue();
     String build = blocks("hosts.md", "sh").strip();
-    String script = "ln -s \"$0\"/examples/hip examples && %s && %s && PATH=.:$PATH ./saxpy".formatted(build, build.replace("-lamdhip64", "\"$0\"/tests/hip/stand-in.c"));
-    Programs.Result result = Programs.run(folder, List.of("sh", "-c", script, ROOT.toAbsolutePath().toString()));
-    assertWithMessage(result.errors()).that(result.out()).isEqualTo("the GPU and the emulator agree\n");
+    String script =
+        "ln -s \"$0\"/examples/hip examples && %s && %s && PATH=.:$PATH ./saxpy"
+            .formatted(build, build.replace("-lamdhip64", "\"$0\"/tests/hip/stand-in.c"));
+    Programs.Result result =
+        Programs.run(folder, List.of("sh", "-c", script, ROOT.toAbsolutePath().toString()));
+    assertWithMessage(result.errors())
+        .that(result.out())
+        .isEqualTo("the GPU and the emulator agree\n");
   }
 }

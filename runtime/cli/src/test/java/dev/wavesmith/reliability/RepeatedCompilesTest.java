@@ -25,7 +25,10 @@ class RepeatedCompilesTest {
   @Tag("conformance")
   void memoryStaysFlat(@TempDir Path folder) throws IOException {
     Path module = folder.resolve("module.spv");
-    Path source = Files.writeString(folder.resolve("module.comp"), """
+    Path source =
+        Files.writeString(
+            folder.resolve("module.comp"),
+            """
         #version 450
         layout(constant_id = 0) const uint N = 1;
         layout(binding = 0) buffer Data { uint data[]; };
@@ -33,7 +36,9 @@ class RepeatedCompilesTest {
         """);
     Invocation.of("compile", source, "--target=gfx1100", "--emit=spirv", "-o", module).succeeded();
     int count = System.getProperty("wavesmith.slice") == null ? 100_000 : 20_000;
-    String growth = Programs.java(folder, List.of("-XX:TieredStopAtLevel=1"), ManyCompiles.class, List.of(module, count));
+    String growth =
+        Programs.java(
+            folder, List.of("-XX:TieredStopAtLevel=1"), ManyCompiles.class, List.of(module, count));
     // Keeping even the smallest object for each compile would exceed this.
     assertThat(Long.parseLong(growth.strip())).isLessThan(8L * count);
   }

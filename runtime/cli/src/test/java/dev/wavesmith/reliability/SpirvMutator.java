@@ -15,8 +15,27 @@ import java.util.SplittableRandom;
 final class SpirvMutator {
   private static final int HEADER_WORDS = 5;
   private static final int[] EDGES = {
-    0, 1, 2, 3, 8, 16, 31, 32, 33, 64, 255, 1024, 4096, 65535, 65536, 1 << 24, 1 << 30, -1, -4,
-    Integer.MAX_VALUE, Integer.MIN_VALUE
+    0,
+    1,
+    2,
+    3,
+    8,
+    16,
+    31,
+    32,
+    33,
+    64,
+    255,
+    1024,
+    4096,
+    65535,
+    65536,
+    1 << 24,
+    1 << 30,
+    -1,
+    -4,
+    Integer.MAX_VALUE,
+    Integer.MIN_VALUE
   };
 
   /** The header, and then each instruction. */

@@ -1,8 +1,8 @@
 package dev.wavesmith.compiler;
 
-import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.Definition;
 import dev.wavesmith.compiler.object.TargetId;
+import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.generated.machine.Target;
 import dev.wavesmith.generated.machine.Targets;
 import java.util.Deque;

@@ -62,6 +62,8 @@ public final class Trace {
   }
 
   private Optional<SourceLine> source(int line) {
-    return lines == null || line == SourceLines.NONE ? Optional.empty() : Optional.of(lines.get(line - 1));
+    return lines == null || line == SourceLines.NONE
+        ? Optional.empty()
+        : Optional.of(lines.get(line - 1));
   }
 }

@@ -1,17 +1,15 @@
 package dev.wavesmith.compiler.object;
 
-import java.util.TreeMap;
-import java.util.Map;
-import dev.wavesmith.KernelInfo.DescriptorKind;
-import dev.wavesmith.KernelInfo.Binding;
-import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.CompileException;
+import dev.wavesmith.KernelInfo.Binding;
+import dev.wavesmith.KernelInfo.DescriptorKind;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.nir.KernelSignature;
 import dev.wavesmith.compiler.nir.LiteralSampler;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.nir.Shader.Resource;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.core.machine.Hardware;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,6 +17,8 @@ import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Where a shader's inputs lie among the kernel's arguments: the push constants, then a slot for

@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.spirv;
 
-import java.util.Optional;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.core.IntList;
@@ -9,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The words of a module, and a cursor on the instruction that is being read. */

@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.spirv;
 
-import dev.wavesmith.generated.spirv.ImageArgument;
 import dev.wavesmith.compiler.spirv.Componentwise.Table;
 import dev.wavesmith.generated.nir.Rounding;
 import dev.wavesmith.generated.spirv.Conversion;
 import dev.wavesmith.generated.spirv.Decoration;
 import dev.wavesmith.generated.spirv.FPRoundingMode;
+import dev.wavesmith.generated.spirv.ImageArgument;
 import dev.wavesmith.generated.spirv.KernelOp;
 import dev.wavesmith.generated.spirv.Op;
 import dev.wavesmith.generated.spirv.SaturatedConversion;

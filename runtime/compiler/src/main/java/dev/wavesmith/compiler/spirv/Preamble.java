@@ -87,8 +87,7 @@ final class Preamble extends ReaderPart {
     switch (in.opcode()) {
       case Op.OpCapability, Op.OpExtension, Op.OpMemoryModel -> requirements.add(in.offset());
       case Op.OpExecutionMode, Op.OpExecutionModeId -> modes.add(in.offset());
-      case Op.OpEntryPoint ->
-          entryPoints.add(new EntryPoint(in.word(1), in.id(2), in.offset()));
+      case Op.OpEntryPoint -> entryPoints.add(new EntryPoint(in.word(1), in.id(2), in.offset()));
       case Op.OpExtInstImport -> {
         in.define(in.id(1));
         imports.put(in.id(1), in.string(2));

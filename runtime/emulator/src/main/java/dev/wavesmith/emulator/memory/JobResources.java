@@ -1,11 +1,11 @@
 package dev.wavesmith.emulator.memory;
 
-import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.Descriptors;
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.nir.Shader.ResourceKind;
 import dev.wavesmith.compiler.object.ArgumentLayout;
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.DeviceFault;

@@ -1,9 +1,9 @@
 package dev.wavesmith.emulator.texture;
 
-import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ImageInfo.Dimension;
 import dev.wavesmith.ImageLayout;
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.emulator.job.DeviceFault;

@@ -1,6 +1,5 @@
 package dev.wavesmith.emulator.rules;
 
-import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.Descriptors;
 import dev.wavesmith.ImageInfo;
 import dev.wavesmith.ImageInfo.Dimension;
@@ -8,6 +7,7 @@ import dev.wavesmith.ImageLayout;
 import dev.wavesmith.Sampler;
 import dev.wavesmith.Sampler.AddressMode;
 import dev.wavesmith.Sampler.Filter;
+import dev.wavesmith.compiler.resource.DescriptorWriter;
 import dev.wavesmith.compiler.resource.TexelFormat;
 import dev.wavesmith.core.machine.Hardware;
 import java.nio.ByteBuffer;
