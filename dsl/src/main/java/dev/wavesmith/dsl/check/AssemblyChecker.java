@@ -1,7 +1,6 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.FormatChecker.Layout;
-import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.dsl.text.Assembly;
@@ -15,7 +14,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Checks a target's assembly language, once for all targets that have the same definitions. */
+/**
+ * Checks a target's assembly language, once for the targets of a family that have the same
+ * definitions.
+ */
 final class AssemblyChecker {
   private static final List<String> PARAMETERS =
       List.of("vgpr_count", "vgpr_alignment", "sgpr_alignment", "scalar_sources");
@@ -38,7 +40,7 @@ final class AssemblyChecker {
       Map<Integer, Double> inlineFloats,
       Map<String, Long> numbers,
       OperandKinds kinds,
-      Diagnostics diagnostics) {
+      Family family) {
     List<Item> items = new ArrayList<>(declarations.all(Item.Syntax.class));
     items.addAll(declarations.all(Item.Notation.class));
     items.addAll(declarations.all(Item.Extent.class));
@@ -59,9 +61,8 @@ final class AssemblyChecker {
             inlineFloats,
             parameters,
             kinds.all());
-    return declarations
-        .mnemonics
-        .checked
+    return family
+        .languages
         .computeIfAbsent(
             definitions,
             unused ->
@@ -73,7 +74,7 @@ final class AssemblyChecker {
                         parameters,
                         kinds::named),
                     instructions.isComplete() ? rows : List.of(),
-                    diagnostics))
+                    family.diagnostics))
         .assembly(
             instructions.isComplete()
                 ? List.copyOf(instructions.byName().values())

@@ -26,6 +26,8 @@ final class Coverage {
   }
 
   private static @Nullable String gap(Signature op, List<Rule> rules, IntFunction<Place> places) {
+    List<Pattern.Node> sure =
+        rules.stream().filter(RuleOrder::isUnconditional).map(Rule::pattern).toList();
     List<List<Pattern>> choices = new ArrayList<>();
     for (Parameter parameter : op.parameters()) {
       Place place = places.apply(choices.size());
@@ -42,9 +44,7 @@ final class Coverage {
     }
     for (List<Pattern> operands : Scope.product(choices, op.span())) {
       Pattern use = new Pattern.Node(op, operands, Pattern.IGNORED);
-      if (rules.stream()
-          .noneMatch(
-              rule -> RuleOrder.isUnconditional(rule) && Patterns.subsumes(rule.pattern(), use))) {
+      if (sure.stream().noneMatch(pattern -> Patterns.subsumes(pattern, use))) {
         return describe(op, operands);
       }
     }

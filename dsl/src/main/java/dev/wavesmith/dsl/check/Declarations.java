@@ -13,10 +13,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The items that hold at the top level or in one generation, by name. */
 final class Declarations {
@@ -32,6 +34,7 @@ final class Declarations {
 
   private final Map<Class<?>, List<Item>> byKind = new HashMap<>();
   private final Map<List<String>, List<Item.Callable>> callablesByKinds = new HashMap<>();
+  private @Nullable List<Object> code;
 
   /** By format, then by instruction. */
   final Map<String, Map<String, Item.OpcodeRow>> opcodes = new LinkedHashMap<>();
@@ -72,8 +75,13 @@ final class Declarations {
         next.rejected.add(item);
       }
     }
-    next.byKind.clear();
+    next.values.values().forEach(next::index);
+    next.others.values().forEach(next::index);
     return next;
+  }
+
+  private void index(Item item) {
+    byKind.computeIfAbsent(item.getClass(), kind -> new ArrayList<>()).add(item);
   }
 
   /**
@@ -83,9 +91,17 @@ final class Declarations {
    */
   boolean haveSameCode(Declarations other, Set<String> read) {
     return features.equals(other.features)
+        && read.stream().allMatch(name -> Objects.equals(values.get(name), other.values.get(name)))
         && opcodes.equals(other.opcodes)
-        && numbersLeftToMnemonics().equals(other.numbersLeftToMnemonics())
-        && codeItems(read).equals(other.codeItems(read));
+        && code().equals(other.code());
+  }
+
+  /** What instructions and rules are made from, but for constants and opcode rows. */
+  private List<Object> code() {
+    if (code == null) {
+      code = List.of(numbersLeftToMnemonics(), codeItems());
+    }
+    return code;
   }
 
   /** A row that takes its number from a mnemonic goes when that is dropped by name. */
@@ -106,10 +122,9 @@ final class Declarations {
         .toList();
   }
 
-  private List<Item> codeItems(Set<String> read) {
+  private List<Item> codeItems() {
     return Stream.concat(values.values().stream(), others.values().stream())
-        .filter(item -> !(item instanceof Item.Constant) || read.contains(item.name().text()))
-        .filter(item -> !(item instanceof Item.Hazard))
+        .filter(item -> !(item instanceof Item.Constant || item instanceof Item.Hazard))
         .filter(
             item ->
                 !(item instanceof Item.Table table)
@@ -121,20 +136,13 @@ final class Declarations {
   /** The items of one kind, in the order of their definition. */
   <T extends Item> List<T> all(Class<T> kind) {
     @SuppressWarnings("unchecked") // The key is the class of the items.
-    List<T> items =
-        (List<T>)
-            byKind.computeIfAbsent(
-                kind,
-                unused ->
-                    Stream.concat(values.values().stream(), others.values().stream())
-                        .filter(kind::isInstance)
-                        .toList());
+    List<T> items = (List<T>) byKind.getOrDefault(kind, List.of());
     return items;
   }
 
   List<String> declared(String kind) {
-    return all(Item.Declared.class).stream()
-        .filter(item -> item.kind().equals(kind))
+    return values.values().stream()
+        .filter(item -> item instanceof Item.Declared declared && declared.kind().equals(kind))
         .map(item -> item.name().text())
         .toList();
   }

@@ -43,8 +43,11 @@ final class EncodingChecker {
 
   private static final int MAX_BITS = 128;
   private static final String OPCODE_FIELD = "op";
+  private static final List<String> ASPECTS =
+      Arrays.stream(Aspect.values()).map(aspect -> aspect.name().toLowerCase(Locale.ROOT)).toList();
 
   private final Layout layout;
+  private final List<Item.Field> fields;
   private final int results;
   private final Item.OpcodeRow row;
   private final List<Parameter> operands = new ArrayList<>();
@@ -55,6 +58,7 @@ final class EncodingChecker {
   EncodingChecker(Layout layout, Item.OpcodeRow row, Signature instruction) {
     this.layout = layout;
     this.row = row;
+    fields = layout.rows(Item.Field.class);
     results = instruction.results().size();
     operands.addAll(instruction.results());
     operands.addAll(instruction.parameters());
@@ -70,8 +74,7 @@ final class EncodingChecker {
           "an instruction with a meaning has at most " + MAX_BITS + " bits",
           "use a shorter format");
     }
-    List<String> fieldNames =
-        layout.rows(Item.Field.class).stream().map(field -> field.name().text()).toList();
+    List<String> fieldNames = fields.stream().map(field -> field.name().text()).toList();
     Map<String, Long> given = TargetChecker.byName(row.fixed(), scope, fieldNames, "field");
     if (!fieldNames.contains(OPCODE_FIELD)) {
       throw new CheckFailure(
@@ -81,7 +84,7 @@ final class EncodingChecker {
     }
     given.put(OPCODE_FIELD, scope.number(row.number()) + opcodeOffset);
     layout.rows(Item.Fixed.class).forEach(fixed -> fix(fixed.bits(), fixed.value()));
-    for (Item.Field field : layout.rows(Item.Field.class)) {
+    for (Item.Field field : fields) {
       Long value = given.get(field.name().text());
       if (value != null) {
         fix(field.bits(), FormatChecker.requireFit(value, field.bits(), row.number().span()));
@@ -139,7 +142,11 @@ final class EncodingChecker {
   }
 
   private int indexOf(String operand) {
-    return operands.stream().map(Parameter::name).toList().indexOf(operand);
+    int index = operands.size() - 1;
+    while (index >= 0 && !operands.get(index).name().equals(operand)) {
+      index--;
+    }
+    return index;
   }
 
   private boolean bindField(Item.Field field, OperandKinds kinds) {
@@ -168,9 +175,10 @@ final class EncodingChecker {
 
   private @Nullable OperandKind kind(Item.Field field, Parameter operand, OperandKinds kinds) {
     Name name = field.kind();
+    String upper = operand.name() + UPPER;
     int upperBits =
-        layout.rows(Item.Field.class).stream()
-            .filter(other -> other.name().text().equals(operand.name() + UPPER))
+        fields.stream()
+            .filter(other -> other.name().text().equals(upper))
             .mapToInt(other -> other.bits().count())
             .sum();
     if (operand.isConstant()
@@ -185,12 +193,8 @@ final class EncodingChecker {
   }
 
   private static Aspect aspect(Name part) {
-    List<String> names =
-        Arrays.stream(Aspect.values())
-            .map(aspect -> aspect.name().toLowerCase(Locale.ROOT))
-            .toList();
-    if (!names.contains(part.text())) {
-      throw Declarations.unknown(part, "part of an operand named", names);
+    if (!ASPECTS.contains(part.text())) {
+      throw Declarations.unknown(part, "part of an operand named", ASPECTS);
     }
     return Aspect.valueOf(part.text().toUpperCase(Locale.ROOT));
   }

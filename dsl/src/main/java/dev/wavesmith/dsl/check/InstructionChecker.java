@@ -217,7 +217,7 @@ final class InstructionChecker {
     Meaning[] meaning = {null};
     diagnostics.attempt(() -> meaning[0] = MeaningChecker.check(item, signature, scope));
     Instruction instruction = new Instruction(signature, classes, own, meaning[0]);
-    own.forEach(encoding -> checkGeneralTakesAll(instruction, encoding));
+    own.subList(0, own.size() - 1).forEach(encoding -> checkGeneralTakesAll(instruction, encoding));
     return instruction;
   }
 

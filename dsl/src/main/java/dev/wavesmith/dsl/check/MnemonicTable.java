@@ -2,9 +2,7 @@ package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
-import dev.wavesmith.dsl.text.SpellingChecker;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,24 +11,20 @@ import java.util.Set;
 
 /** The rows of {@code mnemonics} items. A level that states a mnemonic replaces all its rows. */
 final class MnemonicTable {
-  /** Shared by all levels: what has been checked, by the definitions that it was made from. */
-  final Map<List<Object>, SpellingChecker> checked;
-
   private final Map<String, List<Item.MnemonicRow>> byName = new LinkedHashMap<>();
   private final Set<String> onThisLevel = new HashSet<>();
 
-  MnemonicTable() {
-    checked = new HashMap<>();
-  }
+  MnemonicTable() {}
 
   /** The start of the next level. */
   MnemonicTable(MnemonicTable inherited) {
-    checked = inherited.checked;
     byName.putAll(inherited.byName);
   }
 
   List<Item.MnemonicRow> rows() {
-    return byName.values().stream().flatMap(List::stream).toList();
+    List<Item.MnemonicRow> rows = new ArrayList<>();
+    byName.values().forEach(rows::addAll);
+    return rows;
   }
 
   List<Item.MnemonicRow> rows(String mnemonic) {

@@ -1,9 +1,7 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.dsl.check.RuleChecker.RuleSet;
-import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
-import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Model;
@@ -14,6 +12,7 @@ import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,7 +29,6 @@ public final class ModelChecker {
   private static final int MAX_ASSUMPTIONS = Byte.SIZE;
   private static final int MAX_PARAMETERS = 200;
   private static final List<String> MODIFIERS = List.of("neg", "abs", "high");
-  private static final List<Integer> WAVE_SIZES = List.of(32, 64);
 
   private final Diagnostics diagnostics;
   private final Declarations top;
@@ -326,46 +324,49 @@ public final class ModelChecker {
   }
 
   private List<Target> targets(Set<String> commonFunctions) {
-    List<Target> targets = new ArrayList<>();
-    List<TargetCode> codes = new ArrayList<>();
+    List<Family> families = families();
+    List<Name> parameters = declared("param");
+    families.parallelStream().forEach(family -> family.check(checks, parameters, commonFunctions));
+    List<Family.Member> members = new ArrayList<>();
+    for (Family family : families) {
+      diagnostics.addAll(family.diagnostics);
+      order.addAll(family.order);
+      brokenRules.putAll(family.brokenRules);
+      hasAllTargets &= family.isComplete;
+      members.addAll(family.members);
+    }
+    List<Name> written = top.all(Item.Generation.class).stream().map(Item::name).toList();
+    members.sort(Comparator.comparingInt(member -> written.indexOf(member.processor())));
     Map<Name, Scope> processors = new LinkedHashMap<>();
+    for (Family.Member member : members) {
+      targetScopes.add(member.scope());
+      processors.put(member.processor(), member.scope());
+    }
+    Requirements.checkRoles(processors, diagnostics);
+    return members.stream().map(Family.Member::target).toList();
+  }
+
+  /** A processor that extends another is in that one's family. */
+  private List<Family> families() {
+    Map<String, Family> families = new LinkedHashMap<>();
     for (Item.Generation generation : top.all(Item.Generation.class)) {
       hasAllTargets &=
           diagnostics.attempt(
               () -> {
                 Declarations own = inherit(generation, new HashSet<>());
-                for (int size :
-                    generation.isProcessor()
-                        ? waveSizes(generation.name(), own)
-                        : List.<Integer>of()) {
-                  Scope target = new Scope(own, size, checks);
-                  targetScopes.add(target);
-                  processors.put(generation.name(), target);
-                  TargetChecker checker =
-                      new TargetChecker(generation.name(), target, order, diagnostics);
-                  targets.add(
-                      checker.check(declared("param"), commonFunctions, brokenRules, codes));
-                  if (!checker.hasAllInstructions()) {
-                    throw new Consequence(generation.name().span());
-                  }
+                Item.Generation head = generation;
+                while (head.isProcessor() && head.parent() != null) {
+                  head = top.find(Item.Generation.class, head.parent(), "generation");
+                }
+                if (generation.isProcessor()) {
+                  families
+                      .computeIfAbsent(
+                          head.name().text(), name -> new Family(diagnostics, order, brokenRules))
+                      .add(generation.name(), own);
                 }
               });
     }
-    Requirements.checkRoles(processors, diagnostics);
-    return targets;
-  }
-
-  private static List<Integer> waveSizes(Name processor, Declarations own) {
-    List<Integer> sizes =
-        WAVE_SIZES.stream().filter(size -> own.features.contains("wave" + size)).toList();
-    if (sizes.isEmpty()) {
-      throw new Absence(
-          processor.span(),
-          "",
-          "this processor has no wave size",
-          "add the feature wave32 or wave64");
-    }
-    return sizes;
+    return List.copyOf(families.values());
   }
 
   private Declarations inherit(Item.Generation generation, Set<String> seen) {

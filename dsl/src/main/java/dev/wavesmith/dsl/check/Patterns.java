@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** How patterns relate: which can match the same code, and which says more. */
 final class Patterns {
@@ -134,10 +135,12 @@ final class Patterns {
 
   /** Whether {@code general} matches all that {@code special} does. */
   static boolean subsumes(Pattern general, Pattern special) {
-    return subsumes(general, special, new HashMap<>());
+    // Most pairs differ in their shape, which is cheaper to see than what their names stand for.
+    return subsumes(general, special, null) && subsumes(general, special, new HashMap<>());
   }
 
-  private static boolean subsumes(Pattern general, Pattern special, Map<String, Pattern> bound) {
+  private static boolean subsumes(
+      Pattern general, Pattern special, @Nullable Map<String, Pattern> bound) {
     if (general instanceof Pattern.Leaf leaf) {
       boolean inPlace =
           leaf.place() == Place.ANY
@@ -155,8 +158,9 @@ final class Patterns {
   }
 
   /** Whether a name can stand for a part, given what it already stands for. */
-  private static boolean binds(String name, Pattern part, Map<String, Pattern> bound) {
-    Pattern earlier = name.equals(Pattern.IGNORED) ? null : bound.putIfAbsent(name, part);
+  private static boolean binds(String name, Pattern part, @Nullable Map<String, Pattern> bound) {
+    Pattern earlier =
+        bound == null || name.equals(Pattern.IGNORED) ? null : bound.putIfAbsent(name, part);
     if (earlier == null) {
       return true;
     }

@@ -50,6 +50,9 @@ final class RepertoireChecker {
   private final Set<String> namesRead;
   final Repertoire repertoire;
 
+  /** Those of the compiler's instructions alone, which the same targets share. */
+  final List<Hazard> compiledHazards;
+
   RepertoireChecker(
       Scope scope,
       Assembly assembly,
@@ -67,6 +70,7 @@ final class RepertoireChecker {
     List<Instruction> further = entries.stream().map(this::asInstruction).toList();
     List<Hazard> hazards = new HazardChecker(scope, compiled, further, tables).check(diagnostics);
     repertoire = new Repertoire(meanings, entries, lists, hazards);
+    compiledHazards = new HazardChecker(scope, compiled, List.of(), tables).check(diagnostics);
     namesRead = Set.copyOf(scope.lookedUp);
   }
 

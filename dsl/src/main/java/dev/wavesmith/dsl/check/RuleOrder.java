@@ -37,6 +37,18 @@ final class RuleOrder {
     this.diagnostics = diagnostics;
   }
 
+  /** An order with the same preferences and no findings, for {@link #addAll} to take back. */
+  RuleOrder branch(Diagnostics own) {
+    RuleOrder branch = new RuleOrder(own);
+    branch.preferredOver.putAll(preferredOver);
+    return branch;
+  }
+
+  void addAll(RuleOrder branch) {
+    reachable.addAll(branch.reachable);
+    shadows.putAll(branch.shadows);
+  }
+
   void prefer(Item.Preference preference, Set<String> ruleNames) {
     Set<String> earlier = new HashSet<>();
     for (List<Name> rank : preference.ranks()) {

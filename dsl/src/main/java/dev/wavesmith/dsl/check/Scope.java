@@ -15,14 +15,12 @@ import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -50,13 +48,13 @@ final class Scope {
   final Declarations declarations;
 
   /** Those of the names that have been looked up which some generation defines. */
-  final Set<String> lookedUp = new HashSet<>();
+  final Set<String> lookedUp;
 
   /** The helpers and constants that some definition has used. */
   final Set<String> used;
 
-  private final SharedChecks checks;
-  private final Function<Question, @Nullable Object> answers = this::answer;
+  private final Set<String> generationNames;
+  private final SharedChecks.View checks;
   private final int waveSize;
   private InstructionSet instructions = InstructionSet.NONE;
   private final Map<String, Object> operandKinds = new HashMap<>();
@@ -68,20 +66,18 @@ final class Scope {
    *
    * @param waveSize 0 at the top level
    */
-  Scope(Declarations declarations, int waveSize, SharedChecks checks) {
+  Scope(Declarations declarations, int waveSize, SharedChecks all) {
     this.declarations = declarations;
     this.waveSize = waveSize;
-    this.checks = checks;
-    used = checks.used;
+    generationNames = all.generationNames;
+    used = all.used;
+    checks = all.new View(this::answer);
+    lookedUp = checks.definitionsRead;
   }
 
   /** Runs a check of some subject, unless it has run for a target that does not differ in it. */
-  <T extends @Nullable Object> T shared(String kind, Object subject, Supplier<T> check) {
-    return checks.run(kind, subject, answers, check);
-  }
-
-  private void ask(Topic topic, String name) {
-    checks.ask(new Question(topic, name), answers);
+  <T> T shared(String kind, Object subject, Supplier<T> check) {
+    return checks.run(kind, subject, check);
   }
 
   private @Nullable Object answer(Question question) {
@@ -89,10 +85,7 @@ final class Scope {
       case IS_TARGET -> waveSize != 0;
       case WAVE_SIZE -> waveSize;
       case FEATURE -> declarations.features.contains(question.name());
-      case DEFINITION -> {
-        lookedUp.add(question.name());
-        yield declarations.values.get(question.name());
-      }
+      case DEFINITION -> declarations.values.get(question.name());
       case INSTRUCTION -> operandKinds.computeIfAbsent(question.name(), instructions::operandKinds);
     };
   }
@@ -104,12 +97,12 @@ final class Scope {
 
   /** The instruction that some code uses. A check may only depend on its operands' kinds. */
   Instruction instruction(String name, Span use) {
-    ask(Topic.INSTRUCTION, name);
+    checks.ask(Topic.INSTRUCTION, name);
     return instructions.require(name, use);
   }
 
   boolean hasFeature(String name) {
-    ask(Topic.FEATURE, name);
+    checks.ask(Topic.FEATURE, name);
     return declarations.features.contains(name);
   }
 
@@ -155,12 +148,12 @@ final class Scope {
 
   int waveSize(Name user) {
     requireGeneration(user);
-    ask(Topic.WAVE_SIZE, "");
+    checks.ask(Topic.WAVE_SIZE, "");
     return waveSize;
   }
 
   void requireGeneration(Name user) {
-    ask(Topic.IS_TARGET, "");
+    checks.ask(Topic.IS_TARGET, "");
     if (waveSize == 0) {
       throw new NeedsGeneration(user);
     }
@@ -169,10 +162,9 @@ final class Scope {
   /** The item with a name. A hole that no "each" filled takes the value of a constant. */
   @Nullable Item lookUp(Name name) {
     String text = filled(name);
-    if (checks.generationNames.contains(text)) {
+    if (generationNames.contains(text)) {
       requireGeneration(name);
-      lookedUp.add(text);
-      ask(Topic.DEFINITION, text);
+      checks.ask(Topic.DEFINITION, text);
     }
     return declarations.values.get(text);
   }

@@ -4,7 +4,6 @@ import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.model.Instruction;
-import dev.wavesmith.dsl.model.Repertoire;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.dsl.syntax.Expr;
 import dev.wavesmith.dsl.syntax.Expr.Name;
@@ -30,33 +29,21 @@ final class TargetChecker {
   private final Name processor;
   private final Scope scope;
   private final Declarations declarations;
-  private final RuleOrder order;
+  private final Family family;
   private final Diagnostics diagnostics;
   private final Map<String, Map<String, Long>> tables = new TreeMap<>();
   private InstructionSet instructionSet = InstructionSet.NONE;
   private Map<String, Instruction> instructions = Map.of();
 
-  TargetChecker(Name processor, Scope scope, RuleOrder order, Diagnostics diagnostics) {
+  TargetChecker(Name processor, Scope scope, Family family) {
     this.processor = processor;
     this.scope = scope;
-    this.order = order;
-    this.diagnostics = diagnostics;
+    this.family = family;
+    diagnostics = family.diagnostics;
     declarations = scope.declarations;
   }
 
-  /**
-   * Checks the target.
-   *
-   * @param parameters the names of the numbers that it must give
-   * @param commonFunctions those already checked, which are the same for all targets
-   * @param broken gets the rules with errors, by name
-   * @param known the code of earlier targets, which this one shares or adds to
-   */
-  Target check(
-      List<Name> parameters,
-      Set<String> commonFunctions,
-      Map<String, Item.Rule> broken,
-      List<TargetCode> known) {
+  Target check(List<Name> parameters, Set<String> commonFunctions) {
     Map<String, Long> numbers = new LinkedHashMap<>();
     parameters.forEach(
         name -> diagnostics.attempt(() -> numbers.put(name.text(), parameter(name))));
@@ -71,19 +58,20 @@ final class TargetChecker {
             inlineFloats.keySet(),
             diagnostics);
     TargetCode code =
-        known.stream()
+        family.codes.stream()
             .filter(other -> other.appliesTo(scope, processor))
             .findFirst()
-            .orElseGet(() -> new TargetCode(processor, scope, tables, order, diagnostics));
-    if (!known.contains(code)) {
-      known.add(code);
-      code.check(kinds, commonFunctions, broken);
+            .orElseGet(() -> new TargetCode(processor, scope, tables, family.order, diagnostics));
+    if (!family.codes.contains(code)) {
+      family.codes.add(code);
+      code.check(kinds, commonFunctions, family.brokenRules);
     }
     instructionSet = code.instructionSet;
     instructions = instructionSet.byName();
     Assembly assembly =
         AssemblyChecker.check(
-            declarations, instructionSet, tables, inlineFloats, numbers, kinds, diagnostics);
+            declarations, instructionSet, tables, inlineFloats, numbers, kinds, family);
+    RepertoireChecker repertoire = repertoire(code, assembly);
     return new Target(
         processor.text(),
         scope.waveSize(processor),
@@ -95,9 +83,9 @@ final class TargetChecker {
         each(declarations.all(Item.Descriptor.class), this::descriptor),
         code.instructionList,
         assembly,
-        repertoire(code, assembly),
+        repertoire.repertoire,
         each(declarations.tables("counter"), this::counter),
-        new HazardChecker(scope, instructionSet, List.of(), tables).check(diagnostics),
+        repertoire.compiledHazards,
         code.intrinsics,
         code.pseudos,
         code.contracts,
@@ -108,16 +96,16 @@ final class TargetChecker {
         code.llvm);
   }
 
-  private Repertoire repertoire(TargetCode code, Assembly assembly) {
+  private RepertoireChecker repertoire(TargetCode code, Assembly assembly) {
     for (RepertoireChecker known : code.repertoires) {
       if (known.appliesTo(declarations, assembly)) {
-        return known.repertoire;
+        return known;
       }
     }
     RepertoireChecker checker =
         new RepertoireChecker(scope, assembly, instructionSet, tables, diagnostics);
     code.repertoires.add(checker);
-    return checker.repertoire;
+    return checker;
   }
 
   /** Whether no error has taken instructions away. */

@@ -23,6 +23,14 @@ public final class Diagnostics {
     words.forEach(word -> unreadNames.add(word.replaceAll("(\\$\\{\\w+})+", "*")));
   }
 
+  /** An empty collection that knows what was skipped so far, for {@link #addAll} to take back. */
+  public Diagnostics branch() {
+    Diagnostics branch = new Diagnostics();
+    branch.unreadNames.addAll(unreadNames);
+    branch.isAllRead = isAllRead;
+    return branch;
+  }
+
   public void addAll(Diagnostics other) {
     other.bySpan.forEach(bySpan::putIfAbsent);
     unreadNames.addAll(other.unreadNames);
