@@ -1,14 +1,17 @@
 package dev.wavesmith.conformance;
 
+import dev.wavesmith.Backend;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.emulator.InterpretedDevice;
 import dev.wavesmith.emulator.job.ComputeDevice;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * The targets under test, with every checker on. The property {@code wavesmith.target} narrows
  * them: it is a regular expression for a processor, or for an id such as {@code gfx1100w64}.
+ * With {@code wavesmith.backend=llvm} their code comes from LLVM.
  */
 public final class Devices {
   private static final String FIRST = "gfx1100w32";
@@ -18,9 +21,11 @@ public final class Devices {
   private Devices() {}
 
   private static List<ShaderCompiler> select(String wanted) {
+    Backend backend =
+        Backend.valueOf(System.getProperty("wavesmith.backend", "native").toUpperCase(Locale.ROOT));
     List<ShaderCompiler> targets =
         ShaderCompiler.targets().stream()
-            .map(ShaderCompiler::forTarget)
+            .map(processor -> ShaderCompiler.forTarget(processor).withBackend(backend))
             .flatMap(
                 compiler ->
                     compiler.waveSizes().stream().map(compiler.withChecks(true)::withWaveSize))
@@ -46,6 +51,11 @@ public final class Devices {
     return TARGETS.size() == 1
         ? TARGETS
         : List.of(compiler(), TARGETS.get(1 + Math.floorMod(input, TARGETS.size() - 1)));
+  }
+
+  /** One target in turn, with LLVM's back end, which is too slow to run each input on several. */
+  public static ShaderCompiler llvmFor(long input) {
+    return TARGETS.get(Math.floorMod(input, TARGETS.size())).withBackend(Backend.LLVM);
   }
 
   /** All but the compute-only processors, gfx942 and its successors. */

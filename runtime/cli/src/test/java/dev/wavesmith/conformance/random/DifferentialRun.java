@@ -25,8 +25,14 @@ final class DifferentialRun {
   private final long seed;
   private final RandomProgram program;
   private final ComputeDevice reference;
+  private final List<ShaderCompiler> targets;
 
   DifferentialRun(long seed, ComputeDevice reference) {
+    this(seed, reference, Devices.targetsFor(seed));
+  }
+
+  DifferentialRun(long seed, ComputeDevice reference, List<ShaderCompiler> targets) {
+    this.targets = targets;
     this.seed = seed;
     this.program = new RandomProgram(seed);
     this.reference = reference;
@@ -78,7 +84,7 @@ final class DifferentialRun {
   }
 
   private Optional<String> differenceOnTargets(ComputeJob expected) {
-    return Devices.targetsFor(seed).stream()
+    return targets.stream()
         .filter(target -> !program.hasImages() || Devices.hasImages(target.target()))
         .flatMap(
             target ->
