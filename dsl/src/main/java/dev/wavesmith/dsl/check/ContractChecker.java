@@ -19,6 +19,7 @@ final class ContractChecker {
           "function", List.of("given", "ensures", "approximate"),
           "role", List.of("given", "ensures", "activates", "trusted"),
           "intrinsic", List.of("given", "activates"),
+          "op", List.of("given"),
           "pseudo", List.of("given"),
           "llvm", List.of("given"),
           "instr", List.of("given", "trusted"));

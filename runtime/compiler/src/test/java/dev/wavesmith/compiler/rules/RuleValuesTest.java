@@ -38,7 +38,7 @@ final class RuleValuesTest {
   private static final Set<String> DIVISIONS = Set.of("udiv", "umod", "idiv", "irem");
 
   /** Their results are not defined for values out of range. */
-  private static final Set<String> PARTIAL = Set.of("f2i", "f2u");
+  private static final Set<String> PARTIAL = Set.of("f2i", "f2u", "f2i_in_range", "f2u_in_range");
 
   private final NirBuilder builder = new NirBuilder();
   private final Nir plain = new Nir(Ops.TABLE);
