@@ -28,7 +28,7 @@ final class DiagnosticsTest {
   @TestFactory
   List<DynamicTest> cases() {
     List<DynamicTest> tests = new ArrayList<>();
-    for (String file : List.of("text", "formulas", "rules", "machine")) {
+    for (String file : List.of("text", "formulas", "rules", "machine", "llvm")) {
       Arrays.stream(Samples.text(Samples.CASES.resolve(file + ".cases")).split("(?m)^=== ", -1))
           .skip(1)
           .map(text -> text.split("\n", 2))

@@ -33,6 +33,7 @@ final class Mutants {
     target.instructions().stream()
         .filter(i -> i.meaning() != null)
         .forEach(i -> callees.add(i.signature()));
+    callees.addAll(target.llvm().meanings().keySet());
   }
 
   List<Rule> of(Rule rule, Change change) {

@@ -54,8 +54,9 @@ public final class Devices {
   }
 
   /** One target in turn, with LLVM's back end, which is too slow to run each input on several. */
-  public static ShaderCompiler llvmFor(long input) {
-    return TARGETS.get(Math.floorMod(input, TARGETS.size())).withBackend(Backend.LLVM);
+  public static ShaderCompiler llvmFor(long input, boolean needsImages) {
+    List<ShaderCompiler> able = needsImages ? targetsWithImages() : TARGETS;
+    return able.get(Math.floorMod(input, able.size())).withBackend(Backend.LLVM);
   }
 
   /** All but the compute-only processors, gfx942 and its successors. */

@@ -1,5 +1,6 @@
 package dev.wavesmith.kernels;
 
+import java.util.ArrayList;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.ShaderCompiler;
@@ -38,7 +39,9 @@ class KernelSourcesTest {
     byte[] module =
         OpenClTranslator.onPath()
             .toSpirv(Files.readString(source), List.of(level, "-cl-std=CL2.0", "-I" + FOLDER));
-    for (ShaderCompiler target : Devices.targets()) {
+    List<ShaderCompiler> targets = new ArrayList<>(Devices.targets());
+    targets.add(Devices.llvmFor((source.getFileName() + level).hashCode(), false));
+    for (ShaderCompiler target : targets) {
       Memory verdicts = new Memory(ITEMS * Integer.BYTES);
       Launch.of(new Grid(ITEMS, 1, 1), new Grid(48, 1, 1))
           .run(

@@ -1,5 +1,7 @@
 package dev.wavesmith.conformance.llama;
 
+import java.util.function.BiConsumer;
+import dev.wavesmith.Backend;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -28,6 +30,34 @@ import org.junit.jupiter.api.TestFactory;
 class LlamaModulesTest {
   @TestFactory
   Stream<DynamicTest> emulatorAgreesWithReferences() {
+    return eachWorkload((workload, spirv) -> check(workload, spirv, new LavapipeDevice()));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> llvmAgreesWithNativeBackEnd() {
+    return eachWorkload(
+        (workload, spirv) -> {
+          ShaderCompiler inTurn = Devices.llvmFor(workload.toString().hashCode(), false);
+          ShaderCompiler llvm =
+              suits(inTurn, workload) ? inTurn : Devices.compiler().withBackend(Backend.LLVM);
+          Map<Integer, Memory> own =
+              workload.runOn(new EmulatedDevice(llvm.withBackend(Backend.NATIVE)), spirv);
+          Map<Integer, Memory> other = workload.runOn(new EmulatedDevice(llvm), spirv);
+          stage(
+              workload + ", LLVM for " + Devices.id(llvm),
+              () -> {
+                workload.checkRan(other);
+                workload.checkSame(other, own);
+              });
+        });
+  }
+
+  /** What lavapipe cannot run has constants that assume subgroups of 32 lanes. */
+  private static boolean suits(ShaderCompiler target, Workload workload) {
+    return target.waveSize() == 32 || workload.runsOnLavapipe();
+  }
+
+  private static Stream<DynamicTest> eachWorkload(BiConsumer<Workload, byte[]> check) {
     Catalog catalog = new Catalog();
     return BenchSet.withoutImages().stream()
         .flatMap(
@@ -40,16 +70,14 @@ class LlamaModulesTest {
                           dynamicTest(
                               workload.toString(),
                               () ->
-                                  check(
-                                      workload, Files.readAllBytes(module), new LavapipeDevice())));
+                                  check.accept(workload, Files.readAllBytes(module))));
             });
   }
 
   static void check(Workload workload, byte[] spirv, ComputeDevice lavapipe) {
     Consumer<Map<Integer, Memory>> independent = independentCheck(workload, spirv, lavapipe);
     for (ShaderCompiler target : Devices.targetsFor(workload.toString().hashCode())) {
-      // What lavapipe cannot run has constants that assume subgroups of 32 lanes.
-      if (target.waveSize() == 32 || workload.runsOnLavapipe()) {
+      if (suits(target, workload)) {
         check(workload, spirv, target, independent);
       }
     }

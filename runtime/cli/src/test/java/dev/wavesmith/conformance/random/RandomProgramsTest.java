@@ -1,5 +1,8 @@
 package dev.wavesmith.conformance.random;
 
+import java.util.function.LongFunction;
+import dev.wavesmith.emulator.EmulatedDevice;
+import dev.wavesmith.ShaderCompiler;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
@@ -50,6 +53,19 @@ class RandomProgramsTest {
         Devices::interpreter);
   }
 
+  /** A quarter have subgroup operations. LLVM is slow, so a slice takes only one program in five. */
+  @Test
+  @Tag("conformance")
+  void llvmAgreesWithNativeBackEnd() {
+    int stride = System.getProperty("wavesmith.slice") == null ? 1 : 5;
+    assertAgree(
+        chosenSeeds()
+            .filter(seed -> seed % stride == 0)
+            .map(seed -> seed % 4 == 0 ? seed + Subgroups.WHOLE_WAVES.firstSeed : seed),
+        () -> new EmulatedDevice(Devices.compiler()),
+        seed -> List.of(Devices.llvmFor(seed + seed / 4, new RandomProgram(seed).hasImages())));
+  }
+
   @Test
   void emulatorAgreesWithInterpreter() {
     long middle = Subgroups.WHOLE_WAVES.firstSeed;
@@ -85,12 +101,21 @@ class RandomProgramsTest {
   }
 
   private static void assertAgree(LongStream seeds, Supplier<ComputeDevice> reference) {
+    assertAgree(seeds, reference, Devices::targetsFor);
+  }
+
+  private static void assertAgree(
+      LongStream seeds,
+      Supplier<ComputeDevice> reference,
+      LongFunction<List<ShaderCompiler>> targets) {
+    LongFunction<DifferentialRun> run =
+        seed -> new DifferentialRun(seed, reference.get(), targets.apply(seed));
     Map<Long, String> failures = Collections.synchronizedMap(new TreeMap<>());
     seeds
         .parallel()
         .forEach(
             seed ->
-                new DifferentialRun(seed, reference.get())
+                run.apply(seed)
                     .failure()
                     .ifPresent(failure -> failures.put(seed, failure)));
     List<String> report = new ArrayList<>(failures.values());
@@ -100,7 +125,7 @@ class RandomProgramsTest {
             seed ->
                 report.add(
                     "shrunk: "
-                        + new DifferentialRun(seed, reference.get()).shrink(reference.get())));
+                        + run.apply(seed).shrink(reference.get())));
     assertWithMessage(String.join("\n", report)).that(failures.keySet()).isEmpty();
   }
 }

@@ -12,6 +12,7 @@ import dev.wavesmith.generated.nir.Ops;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntSupplier;
+import java.util.function.IntUnaryOperator;
 
 /** Turns NIR's constructs into blocks and phis, and leaves all else to the rules. */
 final class FunctionBody {
@@ -22,7 +23,7 @@ final class FunctionBody {
   private final LlvmSelector rules;
   private final IntSupplier newRolledLoop;
 
-  /** By phi, its operands so far. */
+  /** By phi, its operands so far; by its complement, those of its twin in a latch. */
   private final Map<Integer, StringBuilder> incoming = new HashMap<>();
 
   /** By END, the edges into it so far. */
@@ -86,8 +87,9 @@ final class FunctionBody {
     }
   }
 
+  /** A block is named by the marker that starts it, and a loop's latch by the loop's complement. */
   private String label(int marker) {
-    return nir.table().info(nir.op(marker)).name() + marker;
+    return marker < 0 ? "latch" + ~marker : nir.table().info(nir.op(marker)).name() + marker;
   }
 
   private void begin(String label) {
@@ -110,85 +112,94 @@ final class FunctionBody {
   }
 
   private void beginLoop(int start) {
-    addEdge(start, 0);
+    addEdge(start, start, phi -> nir.operand(phi, 0));
     finish("br label %" + label(start));
-    beginWithPhis(start);
+    beginWithPhis(start, start);
     if (guards.keepsHeader(start)) {
-      // It makes no code, but no pass may copy or remove it.
-      code.emit("", "call void @llvm.amdgcn.wave.barrier()");
+      pinBlock();
     }
+  }
+
+  /** This makes no code, but no pass may copy or remove it. */
+  private void pinBlock() {
+    code.emit("", "call void @llvm.amdgcn.wave.barrier()");
   }
 
   private void exit(int exit) {
     for (int loop : guards.loopsThatKeep(exit)) {
-      pretendToRepeat(loop, label(exit) + "." + loop);
+      // An edge to the next round that is never taken, which LLVM cannot know.
+      int zero = code.emit("i32", "call i32 asm \"\", \"=s,0\"(i32 0)");
+      int never = code.emit("i1", "icmp ne i32 {0}, 0", zero);
+      String onward = label(exit) + "." + loop;
+      addEdge(~loop, loop, phi -> phi);
+      branch(code.name(never), label(~loop), onward);
+      begin(onward);
     }
     runOnInto(nir.link(nir.link(exit)), true);
-  }
-
-  /** An edge to the loop's start that is never taken, which LLVM cannot know. */
-  private void pretendToRepeat(int loop, String onward) {
-    int zero = code.emit("i32", "call i32 asm \"\", \"=s,0\"(i32 0)");
-    int never = code.emit("i1", "icmp ne i32 {0}, 0", zero);
-    for (int phi = nir.nextPhi(loop); phi != Nir.NONE; phi = nir.nextPhi(phi)) {
-      addOperand(phi, phi);
-    }
-    branch(code.name(never), label(loop), onward);
-    begin(onward);
   }
 
   private void end(int end) {
     int start = nir.link(end);
     if (nir.op(start) == Nir.LOOP && nir.isReached(end)) {
-      addEdge(start, 1);
-      finish(
-          "br label %"
-              + label(start)
-              + (nir.unroll(start) == Nir.Unroll.NEVER
-                  ? ", !llvm.loop !" + newRolledLoop.getAsInt()
-                  : ""));
+      repeat(start);
     } else {
       runOnInto(end, nir.isReached(end));
     }
-    beginWithPhis(end);
+    beginWithPhis(end, end);
+  }
+
+  private void repeat(int loop) {
+    if (guards.keepsLatch(loop)) {
+      addEdge(~loop, loop, phi -> nir.operand(phi, 1));
+      finish("br label %" + label(~loop));
+      // The loop's values are out of sight from here on, so its phis can name those of the latch.
+      beginWithPhis(~loop, loop);
+      pinBlock();
+      addEdge(loop, loop, phi -> phi);
+    } else {
+      addEdge(loop, loop, phi -> nir.operand(phi, 1));
+    }
+    boolean staysRolled = nir.unroll(loop) == Nir.Unroll.NEVER;
+    finish(
+        "br label %"
+            + label(loop)
+            + (staysRolled ? ", !llvm.loop !" + newRolledLoop.getAsInt() : ""));
   }
 
   private void runOnInto(int end, boolean isReached) {
     if (isReached) {
-      addEdge(end, edges.get(end));
-      edges.set(end, edges.get(end) + 1);
+      int edge = edges.get(end);
+      edges.set(end, edge + 1);
+      addEdge(end, end, phi -> nir.operand(phi, edge));
       finish("br label %" + label(end));
     } else if (!block.isEmpty()) {
       finish("unreachable");
     }
   }
 
-  private void addEdge(int marker, int edge) {
+  /** Adds an edge into a block that has the phis of a marker. */
+  private void addEdge(int into, int marker, IntUnaryOperator valueOfPhi) {
     for (int phi = nir.nextPhi(marker); phi != Nir.NONE; phi = nir.nextPhi(phi)) {
-      addOperand(phi, nir.operand(phi, edge));
+      if (live.isLive(phi)) {
+        StringBuilder operands = operandsOf(into, phi);
+        operands.append(operands.isEmpty() ? "[ " : ", [ ");
+        operands.append(code.bitsOf(valueOfPhi.applyAsInt(phi)) + ", %" + block + " ]");
+      }
     }
   }
 
-  private void addOperand(int phi, int value) {
-    if (live.isLive(phi)) {
-      StringBuilder operands = operandsOf(phi);
-      operands.append(operands.isEmpty() ? "[ " : ", [ ");
-      operands.append(code.bitsOf(value)).append(", %").append(block).append(" ]");
-    }
+  private StringBuilder operandsOf(int into, int phi) {
+    return incoming.computeIfAbsent(into < 0 ? ~phi : phi, unused -> new StringBuilder());
   }
 
-  private StringBuilder operandsOf(int phi) {
-    return incoming.computeIfAbsent(phi, unused -> new StringBuilder());
-  }
-
-  private void beginWithPhis(int marker) {
-    begin(label(marker));
+  private void beginWithPhis(int into, int marker) {
+    begin(label(into));
     for (int phi = nir.nextPhi(marker); phi != Nir.NONE; phi = nir.nextPhi(phi)) {
       if (live.isLive(phi)) {
         String type = LlvmTypes.ofBits(nir.width(phi));
         int handle = code.newValue(type);
         code.define(phi, handle);
-        code.add(operandsOf(phi).insert(0, "  " + code.name(handle) + " = phi " + type + " "));
+        code.add(operandsOf(into, phi).insert(0, "  " + code.name(handle) + " = phi " + type + " "));
       }
     }
   }
@@ -201,12 +212,13 @@ final class FunctionBody {
           && live.isLive(value)
           && lastUses.get(value) > leave) {
         String type = LlvmTypes.ofBits(nir.width(value));
-        code.define(
-            value,
-            code.emit(
-                type,
-                "call %1$s @llvm.amdgcn.strict.wwm(%1$s {0})".formatted(type),
-                code.as(type, code.use(value))));
+        // Only whole registers can be marked.
+        String text =
+            nir.width(value) < Integer.SIZE
+                ? "%0 = zext T {0} to i32\n%1 = call i32 MARK(i32 %0)\ntrunc i32 %1 to T"
+                : "call T MARK(T {0})";
+        text = text.replace("T", type).replace("MARK", "@llvm.amdgcn.strict.wwm");
+        code.define(value, code.emit(type, text, code.as(type, code.use(value))));
       }
     }
   }

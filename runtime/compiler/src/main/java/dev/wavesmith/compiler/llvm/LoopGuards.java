@@ -4,6 +4,7 @@ import dev.wavesmith.compiler.opt.Divergence;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
+import dev.wavesmith.generated.nir.Ops;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -18,8 +19,12 @@ final class LoopGuards {
   private final Nir nir;
   private final Map<Integer, List<Integer>> loopsByExit = new HashMap<>();
   private final BitSet headers = new BitSet();
+  private final BitSet latches = new BitSet();
   private final IntList open = new IntList();
   private int lastConvergent = Nir.NONE;
+
+  /** The latest divergent construct to end, unless a barrier has followed it in a loop's own code. */
+  private int lastParting = Nir.NONE;
 
   /** The start of the latest loop that some lanes leave before others. */
   private int lastLeftApart = Nir.NONE;
@@ -31,13 +36,28 @@ final class LoopGuards {
       if (op == Nir.IF || op == Nir.BLOCK || op == Nir.LOOP) {
         open.add(at);
       } else if (op == Nir.END) {
-        int start = open.removeLast();
-        headers.set(start, lastConvergent > start && lastLeftApart > start);
+        end(open.removeLast(), divergence);
       } else if (op == Nir.EXIT && divergence.isDivergent(nir.link(at))) {
         leaveApart(at);
-      } else if (nir.has(at, OpTable.CONVERGENT)) {
+      } else if (nir.has(at, OpTable.CONVERGENT) || op == Ops.ACQUIRE) {
         lastConvergent = at;
+        if (op == Ops.WORKGROUP_BARRIER
+            && !open.isEmpty()
+            && nir.op(open.get(open.size() - 1)) == Nir.LOOP
+            && lastParting > open.get(open.size() - 1)) {
+          lastParting = open.get(open.size() - 1);
+        }
       }
+    }
+  }
+
+  private void end(int start, Divergence divergence) {
+    if (nir.op(start) == Nir.LOOP && lastConvergent > start) {
+      headers.set(start, lastLeftApart > start);
+      latches.set(start, latches.get(start) || lastParting > start);
+    }
+    if (divergence.isDivergent(start)) {
+      lastParting = nir.end(start);
     }
   }
 
@@ -48,7 +68,8 @@ final class LoopGuards {
       int start = open.get(i);
       if (nir.op(start) == Nir.LOOP) {
         lastLeftApart = Math.max(lastLeftApart, start);
-        if (lastConvergent > child) {
+        if (lastConvergent > child && nir.isReached(nir.end(start))) {
+          latches.set(start);
           loopsByExit.computeIfAbsent(exit, unused -> new ArrayList<>()).add(start);
         }
       }
@@ -62,6 +83,14 @@ final class LoopGuards {
    */
   List<Integer> loopsThatKeep(int exit) {
     return loopsByExit.getOrDefault(exit, List.of());
+  }
+
+  /**
+   * Whether all ways back to a loop's start must share one block. LLVM would make a loop of its own
+   * of each, in which some lanes run ahead.
+   */
+  boolean keepsLatch(int loop) {
+    return latches.get(loop);
   }
 
   /**
