@@ -45,6 +45,7 @@ final class RefutationTest {
             .edit(
                 "fact sum_bound", "bounded_sum(at_most(a), at_most(b))", "at_most(a) + at_most(b)")
             .edit("llvm rule llvm_${operation}<T: i32 | i64>: operation<T>(a, n)", "ll_and(n, T - 1)", "n")
+            .edit("llvm rule llvm_${operation}_by_constant<T: int>", "n < T", "n < 32")
             .edit("llvm rule llvm_${to_integer}<", "i_frozen<T>(a)", "i<T>(a)")
             .edit("(udiv, udiv), (umod, urem)", "ll_umax(b, 1)", "b")
             .edit("(idiv, sdiv), (irem, srem)", " && b != -1", "")
@@ -157,7 +158,8 @@ final class RefutationTest {
     "aligned_read_64, each access is aligned",
     "divide_float, the error is within its bound",
     "sum_bound, the fact holds of the source",
-    "llvm_ishl, the operands of ll_shl are allowed",
+    "llvm_ishl, the result equals the source",
+    "llvm_ishl_by_constant, the operands of ll_shl are allowed",
     "llvm_f2i, the operands of ll_fptosi are allowed",
     "llvm_f2u, the operands of ll_fptoui are allowed",
     "llvm_udiv, the operands of ll_udiv are allowed",

@@ -69,7 +69,8 @@ class BookTest {
               s.scalar(),
               s.vector(),
               s.scc(),
-              s.pseudo())
+              s.pseudo(),
+              target.llvm().rules())
           .flatMap(List::stream)
           .map(Rule::name)
           .forEach(name -> page("rule/" + name + ".html"));
