@@ -278,6 +278,18 @@ final class Declarations {
     return item instanceof Item.Constant ? "param" : item.getClass().getSimpleName();
   }
 
+  /** Whether all processors have the same items of its kind. */
+  static boolean isShared(Item item) {
+    return item instanceof Item.Generation
+        || item instanceof Item.Declared
+        || item instanceof Item.Enumeration
+        || item instanceof Item.Spirv
+        || item instanceof Item.Modifier
+        || (item instanceof Item.Callable callable
+            && Set.of("op", "intrinsic").contains(callable.kind()))
+        || (item instanceof Item.Rule rule && Set.of("rewrite", "fact").contains(rule.kind()));
+  }
+
   static boolean isValue(Item item) {
     return item instanceof Item.Constant
         || item instanceof Item.Declared

@@ -31,27 +31,25 @@ public record Generation(
    */
   public record Format(Span span, List<String> lineage, int bits, List<Item.FormatRow> rows) {}
 
-  private record Level(Generation generation, Declarations declarations) {}
-
   /** Those of items that have been checked; each comes after its parent. */
   public static List<Generation> all(List<Item> items) {
     Declarations top = new Declarations().with(items, new Diagnostics());
-    Map<String, Level> levels = new LinkedHashMap<>();
-    top.all(Item.Generation.class).forEach(item -> level(item, top, levels));
-    return levels.values().stream().map(Level::generation).toList();
+    Inheritance inheritance = new Inheritance(top, new Diagnostics());
+    Map<String, Generation> all = new LinkedHashMap<>();
+    top.all(Item.Generation.class).forEach(item -> of(item, inheritance, all));
+    return List.copyOf(all.values());
   }
 
-  private static Level level(Item.Generation item, Declarations top, Map<String, Level> levels) {
-    Level known = levels.get(item.name().text());
+  private static Generation of(
+      Item.Generation item, Inheritance inheritance, Map<String, Generation> all) {
+    Generation known = all.get(item.name().text());
     if (known != null) {
       return known;
     }
-    Level parent =
-        item.parent() == null
-            ? null
-            : level(top.find(Item.Generation.class, item.parent(), "generation"), top, levels);
+    Item.Generation extended = inheritance.parentOf(item);
+    Generation parent = extended == null ? null : of(extended, inheritance, all);
     Diagnostics none = new Diagnostics();
-    Declarations own = (parent == null ? top : parent.declarations()).with(item.items(), none);
+    Declarations own = inheritance.of(item);
     Map<String, Format> formats = new LinkedHashMap<>();
     for (Item.Format format : own.all(Item.Format.class)) {
       // A generation that is no processor may leave a format for its children to complete.
@@ -65,14 +63,9 @@ public record Generation(
     }
     Generation generation =
         new Generation(
-            item.name().text(),
-            item.isProcessor(),
-            parent == null ? null : parent.generation(),
-            item.items(),
-            own.features,
-            formats);
-    levels.put(generation.name(), new Level(generation, own));
-    return new Level(generation, own);
+            item.name().text(), item.isProcessor(), parent, item.items(), own.features, formats);
+    all.put(generation.name(), generation);
+    return generation;
   }
 
   /** Whether this is another generation, or comes from it. */

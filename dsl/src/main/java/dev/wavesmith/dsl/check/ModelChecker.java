@@ -10,7 +10,6 @@ import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
-import dev.wavesmith.dsl.syntax.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,7 +36,6 @@ public final class ModelChecker {
   private final RuleOrder order;
   private final List<Item.Rule> allRules = new ArrayList<>();
   private final Map<String, Item.Rule> brokenRules = new HashMap<>();
-  private final Map<String, Declarations> levels = new HashMap<>();
   private final List<Scope> targetScopes = new ArrayList<>();
 
   /** Whether no error has taken away a processor or an instruction on which a rule would fire. */
@@ -54,7 +52,7 @@ public final class ModelChecker {
         new SharedChecks(
             nested.stream()
                 .filter(Declarations::isValue)
-                .filter(item -> !isShared(item))
+                .filter(item -> !Declarations.isShared(item))
                 .map(item -> item.name().text())
                 .collect(Collectors.toSet()));
     scope = new Scope(top, 0, checks);
@@ -70,7 +68,7 @@ public final class ModelChecker {
         .filter(Item.Preference.class::isInstance)
         .forEach(item -> order.prefer((Item.Preference) item, ruleNames));
     nested.stream()
-        .filter(ModelChecker::isShared)
+        .filter(Declarations::isShared)
         .forEach(
             item ->
                 diagnostics.report(
@@ -88,17 +86,6 @@ public final class ModelChecker {
     return new ModelChecker(items, diagnostics).check(hash);
   }
 
-  private static boolean isShared(Item item) {
-    return item instanceof Item.Generation
-        || item instanceof Item.Declared
-        || item instanceof Item.Enumeration
-        || item instanceof Item.Spirv
-        || item instanceof Item.Modifier
-        || (item instanceof Item.Callable callable
-            && Set.of("op", "intrinsic").contains(callable.kind()))
-        || (item instanceof Item.Rule rule && Set.of("rewrite", "fact").contains(rule.kind()));
-  }
-
   private Model check(String hash) {
     Map<String, List<String>> enumerations = new TreeMap<>();
     top.all(Item.Enumeration.class)
@@ -109,7 +96,7 @@ public final class ModelChecker {
     List<Model.Operation> operations = new ArrayList<>();
     top.callables("op", "intrinsic")
         .forEach(item -> diagnostics.attempt(() -> operations.addAll(operations(item))));
-    Map<String, List<Model.Routine>> functions = commonFunctions();
+    CommonFunctions functions = new CommonFunctions(scope, diagnostics);
     RuleChecker rules = new RuleChecker(scope);
     for (Item.Rule item : top.all(Item.Rule.class)) {
       if ((item.kind().equals("rewrite") || item.kind().equals("fact"))
@@ -121,23 +108,22 @@ public final class ModelChecker {
       RoutineChecker.callees(rule.body())
           .forEach(
               callee ->
-                  diagnostics.attempt(
-                      () -> requireCommon(new Name(rule.span(), callee), functions)));
+                  diagnostics.attempt(() -> functions.require(new Name(rule.span(), callee))));
     }
     Model model =
         new Model(
             hash,
             enumerations,
             operations,
-            functions.values().stream().flatMap(List::stream).toList(),
+            functions.instances(),
             order.sort(rules.rules(RuleSet.REWRITE), callee -> 1),
             order.sort(rules.rules(RuleSet.UPPER_BOUND), callee -> 1),
             order.sort(rules.rules(RuleSet.POSSIBLE_BITS), callee -> 1),
-            spirv(functions),
+            SpirvChecker.check(scope, functions, diagnostics),
             modifiers(),
             top.declared("param"),
             top.declared("class"),
-            targets(functions.keySet()));
+            targets(functions.names()));
     Recursion.check(model.functions(), model.rewrites(), diagnostics);
     Set<String> seenCodes = new HashSet<>();
     for (Target target : model.targets()) {
@@ -217,90 +203,6 @@ public final class ModelChecker {
     return operations;
   }
 
-  /** The functions that need nothing from a generation, by themselves or through their callees. */
-  private Map<String, List<Model.Routine>> commonFunctions() {
-    Map<String, List<Model.Routine>> common = new LinkedHashMap<>();
-    for (Item.Callable item : top.callables("function")) {
-      boolean checked =
-          diagnostics.attempt(
-              () -> {
-                try {
-                  // A function that some generation overrides is not common.
-                  scope.lookUp(item.name());
-                  common.put(item.name().text(), RoutineChecker.function(item, scope));
-                } catch (Scope.NeedsGeneration expected) {
-                  // Each target checks it instead.
-                }
-              });
-      if (!checked) {
-        common.put(item.name().text(), List.of());
-      }
-    }
-    for (boolean changed = true; changed; ) {
-      Set<String> names = Set.copyOf(common.keySet());
-      changed =
-          common
-              .values()
-              .removeIf(
-                  instances ->
-                      instances.stream()
-                          .anyMatch(f -> !names.containsAll(RoutineChecker.callees(f.body()))));
-    }
-    return common;
-  }
-
-  private static void requireCommon(Name function, Map<String, List<Model.Routine>> common) {
-    if (!common.containsKey(function.text())) {
-      throw new Scope.NeedsGeneration(function);
-    }
-  }
-
-  private Map<String, List<Model.SpirvRow>> spirv(Map<String, List<Model.Routine>> functions) {
-    Map<String, List<Model.SpirvRow>> tables = new TreeMap<>();
-    for (Item.Spirv table : top.spirv) {
-      List<Model.SpirvRow> rows =
-          tables.computeIfAbsent(table.name().text(), name -> new ArrayList<>());
-      table
-          .rows()
-          .forEach(row -> diagnostics.attempt(() -> rows.add(spirvRow(row, rows, functions))));
-    }
-    return tables;
-  }
-
-  private Model.SpirvRow spirvRow(
-      Item.SpirvRow row, List<Model.SpirvRow> earlier, Map<String, List<Model.Routine>> functions) {
-    for (Model.SpirvRow other : earlier) {
-      if (other.number() == row.number() || other.name().equals(row.name().text())) {
-        throw new CheckFailure(
-            row.name().span(),
-            "this repeats the name or number of " + other.name() + " (" + other.span() + ")",
-            "remove one of the two");
-      }
-    }
-    Name target = row.target();
-    List<Signature> instances = List.of();
-    int value = -1;
-    if (target != null) {
-      if (scope.require(target, Set.of()) instanceof Item.Callable callee
-          && Set.of("op", "intrinsic", "function").contains(callee.kind())) {
-        if (callee.kind().equals("function")) {
-          requireCommon(target, functions);
-        }
-        instances = scope.instances(callee);
-      } else {
-        long number = scope.number(target);
-        if (number >>> 31 != 0) {
-          throw new CheckFailure(
-              target.span(),
-              "a SPIR-V number stands for a number from 0 to 2^31 - 1",
-              "name a member of an enumeration");
-        }
-        value = (int) number;
-      }
-    }
-    return new Model.SpirvRow(row.name().text(), row.number(), instances, value, row.name().span());
-  }
-
   private Map<String, String> modifiers() {
     Map<String, String> modifiers = new TreeMap<>();
     for (Item.Modifier item : top.all(Item.Modifier.class)) {
@@ -346,46 +248,24 @@ public final class ModelChecker {
     return members.stream().map(Family.Member::target).toList();
   }
 
-  /** A processor that extends another is in that one's family. */
   private List<Family> families() {
+    Inheritance inheritance = new Inheritance(top, diagnostics);
     Map<String, Family> families = new LinkedHashMap<>();
     for (Item.Generation generation : top.all(Item.Generation.class)) {
       hasAllTargets &=
           diagnostics.attempt(
               () -> {
-                Declarations own = inherit(generation, new HashSet<>());
-                Item.Generation head = generation;
-                while (head.isProcessor() && head.parent() != null) {
-                  head = top.find(Item.Generation.class, head.parent(), "generation");
-                }
+                Declarations own = inheritance.of(generation);
                 if (generation.isProcessor()) {
                   families
                       .computeIfAbsent(
-                          head.name().text(), name -> new Family(diagnostics, order, brokenRules))
+                          inheritance.familyOf(generation),
+                          name -> new Family(diagnostics, order, brokenRules))
                       .add(generation.name(), own);
                 }
               });
     }
     return List.copyOf(families.values());
-  }
-
-  private Declarations inherit(Item.Generation generation, Set<String> seen) {
-    Declarations known = levels.get(generation.name().text());
-    if (known != null) {
-      return known;
-    }
-    Name parent = generation.parent();
-    if (parent != null && (!seen.add(generation.name().text()) || seen.size() > Limits.NESTING)) {
-      throw new CheckFailure(
-          parent.span(), "this generation extends itself", "remove one 'extends' of the circle");
-    }
-    Declarations inherited =
-        parent == null ? top : inherit(top.find(Item.Generation.class, parent, "generation"), seen);
-    Declarations own =
-        inherited.with(
-            generation.items().stream().filter(item -> !isShared(item)).toList(), diagnostics);
-    levels.put(generation.name().text(), own);
-    return own;
   }
 
   private void reportUnreachableRules() {

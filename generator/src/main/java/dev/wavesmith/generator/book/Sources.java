@@ -3,8 +3,8 @@ package dev.wavesmith.generator.book;
 import dev.wavesmith.dsl.Definitions;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.diagnostic.Span;
-import dev.wavesmith.dsl.syntax.Extents;
 import dev.wavesmith.dsl.syntax.Item;
+import dev.wavesmith.dsl.syntax.ItemLines;
 import dev.wavesmith.dsl.syntax.ItemReader;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /** Checked definitions as they are written. */
 final class Sources {
-  final Map<String, Extents> files = new TreeMap<>();
+  final Map<String, ItemLines> files = new TreeMap<>();
   final List<Item> items = new ArrayList<>();
 
   private final Map<String, String> pages = new HashMap<>();
@@ -27,7 +27,7 @@ final class Sources {
     Definitions.asEditorsShow(sources)
         .forEach(
             (file, text) -> {
-              files.put(file, new Extents(file, text));
+              files.put(file, new ItemLines(file, text));
               items.addAll(ItemReader.read(file, text, new Diagnostics()));
               String page = "source/" + file.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "-");
               pages.put(
@@ -60,13 +60,13 @@ final class Sources {
         .toList();
   }
 
-  Extents file(String name) {
+  ItemLines file(String name) {
     return Objects.requireNonNull(files.get(name));
   }
 
   /** The item at a place, with its comment and the blocks that are around it. */
   String text(Span place) {
-    Extents file = file(place.file());
+    ItemLines file = file(place.file());
     return file.around(place).stream()
         .map(number -> file.lines().get(number - 1))
         .collect(Collectors.joining("\n"));

@@ -8,9 +8,12 @@ import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import dev.wavesmith.dsl.model.Model;
+import dev.wavesmith.dsl.model.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import javax.lang.model.element.Modifier;
 
@@ -20,6 +23,7 @@ import javax.lang.model.element.Modifier;
 public final class Methods {
   private static final int CASES_PER_METHOD = 128;
   private static final int ITEMS_PER_METHOD = 64;
+  private static final int CHARS_PER_CONSTANT = 60_000;
 
   private Methods() {}
 
@@ -139,6 +143,38 @@ public final class Methods {
       whole.addStatement("$LFrom$L(items)", name, from);
     }
     type.addMethod(whole.addStatement("return $T.copyOf(items)", List.class).build());
+  }
+
+  /** A public static method that returns the expression of the target that its caller names. */
+  public static MethodSpec byTarget(
+      String name, String doc, TypeName result, Model model, Function<Target, CodeBlock> value) {
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(name)
+            .addJavadoc("$L\n", doc)
+            .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+            .returns(result)
+            .addParameter(String.class, "processor")
+            .addParameter(int.class, "waveSize");
+    for (Target target : model.targets()) {
+      method
+          .beginControlFlow(
+              "if (processor.equals($S) && waveSize == $L)", target.processor(), target.waveSize())
+          .addStatement("return $L", value.apply(target))
+          .endControlFlow();
+    }
+    return method
+        .addStatement(
+            "throw new IllegalArgumentException(processor + $S + waveSize)", " has no wave size ")
+        .build();
+  }
+
+  /** The expression for a text that may be too long for one constant. */
+  public static CodeBlock longString(String text) {
+    List<String> pieces = new ArrayList<>();
+    for (int at = 0; at < text.length(); at += CHARS_PER_CONSTANT) {
+      pieces.add(text.substring(at, Math.min(text.length(), at + CHARS_PER_CONSTANT)));
+    }
+    return CodeBlock.of("String.join($S, $L)", "", strings(pieces));
   }
 
   /** The expression {@code List.of(items)}. */

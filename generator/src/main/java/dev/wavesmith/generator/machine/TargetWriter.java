@@ -240,12 +240,11 @@ public final class TargetWriter {
             .collect(
                 Collectors.groupingBy(Target::processor, LinkedHashMap::new, Collectors.toList()));
     MethodSpec.Builder sizes =
-        lookUp(
-            "waveSizes",
-            ParameterizedTypeName.get(List.class, Integer.class),
-            "Ascending; none for an unknown processor.");
-    MethodSpec.Builder load =
-        lookUp("load", TARGET, "Loads a target that exists.").addParameter(int.class, "waveSize");
+        MethodSpec.methodBuilder("waveSizes")
+            .addJavadoc("Ascending; none for an unknown processor.\n")
+            .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+            .returns(ParameterizedTypeName.get(List.class, Integer.class))
+            .addParameter(String.class, "processor");
     byProcessor.forEach(
         (processor, targets) -> {
           sizes.beginControlFlow("if (processor.equals($S))", processor);
@@ -257,12 +256,6 @@ public final class TargetWriter {
                           .map(target -> CodeBlock.of("$L", target.waveSize()))
                           .toList()))
               .endControlFlow();
-          for (Target target : targets) {
-            load.beginControlFlow(
-                "if (processor.equals($S) && waveSize == $L)", processor, target.waveSize());
-            load.addStatement("return new $T()", Names.ofTarget(target.id(), ENTRY_CLASS))
-                .endControlFlow();
-          }
         });
     output.add(
         TARGETS,
@@ -275,17 +268,11 @@ public final class TargetWriter {
                     .build())
             .addMethod(sizes.addStatement("return $T.of()", List.class).build())
             .addMethod(
-                load.addStatement(
-                        "throw new IllegalArgumentException(processor + $S + waveSize)",
-                        " has no wave size ")
-                    .build()));
-  }
-
-  private static MethodSpec.Builder lookUp(String name, TypeName result, String doc) {
-    return MethodSpec.methodBuilder(name)
-        .addJavadoc("$L\n", doc)
-        .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
-        .returns(result)
-        .addParameter(String.class, "processor");
+                Methods.byTarget(
+                    "load",
+                    "Loads a target that exists.",
+                    TARGET,
+                    model,
+                    target -> CodeBlock.of("new $T()", Names.ofTarget(target.id(), ENTRY_CLASS)))));
   }
 }

@@ -10,7 +10,6 @@ import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import dev.wavesmith.generator.machine.HazardWriter;
-import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.Modifier;
 
@@ -18,25 +17,18 @@ import javax.lang.model.element.Modifier;
 final class RepertoireWriter {
   static final ClassName MEANINGS = Names.core("tools", "MnemonicMeanings");
 
-  /** Below the limit of a string constant. */
-  private static final int CHUNK = 60_000;
-
   private RepertoireWriter() {}
 
   /** A class that lacks only the method {@code run}. */
   static TypeSpec.Builder write(ClassName name, Repertoire repertoire, List<String> classes) {
     String table = table(repertoire, classes);
-    List<String> chunks = new ArrayList<>();
-    for (int at = 0; at < table.length(); at += CHUNK) {
-      chunks.add(table.substring(at, Math.min(table.length(), at + CHUNK)));
-    }
     TypeSpec.Builder type =
         TypeSpec.classBuilder(name)
             .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
             .addSuperinterface(MEANINGS)
             .addMethod(
                 ToolboxWriter.overriding("table", ClassName.get(String.class))
-                    .addStatement("return String.join($S, $L)", "", Methods.strings(chunks))
+                    .addStatement("return $L", Methods.longString(table))
                     .build())
             .addMethod(allHazards());
     new HazardWriter(repertoire.hazards()).addTo(type);

@@ -101,49 +101,34 @@ public final class ToolboxWriter {
     model.targets().stream().filter(Target::ownsCode).forEach(this::writeToolbox);
     MethodSpec repertoires = writeRepertoires();
     output.add(MEANINGS, meanings.type());
-    MethodSpec.Builder load =
-        MethodSpec.methodBuilder("load")
-            .addJavadoc("Loads the tools of a target that exists.\n")
-            .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
-            .returns(TOOLBOX)
-            .addParameter(String.class, "processor")
-            .addParameter(int.class, "waveSize");
-    for (Target target : model.targets()) {
-      load.beginControlFlow(
-              "if (processor.equals($S) && waveSize == $L)", target.processor(), target.waveSize())
-          .addStatement("return new $T()", ClassName.get(PACKAGE + "." + target.codeId(), "Tools"))
-          .endControlFlow();
-    }
-    load.addStatement(
-        "throw new IllegalArgumentException(processor + $S + waveSize)", " has no wave size ");
+    MethodSpec load =
+        Methods.byTarget(
+            "load",
+            "Loads the tools of a target that exists.",
+            TOOLBOX,
+            model,
+            target ->
+                CodeBlock.of("new $T()", ClassName.get(PACKAGE + "." + target.codeId(), "Tools")));
     output.add(
         TOOLBOXES,
         Methods.utility(TOOLBOXES, "The tools of each target.")
-            .addMethod(load.build())
+            .addMethod(load)
             .addMethod(repertoires)
             .addMethod(new DialectWriter(PACKAGE, output).write(model)));
   }
 
   /** Returns a method that gives each target's. */
   private MethodSpec writeRepertoires() {
-    MethodSpec.Builder method =
-        MethodSpec.methodBuilder("mnemonicMeanings")
-            .addJavadoc("Loads those of a target that exists.\n")
-            .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
-            .returns(RepertoireWriter.MEANINGS)
-            .addParameter(String.class, "processor")
-            .addParameter(int.class, "waveSize");
     IdentityHashMap<Repertoire, ClassName> written = new IdentityHashMap<>();
-    for (Target target : model.targets()) {
-      method
-          .beginControlFlow(
-              "if (processor.equals($S) && waveSize == $L)", target.processor(), target.waveSize())
-          .addStatement(
-              "return $T.create()",
-              written.computeIfAbsent(target.repertoire(), unused -> writeRepertoire(target)))
-          .endControlFlow();
-    }
-    return method.addStatement("throw new IllegalArgumentException(processor)").build();
+    return Methods.byTarget(
+        "mnemonicMeanings",
+        "Loads those of a target that exists.",
+        RepertoireWriter.MEANINGS,
+        model,
+        target ->
+            CodeBlock.of(
+                "$T.create()",
+                written.computeIfAbsent(target.repertoire(), unused -> writeRepertoire(target))));
   }
 
   private ClassName writeRepertoire(Target target) {

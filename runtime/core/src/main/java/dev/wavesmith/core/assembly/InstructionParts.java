@@ -127,22 +127,18 @@ public final class InstructionParts {
     int code = (int) words.get(shape.bits);
     OptionalLong inline =
         kind.inline() ? dialect.constants.bits(shape.constants, code) : OptionalLong.empty();
-    int literalCode = dialect.constants.literalCode;
-    if (dwords == 0
-        || (!shape.present.isEmpty() ? words.get(shape.present) == 0 : code == kind.off())) {
+    if (shape.isOff(words)) {
       return new Value(Kind.OFF, 0, 0, 0, false);
-    } else if (shape.isAlwaysLiteral() || (kind.literal() && code == literalCode)) {
+    } else if (shape.isLiteral(code, dialect.constants)) {
       long literal = Integer.toUnsignedLong(words.values[Words.LITERAL]);
-      return new Value(Kind.LITERAL, literalCode, dwords, literal, false);
+      return new Value(Kind.LITERAL, dialect.constants.literalCode, dwords, literal, false);
     } else if (inline.isPresent()) {
       return new Value(Kind.INLINE, code, dwords, inline.getAsLong(), false);
-    } else if (kind.vgpr() < 0 || code < kind.vgpr()) {
-      int first =
-          shape.fixed >= 0 ? shape.fixed : (code - Math.max(0, kind.sgpr())) << kind.shift();
-      return new Value(Kind.REGISTER, first, dwords, 0, false);
+    } else if (shape.isScalar(code)) {
+      return new Value(Kind.REGISTER, shape.scalarRegister(code), dwords, 0, false);
     }
     int number = code - kind.vgpr();
-    if (shape.isAlwaysAccumulator || words.get(shape.accumulator) != 0) {
+    if (shape.isAccumulator(words)) {
       return new Value(Kind.ACCUMULATOR, number, dwords, 0, false);
     }
     int half = shape.namesHalf && number >= kind.half() ? kind.half() : 0;

@@ -235,9 +235,7 @@ public final class InstructionText {
       return list(shape, dwords);
     }
     int code = (int) words.get(shape.bits);
-    boolean isOff =
-        !shape.present.isEmpty() ? words.get(shape.present) == 0 : code == shape.kind.off();
-    if (isOff || dwords == 0) {
+    if (shape.isOff(words)) {
       return append("off");
     }
     String constant = constant(shape, code);
@@ -269,7 +267,7 @@ public final class InstructionText {
 
   private @Nullable String constant(OperandShape shape, int code) {
     Constants constants = dialect.constants;
-    if (shape.isAlwaysLiteral() || (shape.kind.literal() && code == constants.literalCode)) {
+    if (shape.isLiteral(code, constants)) {
       hasLiteral = true;
       int literal = words.values[Words.LITERAL];
       long value = shape.constants.width < Integer.SIZE ? literal : Integer.toUnsignedLong(literal);
@@ -282,18 +280,15 @@ public final class InstructionText {
 
   private @Nullable String register(OperandShape shape, int code, int dwords) {
     OperandKind kind = shape.kind;
-    if (kind.vgpr() < 0 || code < kind.vgpr()) {
-      int first =
-          shape.fixed >= 0 ? shape.fixed : (code - Math.max(0, kind.sgpr())) << kind.shift();
-      return dialect.registers.name(first, dwords);
+    if (shape.isScalar(code)) {
+      return dialect.registers.name(shape.scalarRegister(code), dwords);
     }
     boolean isHigh = isHighHalf(shape);
     if (isHigh && kind.half() == 0) {
       words.set(shape.high, 1);
     }
-    boolean isAccumulator = shape.isAlwaysAccumulator || words.get(shape.accumulator) != 0;
     int first = code - kind.vgpr() - (isHigh ? kind.half() : 0);
-    String run = RegisterNames.run(isAccumulator ? "a" : "v", first, dwords);
+    String run = RegisterNames.run(shape.isAccumulator(words) ? "a" : "v", first, dwords);
     return isHigh ? run + ".h" : shape.namesHalf && namesHalves ? run + ".l" : run;
   }
 }

@@ -102,6 +102,28 @@ final class OperandShape {
     return bits.isEmpty() && fixed < 0;
   }
 
+  boolean isOff(Words words) {
+    return dwords(words) == 0
+        || (present.isEmpty() ? words.get(bits) == kind.off() : words.get(present) == 0);
+  }
+
+  boolean isLiteral(int code, Constants table) {
+    return isAlwaysLiteral() || (kind.literal() && code == table.literalCode);
+  }
+
+  /** Of a code that is no constant. */
+  boolean isScalar(int code) {
+    return kind.vgpr() < 0 || code < kind.vgpr();
+  }
+
+  int scalarRegister(int code) {
+    return fixed >= 0 ? fixed : (code - Math.max(0, kind.sgpr())) << kind.shift();
+  }
+
+  boolean isAccumulator(Words words) {
+    return isAlwaysAccumulator || words.get(accumulator) != 0;
+  }
+
   /** How many registers of a list have bits of their own. */
   int listPlaces() {
     return bits.width / LIST_BITS;

@@ -123,17 +123,6 @@ public final class Emulator extends Scheduler<Wave> {
     new Emulator(kernel, memory, dispatch, stepLimit, profile).run();
   }
 
-  /** The same, for whole workgroups. */
-  public static void run(
-      Kernel kernel,
-      GlobalMemory memory,
-      byte[] arguments,
-      Grid workgroups,
-      Grid invocations,
-      long stepLimit) {
-    run(kernel, memory, Dispatch.of(workgroups, invocations, arguments), stepLimit, null);
-  }
-
   /** Runs a Vulkan shader's kernel on a job's resources; the job's own shader is not looked at. */
   public static void run(Kernel kernel, ComputeJob job, long stepLimit, @Nullable Profile profile) {
     if (kernel.workgroupSize().isEmpty()) {

@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * get the meaning that its rules were proved with, and any others that of their mnemonic.
  */
 final class Steps {
-  /** While indexing is on, the index is this part of m0. */
-  private static final int INDEX_MASK = 0xff;
-
   private record Key(int position, Modes modes) {}
 
   private final InstructionSet isa;
@@ -40,6 +37,7 @@ final class Steps {
   private final int flushes;
   private final int indexing;
   private final int index;
+  private final int indexMask;
 
   /** By position, for a wave in none of the modes. */
   private final @Nullable Step[] plain;
@@ -56,6 +54,7 @@ final class Steps {
     flushes = Wave.stateRegister(hardware, Wave.FLUSHES);
     indexing = Wave.stateRegister(hardware, Wave.INDEXING);
     index = hardware.table("registers").getOrDefault("m0", 0L).intValue();
+    indexMask = hardware.table("register_indexing").getOrDefault("index_mask", 0L).intValue();
     plain = new Step[code.length];
   }
 
@@ -71,7 +70,7 @@ final class Steps {
     if (!step.isIndexed && ((sgprs[flushes] | sgprs[indexing]) == 0 || !step.heedsModes)) {
       return step;
     }
-    int added = (int) sgprs[index] & (step.isIndexed ? -1 : sgprs[indexing] != 0 ? INDEX_MASK : 0);
+    int added = (int) sgprs[index] & (step.isIndexed ? -1 : sgprs[indexing] != 0 ? indexMask : 0);
     return inModes.computeIfAbsent(
         new Key(
             position,

@@ -12,7 +12,6 @@ import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.object.Kernel;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
@@ -20,18 +19,6 @@ import java.util.TreeSet;
 final class WaveStarter {
   private static final int UNUSED = -1;
   private static final String DENORMAL_MODE = "denormal_mode_32";
-
-  /** The meanings hold only where these fields have their defaults. */
-  private static final List<String> ASSUMED =
-      List.of(
-          "round_mode_32",
-          "round_mode_16_64",
-          "clamp_nan_to_zero",
-          "denormal_mode_16_64",
-          "half_overflow_clamps",
-          "memory_ordered",
-          "is_wave32",
-          "splits_workgroups");
 
   private final Kernel kernel;
   private final Hardware hardware;
@@ -125,7 +112,7 @@ final class WaveStarter {
 
   private void checkModes() {
     Layout layout = hardware.descriptor("kernel");
-    for (String name : ASSUMED) {
+    for (String name : new TreeSet<>(hardware.table("assumed_modes").keySet())) {
       if (layout.has(name) && kernel.setting(name) != layout.field(name).fallback()) {
         throw unsupported(name);
       }

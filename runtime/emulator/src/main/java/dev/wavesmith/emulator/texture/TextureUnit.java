@@ -15,17 +15,19 @@ public final class TextureUnit {
   }
 
   private static final int TEXEL_DWORDS = 4;
-  private static final int IMAGE_DWORDS = 8;
-  private static final int SAMPLER_DWORDS = 4;
 
   private final Hardware hardware;
   private final Memory memory;
+  private final int imageDwords;
+  private final int samplerDwords;
   private final Map<ByteBuffer, Texels> described = new HashMap<>();
   private final Map<ByteBuffer, SamplerState> samplers = new HashMap<>();
 
   public TextureUnit(Hardware hardware, Memory memory) {
     this.hardware = hardware;
     this.memory = memory;
+    imageDwords = hardware.descriptor("image").bytes() / Integer.BYTES;
+    samplerDwords = hardware.descriptor("sampler").bytes() / Integer.BYTES;
   }
 
   /**
@@ -34,7 +36,7 @@ public final class TextureUnit {
   public long call(String function, int part, long[] dwords) {
     int descriptorDwords =
         switch (function) {
-          case "filter_texels" -> IMAGE_DWORDS;
+          case "filter_texels" -> imageDwords;
           case "texel_bytes" -> dwords.length;
           default -> dwords.length - TEXEL_DWORDS;
         };
@@ -57,17 +59,17 @@ public final class TextureUnit {
   }
 
   private Texels describe(byte[] descriptor) {
-    return descriptor.length == IMAGE_DWORDS * Integer.BYTES
+    return descriptor.length == imageDwords * Integer.BYTES
         ? new Surface(hardware, descriptor)
         : new TexelBuffer(hardware, descriptor);
   }
 
   private int[] filter(Surface surface, long[] dwords, int[] rest) {
-    byte[] bits = bytes(dwords, IMAGE_DWORDS, SAMPLER_DWORDS);
+    byte[] bits = bytes(dwords, imageDwords, samplerDwords);
     SamplerState sampler =
         samplers.computeIfAbsent(ByteBuffer.wrap(bits), key -> new SamplerState(hardware, bits));
     return new Filter(
-            memory, surface, sampler, Arrays.copyOfRange(rest, SAMPLER_DWORDS, rest.length))
+            memory, surface, sampler, Arrays.copyOfRange(rest, samplerDwords, rest.length))
         .result();
   }
 

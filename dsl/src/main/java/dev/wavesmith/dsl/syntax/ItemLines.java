@@ -10,11 +10,11 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** Finds the lines on which the items of a file are written. */
-public final class Extents {
+public final class ItemLines {
   private final List<String> lines;
   private final List<ItemContext> items;
 
-  public Extents(String file, String text) {
+  public ItemLines(String file, String text) {
     lines = text.lines().toList();
     items = FileParser.parse(file, text, new Diagnostics()).items();
   }
