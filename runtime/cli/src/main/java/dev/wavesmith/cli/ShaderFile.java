@@ -64,8 +64,7 @@ final class ShaderFile {
         throw e;
       }
       // A word of a module that the user never saw says little. This fails with the source line.
-      ofModule.apply(translate(true));
-      throw e;
+      return ofModule.apply(translate(true));
     }
   }
 

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.wavesmith.CompileException;
 import dev.wavesmith.ShaderCompiler;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -32,7 +31,8 @@ final class ManyCompiles {
       early = round == count / 10 ? liveBytes() : early;
     }
     System.out.println(liveBytes() - early);
-    Reference.reachabilityFence(compiler);
+    // This keeps the compiler and its storage alive until they have been measured.
+    compiler.compile(module);
   }
 
   private static long liveBytes() {
