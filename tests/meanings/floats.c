@@ -15,6 +15,10 @@ ARITHMETIC(p, q, r) ARITHMETIC(x, y, z) ARITHMETIC(X, Y, Z)
 COMPARISONS(OR_NAN(p), q) COMPARISONS(OR_NAN(x), y) COMPARISONS(OR_NAN(X), Y)
 
 VECTOR(MIN(MIN(x, y), z)) VECTOR(MAX(MAX(x, y), z)) VECTOR(MIN(MAX(x, y), z)) VECTOR(MAX(MIN(x, y), z))
+VECTOR(GPU(__builtin_amdgcn_fmed3f(x, y, z), MAX(MIN(x, y), MIN(MAX(x, y), z))))
+VECTOR((f16)GPU(__builtin_amdgcn_fmed3h(p, q, r), MAX(MIN(p, q), MIN(MAX(p, q), r))))
+#define CLAMPED(x) VECTOR(MIN(MAX(x, 0.0f), 1.0f))
+CLAMPED(x + y) CLAMPED(x * y) CLAMPED(FMA(x, y, z))
 VECTOR(__builtin_ldexpf(x, (i8)a)) VECTOR(__builtin_ldexp(X, (i8)a))
 VECTOR((f16)GPU(__builtin_amdgcn_fracth(p), p - __builtin_elementwise_floor(p)))
 VECTOR(GPU(__builtin_amdgcn_fractf(x), x - __builtin_floorf(x)))
@@ -54,3 +58,7 @@ typedef f16 f16x2 __attribute__((ext_vector_type(2)));
 #define PAIRS(result) VECTOR(({ f16x2 u = PAIR(p, q), v = PAIR(q, r), w = PAIR(r, p); __builtin_bit_cast(u32, result); }))
 PAIRS(u + v) PAIRS(u - v) PAIRS(u * v) PAIRS(FMA(u, v, w)) PAIRS(MIN(u, v)) PAIRS(MAX(u, v))
 VECTOR((f32)PAIR(p, q).y)
+
+// Halves as results of single precision.
+#define NARROWED(a, b, c) VECTOR((f16)FMA(a, b, c)) PAIRS(((f16x2){u.x, (f16)FMA(a, b, c)}))
+NARROWED(x, y, z) NARROWED((f32)p, y, z) NARROWED((f32)p, y, (f32)r)

@@ -27,6 +27,12 @@ final class BuiltIns {
   /** Questions about a variable that only instruction selection can answer. */
   static final Set<String> USE_QUERIES = Set.of("is_unused", "is_used_once", "is_scalar");
 
+  /** How often a value changes. It is a guess that only picks between rules which are all right. */
+  static final String VARIATION = "variation";
+
+  /** What a lowering rule can ask, beyond the facts. */
+  static final Set<String> GUESSES = Set.of(VARIATION, "is_used_once");
+
   /** Whether each lane of the wave is known to run the instruction being lowered. */
   static final String ALL_LANES_ACTIVE = "all_lanes_active";
 
@@ -49,6 +55,7 @@ final class BuiltIns {
                   "lane_id",
                   "exec",
                   "next_pc",
+                  VARIATION,
                   ALL_LANES_ACTIVE),
               Set.of(
                   "zext",
@@ -68,6 +75,10 @@ final class BuiltIns {
 
   BuiltIns(TermChecker checker) {
     this.checker = checker;
+  }
+
+  static boolean isAboutValue(String name) {
+    return FACTS.contains(name) || USE_QUERIES.contains(name) || name.equals(VARIATION);
   }
 
   static boolean adapts(String name) {
@@ -109,7 +120,7 @@ final class BuiltIns {
       return primitive(primitive, call, hint);
     } else if (TexelPrimitives.NAMES.contains(name)) {
       return TexelPrimitives.call(call, checker);
-    } else if (FACTS.contains(name) || USE_QUERIES.contains(name)) {
+    } else if (isAboutValue(name)) {
       return query(answerable(call.name()), arguments(call, 1).get(0));
     }
     return switch (name) {
@@ -213,7 +224,7 @@ final class BuiltIns {
     if (subject != null) {
       return new Term(
           Primitive.QUERY,
-          FACTS.contains(name) ? Math.min(subject.width(), 64) : 1,
+          FACTS.contains(name) ? Math.min(subject.width(), 64) : name.equals(VARIATION) ? 8 : 1,
           List.of(subject),
           0,
           name);

@@ -100,7 +100,7 @@ abstract class CodeChecker {
       return isStatic(choice.ifTrue()) && isStatic(choice.ifFalse());
     } else if (expr instanceof Expr.Call call) {
       String name = call.name().text();
-      if (BuiltIns.FACTS.contains(name) || BuiltIns.USE_QUERIES.contains(name)) {
+      if (BuiltIns.isAboutValue(name)) {
         return true;
       }
       boolean builds =

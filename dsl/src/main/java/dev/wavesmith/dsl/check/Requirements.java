@@ -45,11 +45,15 @@ final class Requirements {
     Name source = item.source();
     if (source != null) {
       allowed.addAll(
-          source.text().equals("class")
-              ? declarations.declared("class")
-              : declarations.find(Item.Descriptor.class, source, "descriptor").rows().stream()
-                  .map(row -> row.name().text())
-                  .toList());
+          switch (source.text()) {
+            case "class" -> declarations.declared("class");
+            case "instruction" ->
+                declarations.callables("instr").stream().map(row -> row.name().text()).toList();
+            default ->
+                declarations.find(Item.Descriptor.class, source, "descriptor").rows().stream()
+                    .map(row -> row.name().text())
+                    .toList();
+          });
     }
     String owner = "the " + item.kind() + " '" + item.name().text() + "'";
     List<Name> strangers =

@@ -127,6 +127,7 @@ final class RuleChecker {
     code.terms.queries.addAll(BuiltIns.FACTS);
     if (set == RuleSet.LOWERING) {
       code.terms.queries.add(BuiltIns.ALL_LANES_ACTIVE);
+      code.terms.queries.addAll(BuiltIns.GUESSES);
     }
     Term condition = condition(item, pattern, code);
     List<Step> body = condition.is(0) ? null : body(item, pattern, code);

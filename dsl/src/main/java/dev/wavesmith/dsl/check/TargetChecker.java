@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.check;
 
+import java.util.stream.Stream;
 import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks all that depends on a processor and its wave size. */
 final class TargetChecker {
+  private static final String DUAL_PAIR = "dual_pair";
+
   private static final long COUNTED_IN_ORDER = 2;
   private static final String INLINE_FLOATS = "inline_floats";
 
@@ -80,7 +83,12 @@ final class TargetChecker {
         numbers,
         tables,
         inlineFloats,
-        each(declarations.all(Item.Descriptor.class), this::descriptor),
+        Stream.concat(
+                each(declarations.all(Item.Descriptor.class), this::descriptor).stream(),
+                instructionSet.layouts().stream()
+                    .filter(layout -> layout.classes().contains(DUAL_PAIR))
+                    .map(TargetChecker::pairLayout))
+            .toList(),
         code.instructionList,
         assembly,
         repertoire.repertoire,
@@ -201,6 +209,24 @@ final class TargetChecker {
           expr.span(), "an inline float is a float literal", "write it with a point, such as 1.0");
     }
     return Double.longBitsToDouble(scope.number(expr));
+  }
+
+  /** The pipeline packs a pair itself, so it gets that format as it gets a descriptor. */
+  private static Target.Descriptor pairLayout(FormatChecker.Layout format) {
+    List<Target.DescriptorField> fields = new ArrayList<>();
+    for (Item.FormatRow row : format.rows()) {
+      if (row instanceof Item.Field field) {
+        Item.Range bits = field.bits();
+        fields.add(
+            new Target.DescriptorField(
+                field.name().text(), bits.low(), bits.count(), field.fallback()));
+      } else if (row instanceof Item.Fixed fixed) {
+        Item.Range bits = fixed.bits();
+        fields.add(
+            new Target.DescriptorField("bit" + bits.low(), bits.low(), bits.count(), fixed.value()));
+      }
+    }
+    return new Target.Descriptor(DUAL_PAIR, format.bits(), fields);
   }
 
   private Target.Descriptor descriptor(Item.Descriptor item) {

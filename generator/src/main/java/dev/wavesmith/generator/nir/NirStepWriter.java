@@ -100,7 +100,10 @@ final class NirStepWriter extends StepWriter {
   protected CodeBlock query(String name, String variable) {
     return variable.isEmpty()
         ? CodeBlock.of("(b.$L() ? 1L : 0L)", Names.member(name))
-        : CodeBlock.of("b.nir().$L($L)", Names.member(name), variable);
+        : CodeBlock.of(
+            name.startsWith("is_") ? "(b.nir().$L($L) ? 1L : 0L)" : "(long) b.nir().$L($L)",
+            Names.member(name),
+            variable);
   }
 
   @Override

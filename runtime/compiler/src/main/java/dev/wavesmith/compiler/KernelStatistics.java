@@ -1,14 +1,13 @@
 package dev.wavesmith.compiler;
 
+import dev.wavesmith.compiler.machine.Occupancy;
 import dev.wavesmith.Statistics;
 import dev.wavesmith.Statistics.Kind;
 import dev.wavesmith.compiler.finish.Listing;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.KernelCode;
-import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.generated.machine.InstructionClass;
-import dev.wavesmith.generated.machine.Parameters;
 import dev.wavesmith.generated.machine.Target;
 import java.util.EnumMap;
 import java.util.List;
@@ -16,8 +15,6 @@ import java.util.Map;
 
 /** Counts what a finished kernel has and needs. */
 final class KernelStatistics {
-  private static final String OCCUPANCY = "occupancy";
-
   private KernelStatistics() {}
 
   static Statistics of(Target target, Shader shader, KernelCode code, Listing listing) {
@@ -40,7 +37,8 @@ final class KernelStatistics {
         code.spilledVgprs(),
         code.scratchBytes(),
         shader.sharedBytes(),
-        occupancy(target, shader, code));
+        new Occupancy(target)
+            .resident(shader.invocations(), shader.sharedBytes(), code.sgprs(), code.vgprs()));
   }
 
   private static Kind kindOf(InstructionInfo instruction) {
@@ -63,35 +61,5 @@ final class KernelStatistics {
     boolean computes =
         instruction.isIn(InstructionClass.SCALAR_ALU) && !instruction.isIn(InstructionClass.FENCE);
     return computes ? Kind.SCALAR_ALU : Kind.OTHER;
-  }
-
-  /** Only whole workgroups start, and their waves spread over the SIMDs that share the LDS. */
-  private static int occupancy(Target target, Shader shader, KernelCode code) {
-    Parameters limits = target.parameters();
-    Hardware hardware = target.hardware();
-    int byVgprs = fitting(limits.simdVgprs(), code.vgprs(), limits.vgprGranule());
-    int waves = Math.min(limits.simdWaves(), byVgprs);
-    waves = Math.min(waves, fitting(hardware, "simd_sgprs", code.sgprs(), "sgpr_granule"));
-
-    int wavesInGroup = ceilingOf(shader.invocations(), hardware.waveSize());
-    int groups = waves * limits.workgroupSimds() / wavesInGroup;
-    groups =
-        Math.min(groups, fitting(hardware, "shared_bytes", shader.sharedBytes(), "shared_granule"));
-    if (wavesInGroup > 1) {
-      groups = Math.min(groups, hardware.entry(OCCUPANCY, "barriers"));
-    }
-    return ceilingOf(groups * wavesInGroup, limits.workgroupSimds());
-  }
-
-  private static int fitting(Hardware hardware, String all, int each, String granule) {
-    return fitting(hardware.entry(OCCUPANCY, all), each, hardware.entry(OCCUPANCY, granule));
-  }
-
-  private static int fitting(int all, int each, int granule) {
-    return each == 0 ? Integer.MAX_VALUE : all / (ceilingOf(each, granule) * granule);
-  }
-
-  private static int ceilingOf(int dividend, int divisor) {
-    return (dividend + divisor - 1) / divisor;
   }
 }

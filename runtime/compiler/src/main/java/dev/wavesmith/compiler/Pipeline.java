@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler;
 
+import dev.wavesmith.compiler.finish.DualIssue;
+import dev.wavesmith.compiler.machine.DualFormat;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.allocate.RegisterAllocator;
 import dev.wavesmith.compiler.finish.Assembler;
@@ -48,6 +50,7 @@ public final class Pipeline {
   private final Scheduler scheduler;
   private final RegisterAllocator allocator;
   private final PseudoLowering pseudoLowering;
+  private final @Nullable DualIssue dualIssue;
   private final WaitInserter waits;
   private final HazardFixer hazards;
   private final IssueHints hints;
@@ -71,6 +74,7 @@ public final class Pipeline {
     scheduler = new Scheduler(program);
     allocator = new RegisterAllocator(program, emitter, roles);
     pseudoLowering = new PseudoLowering(program, roles);
+    dualIssue = DualFormat.exists(target.hardware()) ? new DualIssue(program) : null;
     waits = new WaitInserter(program, emitter);
     hazards = new HazardFixer(program, emitter);
     hints = new IssueHints(program, roles);
@@ -195,6 +199,9 @@ public final class Pipeline {
     }
     requireAtMost(usage.scratchBytes(), limits.maxScratchBytes(), "bytes of private memory");
     pseudoLowering.lower();
+    if (dualIssue != null) {
+      dualIssue.pair();
+    }
     waits.insert();
     hazards.fix();
     hints.insert();
@@ -219,7 +226,7 @@ public final class Pipeline {
     EntryAbi abi =
         selector.select(
             optimizer.body(), writer.tableDistance(shader.tables().limit()), setsUpScratch);
-    scheduler.schedule();
+    scheduler.schedule(shader.invocations(), shader.sharedBytes());
     return abi;
   }
 

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.allocate;
 
+import dev.wavesmith.generated.machine.InstructionClass;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
@@ -15,6 +16,12 @@ import java.util.Arrays;
  */
 final class LiveRanges {
   static final int END = -1;
+
+  private static final int LOADS =
+      InstructionClass.SCALAR_LOAD
+          | InstructionClass.VECTOR_LOAD
+          | InstructionClass.SAMPLED_LOAD
+          | InstructionClass.SHARED_MEMORY;
 
   final Blocks blocks = new Blocks();
   private final Program program;
@@ -123,13 +130,32 @@ final class LiveRanges {
       for (int d = Operand.isVirtual(operand) ? Operand.dwords(operand) - 1 : -1; d >= 0; d--) {
         int register = Operand.index(operand) + d;
         if (i < results) {
-          add(register, 2 * at + 1, 2 * at + 2, writtenValue(code, at, register), block);
+          boolean isHeld = reads.get(register) == 0 && code.isIn(at, LOADS);
+          int end = isHeld ? 2 * blocks.end(block) : 2 * at + 2;
+          add(register, 2 * at + 1, end, writtenValue(code, at, register), block);
         } else if (heads.get(register) != END && blockOf.get(heads.get(register)) == block) {
+          if (ends.get(heads.get(register)) == starts.get(heads.get(register)) + 1) {
+            releaseUnreadParts(register, at, block);
+          }
           ends.set(heads.get(register), 2 * at + 1);
         } else {
           add(register, 2 * blocks.start(block), 2 * at + 1, valueOf.get(register), block);
           isLiveIn.set(register, 1);
         }
+      }
+    }
+  }
+
+  /**
+   * The parts of a load that nothing reads keep their registers until another part is first read.
+   * Whatever took them sooner would have to wait for the load.
+   */
+  private void releaseUnreadParts(int register, int at, int block) {
+    int variable = program.variable(register);
+    for (int part = Operand.index(variable); part < Operand.end(variable); part++) {
+      int segment = heads.get(part);
+      if (reads.get(part) == 0 && segment != END && blockOf.get(segment) == block) {
+        ends.set(segment, Math.min(ends.get(segment), 2 * at + 1));
       }
     }
   }

@@ -5,7 +5,6 @@ import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.LimitException;
 import dev.wavesmith.core.machine.Operand;
-import dev.wavesmith.generated.machine.Parameters;
 import dev.wavesmith.generated.machine.Roles;
 
 /** Replaces virtual registers by physical ones, spilling until they fit. */
@@ -66,12 +65,7 @@ public final class RegisterAllocator {
   }
 
   private int vgprLimit(int invocations) {
-    Parameters hardware = program.parameters;
-    int lanesPerRound = program.hardware.waveSize() * hardware.workgroupSimds();
-    int wavesPerSimd = (invocations + lanesPerRound - 1) / lanesPerRound;
-    return Math.min(
-        hardware.vgprCount(),
-        hardware.simdVgprs() / wavesPerSimd / hardware.vgprGranule() * hardware.vgprGranule());
+    return program.occupancy.vgprs(program.occupancy.leastWaves(invocations));
   }
 
   private int tryToAssign(int vgprLimit) {

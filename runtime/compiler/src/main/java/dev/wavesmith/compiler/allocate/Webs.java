@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.allocate;
 
+import dev.wavesmith.generated.machine.InstructionClass;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
@@ -100,7 +101,7 @@ final class Webs {
       int last = code.operandCount(at) - 1;
       if (code.opcode(at) >= 0
           && last > 0
-          && code.info(at).has(last, InstructionInfo.SHORT_TIE)
+          && code.info(at).isIn(InstructionClass.ACCUMULATES)
           && Operand.isVirtual(code.operand(at, last))) {
         int sum = webOf(Operand.index(code.operand(at, 0)));
         int addend = webOf(Operand.index(code.operand(at, last)));

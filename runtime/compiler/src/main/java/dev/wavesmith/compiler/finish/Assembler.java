@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.finish;
 
+import dev.wavesmith.compiler.machine.DualFormat;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
@@ -15,6 +16,7 @@ public final class Assembler {
   private final Program program;
   private final Roles roles;
   private final Packer packer;
+  private final @Nullable DualFormat pairs;
   private final IntList words;
 
   /** In dwords: of each label, and of each instruction. */
@@ -30,6 +32,7 @@ public final class Assembler {
     this.program = program;
     this.roles = roles;
     packer = new Packer(program.hardware, target.encoder());
+    pairs = DualFormat.exists(program.hardware) ? new DualFormat(program) : null;
     words = packer.words();
   }
 
@@ -166,7 +169,11 @@ public final class Assembler {
 
   private void pack(InstructionList code, int at) {
     if (listing != null) {
-      listing.add(words.size() * Integer.BYTES, code.opcode(at), code.origin(at), line);
+      listing.add(words.size() * Integer.BYTES, program.tableOpcode(code, at), code.origin(at), line);
+    }
+    if (pairs != null && code.opcode(at) == program.dualOpcode) {
+      pairs.pack(code, at, words);
+      return;
     }
     for (int i = code.operandCount(at) - 1; i >= 0; i--) {
       int operand = code.operand(at, i);

@@ -80,7 +80,7 @@ public final class HazardFixer {
     long starts = 0;
     long ends = 0;
     for (int at = 0; at < in.size(); at++) {
-      int opcode = in.opcode(at);
+      int opcode = program.tableOpcode(in, at);
       if (opcode >= 0) {
         starts |= matcher.mayStart(opcode);
         ends |= matcher.mayComplete(opcode);
@@ -124,7 +124,7 @@ public final class HazardFixer {
 
   /** Returns whether the instruction takes new hazards back to the top of a loop. */
   private boolean copy(InstructionList in, int at) {
-    int opcode = in.opcode(at);
+    int opcode = program.tableOpcode(in, at);
     boolean isNews = false;
     if (opcode == InstructionList.LABEL) {
       Sequences there = arriving.get(in.label(at));

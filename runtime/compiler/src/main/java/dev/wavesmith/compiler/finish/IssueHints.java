@@ -17,6 +17,7 @@ public final class IssueHints {
   /** The ALUs that a delay can name. An instruction belongs to the first whose class it is in. */
   private static final List<String> UNITS = List.of("transcendental", "vector_alu", "scalar_alu");
 
+  private static final int SCALAR_UNIT = UNITS.indexOf("scalar_alu");
   private static final int NO_UNIT = -1;
   private static final int NO_DELAY = -1;
   private static final int CLAUSE_LOADS =
@@ -119,7 +120,9 @@ public final class IssueHints {
       int operand = in.operand(at, i);
       for (int d = Operand.isRegister(operand) ? Operand.dwords(operand) - 1 : -1; d >= 0; d--) {
         int register = Operand.index(operand) + d;
-        if (isOnItsWay(register) && (latest < 0 || readyAt[register] > readyAt[latest])) {
+        // The scalar ALU waits for the vector ALUs in a way that lets other waves run anyway.
+        boolean mayName = !in.isIn(at, InstructionClass.SCALAR_ALU) || unitOf[register] == SCALAR_UNIT;
+        if (mayName && isOnItsWay(register) && (latest < 0 || readyAt[register] > readyAt[latest])) {
           latest = register;
         }
       }
@@ -182,7 +185,7 @@ public final class IssueHints {
           int register = Operand.index(operand) + d;
           unitOf[register] = unit;
           ticket[register] = issued[unit];
-          readyAt[register] = cycle - 1 + latencies.of(in.opcode(at));
+          readyAt[register] = cycle - 1 + latencies.of(program.tableOpcode(in, at));
         }
       }
     }

@@ -29,11 +29,13 @@ public final class PseudoLowering {
 
   private final Program program;
   private final Roles roles;
+  private final RepeatedCopies repeatedCopies;
   private final IntList isTarget = new IntList();
 
   public PseudoLowering(Program program, Roles roles) {
     this.program = program;
     this.roles = roles;
+    repeatedCopies = new RepeatedCopies(program);
   }
 
   public void lower() {
@@ -53,6 +55,7 @@ public final class PseudoLowering {
         isTarget.set(in.label(at), 1);
       }
     }
+    repeatedCopies.remove(in, isTarget);
     for (int at = 0; at < in.size(); at++) {
       int opcode = in.opcode(at);
       if (opcode == COPY) {
@@ -82,17 +85,8 @@ public final class PseudoLowering {
           && (allowed-- == 0
               || InstructionList.isBranch(opcode)
               || in.isIn(at, WORTH_SKIPPING)
-              || writesExec(in, at))) {
+              || in.writes(at, program.exec))) {
         return false;
-      }
-    }
-    return false;
-  }
-
-  private boolean writesExec(InstructionList in, int at) {
-    for (int i = in.resultCount(at) - 1; i >= 0; i--) {
-      if (in.operand(at, i) == program.exec) {
-        return true;
       }
     }
     return false;

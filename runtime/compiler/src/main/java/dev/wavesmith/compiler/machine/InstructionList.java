@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine;
 
+import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.SourceLines;
 import dev.wavesmith.core.machine.InstructionInfo;
 import java.util.Arrays;
@@ -98,6 +99,27 @@ public final class InstructionList {
 
   public int operand(int at, int index) {
     return operands[firstOperand[at] + index];
+  }
+
+  /** Whether a result of an instruction is exactly this operand. */
+  public boolean writes(int at, int operand) {
+    for (int i = resultCount(at) - 1; i >= 0; i--) {
+      if (operand(at, i) == operand) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The latest of the times of the registers that an instruction reads, or 0. */
+  public int latestOfInputs(int at, int[] timesByRegister) {
+    int time = 0;
+    for (int i = firstOperand[at] + resultCount(at); i < firstOperand[at + 1]; i++) {
+      for (int r = Operand.index(operands[i]), end = Operand.end(operands[i]); r < end; r++) {
+        time = Math.max(time, timesByRegister[r]);
+      }
+    }
+    return time;
   }
 
   public void setOperand(int at, int index, int operand) {

@@ -41,6 +41,8 @@ public final class MachineEmitter implements Emitter {
   private final long[] copyKeys = new long[REMEMBERED_COPIES];
   private final int[] copies = new int[REMEMBERED_COPIES];
   private int nextCopy;
+  private int lastTuple;
+  private int[] lastParts = {};
 
   /** For each register that a tuple has filled, what it was filled with. */
   private int[] tupleSources = new int[2 * Operand.FIRST_VIRTUAL];
@@ -64,6 +66,7 @@ public final class MachineEmitter implements Emitter {
    */
   public void forget() {
     Arrays.fill(copies, Operand.OFF);
+    lastTuple = Operand.OFF;
     lastSccWriter = NO_POSITION;
   }
 
@@ -349,8 +352,12 @@ public final class MachineEmitter implements Emitter {
         && Operand.isConstant(parts[1])) {
       return program.constant(
           program.bits(parts[1]) << 32 | (program.bits(parts[0]) & 0xffffffffL), 2);
+    } else if (lastTuple != Operand.OFF && Arrays.equals(parts, lastParts)) {
+      return lastTuple;
     }
     int tuple = program.newVariable(hasVgprs ? vectorFile : Program.SCALAR, dwords);
+    lastTuple = tuple;
+    lastParts = parts;
     if (program.registerCount() > tupleSources.length) {
       tupleSources = Arrays.copyOf(tupleSources, 2 * program.registerCount());
     }

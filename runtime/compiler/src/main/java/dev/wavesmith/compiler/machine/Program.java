@@ -24,11 +24,22 @@ public final class Program {
   /** Vector registers that are written in all lanes, and so share no register with the others. */
   public static final int WHOLE_WAVE = 2;
 
+  // How freely a memory instruction may move among the others.
+  public static final int ORDERED = 0;
+  public static final int PLAIN_LOAD = 1;
+
+  /** It touches no memory that can change. */
+  public static final int UNORDERED = 2;
+
   public final Hardware hardware;
   public final Parameters parameters;
+  public final Occupancy occupancy;
   public final int maskDwords;
   public final int exec;
   public final int scc;
+
+  /** That of a {@link DualFormat}. */
+  public final int dualOpcode;
 
   private InstructionList code;
   private InstructionList spare;
@@ -42,16 +53,22 @@ public final class Program {
   private int constantCount;
   private int labelCount;
 
+  /** By position in the code as it is selected. */
+  private final IntList memoryOrders = new IntList();
+
   /** Pairs of labels. */
   private final IntList logicalEdges = new IntList();
 
   public Program(Target target) {
     hardware = target.hardware();
     parameters = target.parameters();
+    occupancy = new Occupancy(target);
     maskDwords = hardware.waveSize() / 32;
     exec = Operand.register(hardware.register("exec"), maskDwords);
     scc = Operand.register(hardware.register("scc"), 1);
-    InstructionInfo[] infos = hardware.instructions().toArray(new InstructionInfo[0]);
+    dualOpcode = hardware.instructions().size();
+    InstructionInfo[] infos = hardware.instructions().toArray(new InstructionInfo[dualOpcode + 1]);
+    infos[dualOpcode] = DualFormat.INFO;
     code = new InstructionList(infos);
     spare = new InstructionList(infos);
     for (int register = 0; register < Operand.FIRST_VIRTUAL; register++) {
@@ -68,6 +85,7 @@ public final class Program {
     fixedAt.truncate(Operand.FIRST_VIRTUAL);
     constantCount = 0;
     labelCount = 0;
+    memoryOrders.clear();
     logicalEdges.clear();
   }
 
@@ -153,6 +171,23 @@ public final class Program {
   /** The bits of a constant operand, sign-extended. */
   public long bits(int constant) {
     return constants[Operand.index(constant)];
+  }
+
+  /** Gives an order to the instructions that were emitted from a position on. */
+  public void setMemoryOrder(int from, int order) {
+    while (memoryOrders.size() < code.size()) {
+      memoryOrders.add(memoryOrders.size() < from ? ORDERED : order);
+    }
+  }
+
+  public int memoryOrder(int at) {
+    return at < memoryOrders.size() ? memoryOrders.get(at) : ORDERED;
+  }
+
+  /** The opcode under which the tables have an instruction; for a pair, that of its first half. */
+  public int tableOpcode(InstructionList list, int at) {
+    int opcode = list.opcode(at);
+    return opcode == dualOpcode ? (int) bits(list.operand(at, DualFormat.OPCODES)) : opcode;
   }
 
   public int newLabel() {

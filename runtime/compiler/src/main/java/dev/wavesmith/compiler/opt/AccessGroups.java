@@ -70,33 +70,18 @@ final class AccessGroups {
   }
 
   MemoryOps.Shape shape(int access) {
-    return Objects.requireNonNull(MemoryOps.shape(nir.op(access)));
+    return MemoryOps.shapeOf(nir, access);
   }
 
-  /** The varying part of an access's offset, or NONE. */
-  int base(int access) {
-    int offset = nir.operand(access, shape(access).offset());
-    return nir.isConstant(offset)
-        ? Nir.NONE
-        : addsConstant(offset) ? nir.operand(offset, 0) : offset;
+  private int base(int access) {
+    return MemoryOps.base(nir, access);
   }
 
-  /** The constant part of an access's offset. */
   int displacement(int access) {
-    int offset = nir.operand(access, shape(access).offset());
-    return nir.isConstant(offset)
-        ? (int) nir.bits(offset)
-        : addsConstant(offset) ? nir.constantOperand(offset, 1) : 0;
+    return MemoryOps.displacement(nir, access);
   }
 
-  private boolean addsConstant(int offset) {
-    return (nir.op(offset) == Ops.IADD_32 || nir.op(offset) == Ops.IADD_64)
-        && nir.isConstant(nir.operand(offset, 1))
-        && (nir.width(offset) == 32
-            || nir.bits(nir.operand(offset, 1)) == nir.constantOperand(offset, 1));
-  }
-
-  void analyze(Nir code, LiveValues live) {
+  void analyze(Nir code, LiveValues live, KnownMemory known) {
     nir = code;
     groupOf.fill(nir.size(), NO_GROUP);
     leaders.clear();
@@ -106,7 +91,7 @@ final class AccessGroups {
     firstMember.add(0);
     openCount = 0;
     for (int at = 0; at < nir.size(); at++) {
-      if (nir.op(at) > Nir.PHI && live.isLive(at)) {
+      if (nir.op(at) > Nir.PHI && live.isLive(at) && known.sourceOf(at) == Nir.NONE) {
         MemoryOps.Shape shape = MemoryOps.shape(nir.op(at));
         if (shape != null && !MemoryOps.isVolatile(nir, at)) {
           access(at, shape);
@@ -129,7 +114,7 @@ final class AccessGroups {
       boolean joins = isMergeable && hasSameKey(run.first, access);
       if (joins
           ? run.members.size() == MAX_RUN_LENGTH || (shape.isStore() && overlaps(run, access))
-          : mayConflict(run.first, access)) {
+          : MemoryOps.mayConflict(nir, run.first, access)) {
         close(i);
       } else if (joins) {
         own = run;
@@ -150,27 +135,10 @@ final class AccessGroups {
 
   /** Displacements of different sign stay apart: one of the two may wrap out of a buffer. */
   private boolean hasSameKey(int a, int b) {
-    MemoryOps.Shape shape = shape(a);
-    return shape.family() == shape(b).family()
+    return shape(a).family() == shape(b).family()
         && base(a) == base(b)
-        && (shape.place() < 0 || nir.operand(a, shape.place()) == nir.operand(b, shape.place()))
-        && (shape.access() < 0 || nir.operand(a, shape.access()) == nir.operand(b, shape.access()))
+        && MemoryOps.haveOnePlace(nir, a, b)
         && displacement(a) < 0 == displacement(b) < 0;
-  }
-
-  /** Buffers and device addresses can name the same memory; the other spaces are on their own. */
-  private boolean mayConflict(int a, int b) {
-    MemoryOps.Shape first = shape(a);
-    MemoryOps.Shape second = shape(b);
-    return (first.isStore() || second.isStore())
-        && nir.has(a, OpTable.READS | OpTable.WRITES)
-        && nir.has(b, OpTable.READS | OpTable.WRITES)
-        && (first.space().equals(second.space()) || (isDeviceMemory(a) && isDeviceMemory(b)));
-  }
-
-  private boolean isDeviceMemory(int access) {
-    return shape(access).place() >= 0
-        || nir.width(nir.operand(access, shape(access).offset())) == 64;
   }
 
   private boolean overlaps(Run run, int access) {

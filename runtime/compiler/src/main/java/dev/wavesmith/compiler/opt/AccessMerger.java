@@ -5,11 +5,15 @@ import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.nir.NirBuilder;
 import java.util.Arrays;
 
-/** Replaces each group of neighbouring loads or stores by one wide access, and trims texels. */
+/**
+ * Replaces each group of neighbouring loads or stores by one wide access, drops the loads whose value
+ * is known, and trims texels.
+ */
 final class AccessMerger extends Rebuilder {
   private static final int MAX_DWORDS = 4;
 
   private final AccessGroups groups;
+  private final KnownMemory known = new KnownMemory();
   private final TexelTrimmer texels = new TexelTrimmer(this);
   private final IntList wideLoads = new IntList();
   private final int[] operands = new int[MAX_DWORDS + 1];
@@ -22,7 +26,8 @@ final class AccessMerger extends Rebuilder {
 
   @Override
   void prepare() {
-    groups.analyze(source, live);
+    known.analyze(source, live);
+    groups.analyze(source, live, known);
     texels.reset();
     wideLoads.fill(groups.count(), Nir.NONE);
   }
@@ -30,7 +35,9 @@ final class AccessMerger extends Rebuilder {
   @Override
   int rebuild(int value) {
     int group = groups.groupOf(value);
-    if (group == AccessGroups.NO_GROUP) {
+    if (known.sourceOf(value) != Nir.NONE) {
+      return valueOf(known.sourceOf(value));
+    } else if (group == AccessGroups.NO_GROUP) {
       return TexelTrimmer.takes(source.op(value)) ? texels.rebuild(value) : copy(value);
     }
     boolean isStore = groups.shape(value).isStore();
@@ -38,6 +45,15 @@ final class AccessMerger extends Rebuilder {
       wideLoads.set(group, wideAccess(group, value, isStore ? packedData(group) : Nir.NONE));
     }
     return isStore ? Nir.NONE : partOfLoad(group, value);
+  }
+
+  private int valueOf(int access) {
+    MemoryOps.Shape shape = groups.shape(access);
+    if (!shape.isStore()) {
+      return map(access);
+    }
+    int stored = mapOperand(access, shape.value());
+    return shape.bytes() < Integer.BYTES ? builder.u2u(Integer.SIZE, stored) : stored;
   }
 
   private int wideAccess(int group, int leader, int data) {

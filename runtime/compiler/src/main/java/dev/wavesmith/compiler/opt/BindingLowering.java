@@ -41,6 +41,7 @@ final class BindingLowering extends Rebuilder {
   private final IntList preloadStarts = new IntList();
   private final IntList scratchOffsets = new IntList();
   private long scratchBytes;
+  private boolean writesDeviceMemory;
 
   BindingLowering(NirBuilder builder, WorkgroupIds workgroupIds) {
     super(builder);
@@ -69,7 +70,9 @@ final class BindingLowering extends Rebuilder {
     int quads = layout().bytes() / QUAD_BYTES;
     int[] used = usedDwords.fill(quads, 0);
     int usedCount = 0;
+    writesDeviceMemory = false;
     for (int at = 0; at < source.size(); at++) {
+      writesDeviceMemory |= MemoryOps.writesAddressableMemory(source.op(at));
       int offset = source.op(at) > Nir.EXIT && live.isLive(at) ? knownOffset(at) : -1;
       if (offset >= 0) {
         for (int dword = offset / 4; dword <= (offset + argumentBytes(at) - 1) / 4; dword++) {
@@ -201,6 +204,10 @@ final class BindingLowering extends Rebuilder {
       return localId(source.constantOperand(value, 0));
     } else if (isOfFamily(op, Ops.LOAD_PUSH_CONSTANT_32)) {
       return builder.loadConstant(8 * argumentBytes(value), arguments(), mapOperand(value, 0));
+    } else if (isOfFamily(op, Ops.LOAD_GLOBAL_32)
+        && !writesDeviceMemory
+        && MemoryOps.isPlainLoad(source, value)) {
+      return builder.loadUnchanged(Byte.SIZE * argumentBytes(value), mapOperand(value, 0));
     } else if (isOfFamily(op, Ops.LOAD_TABLE_32)) {
       return tableEntry(value);
     } else if (op == Ops.VARIABLE_ADDRESS) {

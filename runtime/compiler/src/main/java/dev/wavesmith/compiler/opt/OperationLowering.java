@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.opt;
 
+import dev.wavesmith.core.nir.Builder;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
@@ -8,21 +9,21 @@ import dev.wavesmith.generated.nir.NirBuilder;
 
 /** Applies a target's lowering rules, telling them where every lane of the wave is active. */
 final class OperationLowering extends Rebuilder {
-  Rewriter rules;
   private final Divergence divergence = new Divergence(op -> 0);
 
   /** 1 for each convergent instruction that all lanes run together. */
   private final IntList hasAllLanes = new IntList();
 
+  private Rewriter rules = value -> Builder.NO_MATCH;
   private boolean wavesAreFull;
 
-  OperationLowering(NirBuilder builder, Rewriter rules) {
+  OperationLowering(NirBuilder builder) {
     super(builder);
-    this.rules = rules;
   }
 
   /** {@code fullWaves} says whether the workgroup's size is a multiple of the wave's. */
-  void lower(Nir from, Nir to, boolean fullWaves) {
+  void lower(Nir from, Nir to, Rewriter lowering, boolean fullWaves) {
+    rules = lowering;
     wavesAreFull = fullWaves;
     run(from, to);
   }
@@ -44,6 +45,14 @@ final class OperationLowering extends Rebuilder {
         }
         hasAllLanes.set(at, 1);
       }
+    }
+  }
+
+  @Override
+  void define(int value, int rebuilt) {
+    super.define(value, rebuilt);
+    if (rebuilt != Nir.NONE) {
+      builder.expectUses(rebuilt, live.uses(value));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.opt;
 
+import dev.wavesmith.compiler.machine.Occupancy;
+import dev.wavesmith.core.nir.Rewriter;
 import dev.wavesmith.compiler.nir.NirChecker;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.ArgumentLayout;
@@ -18,13 +20,14 @@ public final class Optimizer {
   private final int waveSize;
   private final VariablePromoter promoter;
   private final Unroller unroller;
-  private final StoreForwarder forwarder;
   private final ReadOnlyImages textures;
   private final SlotNumbering numbering;
   private final Rebuilder cleaner;
   private final BindingLowering bindings;
   private final AccessMerger merger;
+  private final Rewriter lowering;
   private final OperationLowering operations;
+  private final LoopOptimizer loops;
   private Nir body = new Nir(Ops.TABLE);
   private Nir spare = new Nir(Ops.TABLE);
   private boolean checks;
@@ -34,13 +37,14 @@ public final class Optimizer {
     waveSize = target.hardware().waveSize();
     promoter = new VariablePromoter(builder);
     unroller = new Unroller(builder);
-    forwarder = new StoreForwarder(builder);
     textures = new ReadOnlyImages(builder);
     numbering = new SlotNumbering(builder);
     cleaner = new Rebuilder(builder);
     bindings = new BindingLowering(builder, new WorkgroupIds(target.hardware()));
     merger = new AccessMerger(builder);
-    operations = new OperationLowering(builder, target.lowering(builder));
+    lowering = target.lowering(builder);
+    operations = new OperationLowering(builder);
+    loops = new LoopOptimizer(builder, lowering, new Occupancy(target));
   }
 
   /** Starts the builder on an empty body; {@code check} verifies the body after each pass. */
@@ -65,10 +69,6 @@ public final class Optimizer {
       promoter.promote(body, spare, shader.variableBytes(), true);
       swap();
     }
-    if (shader.kernel() != null && shader.sharedBytes() > 0) {
-      forwarder.run(body, spare);
-      swap();
-    }
     if (shader.kernel() == null || shader.resources().isEmpty()) {
       return shader;
     }
@@ -87,29 +87,34 @@ public final class Optimizer {
 
   /** Leaves only what the target can select, and returns the scratch bytes of an invocation. */
   public long lower(Shader shader, ArgumentLayout layout) {
+    long scratchBytes = placeAndLower(shader, layout, lowering);
+    loops.run(body, spare);
+    swap();
+    return scratchBytes;
+  }
+
+  /** The same for a back end that takes the workgroup's ids, and what it keeps, as they are. */
+  public long lowerExcept(BiPredicate<Nir, Integer> isKept, Shader shader, ArgumentLayout layout) {
+    Rewriter rules =
+        value -> isKept.test(builder.nir(), value) ? Builder.NO_MATCH : lowering.rewrite(value);
+    bindings.keepsWorkgroupIds = true;
+    long scratchBytes = placeAndLower(shader, layout, rules);
+    bindings.keepsWorkgroupIds = false;
+    // This flattens the branches that dead code kept. The loops are left to the back end.
+    operations.lower(body, spare, rules, false);
+    swap();
+    return scratchBytes;
+  }
+
+  private long placeAndLower(Shader shader, ArgumentLayout layout, Rewriter rules) {
     long scratchBytes = bindings.lower(body, spare, shader, layout);
     swap();
     merger.run(body, spare);
     swap();
     // A kernel's last workgroup may be smaller.
     boolean fillsWaves = shader.kernel() == null && shader.invocations() % waveSize == 0;
-    // The second round flattens the branches that dead code kept, and lowers the selects from that.
-    for (int round = 0; round < 2; round++) {
-      operations.lower(body, spare, round == 0 && fillsWaves);
-      swap();
-    }
-    return scratchBytes;
-  }
-
-  /** The same for a back end that takes the workgroup's ids, and what it keeps, as they are. */
-  public long lowerExcept(BiPredicate<Nir, Integer> isKept, Shader shader, ArgumentLayout layout) {
-    Rewriter all = operations.rules;
-    operations.rules =
-        value -> isKept.test(builder.nir(), value) ? Builder.NO_MATCH : all.rewrite(value);
-    bindings.keepsWorkgroupIds = true;
-    long scratchBytes = lower(shader, layout);
-    operations.rules = all;
-    bindings.keepsWorkgroupIds = false;
+    operations.lower(body, spare, rules, fillsWaves);
+    swap();
     return scratchBytes;
   }
 

@@ -29,6 +29,9 @@ class Rebuilder {
     /** How often an unrolled loop may still start over; -1 for a loop that stays one. */
     int roundsLeft;
 
+    /** The IF that a rotated loop runs before it starts and after each round; otherwise NONE. */
+    int test;
+
     /** For each edge, the new operand of each live phi after the construct's end. */
     final IntList phiOperands = new IntList();
 
@@ -71,6 +74,22 @@ class Rebuilder {
   int rounds(int loop) {
     return 0;
   }
+
+  /**
+   * The IF that is to move from the top of a loop to its bottom, or NONE. It must hold only an exit
+   * from the loop, and only starts of blocks and what is safe to run twice may come before it.
+   */
+  int testToRotate(int loop) {
+    return Nir.NONE;
+  }
+
+  /** Builds a whole IF or BLOCK without its markers, or else returns false. */
+  boolean flatten(int start) {
+    return false;
+  }
+
+  /** Runs just before a loop that stays one is built, where it is known to start. */
+  void beforeLoop(int loop) {}
 
   /** Adds the slots that a loop assigns to the list, each once. */
   void slotsAssignedIn(int loop, IntList assigned) {}
@@ -121,8 +140,7 @@ class Rebuilder {
       int op = from.op(at);
       if (op > Nir.EXIT) {
         if (live.isLive(at)) {
-          builder.forbid(from.forbidden(at));
-          define(at, rebuild(at));
+          visit(at);
         }
         at++;
       } else {
@@ -133,6 +151,11 @@ class Rebuilder {
       }
       to.inheritLine(from, current);
     }
+  }
+
+  final void visit(int value) {
+    builder.forbid(source.forbidden(value));
+    define(value, rebuild(value));
   }
 
   /** Gives each EXIT, ELSE and END the index that its edge has in phis. */
@@ -154,17 +177,17 @@ class Rebuilder {
   /** Handles a marker, and returns the position to go on at. */
   private int marker(int at, int op) {
     builder.forbid(0);
-    if (op == Nir.IF) {
+    if ((op == Nir.IF || op == Nir.BLOCK) && flatten(at)) {
+      return source.end(at) + 1;
+    } else if (op == Nir.IF) {
       return beginIf(at);
     } else if (op == Nir.BLOCK) {
-      push(at, source.link(at)).handle = builder.beginBlock();
+      beginBlock(at);
       return at + 1;
     } else if (op == Nir.LOOP) {
       return beginLoop(at);
     } else if (op == Nir.EXIT) {
-      Frame target = frames.get(map[source.link(at)]);
-      recordEdge(target, at);
-      builder.exit(target.handle);
+      exit(at);
       return at + 1;
     }
     Frame frame = frames.get(depth - 1);
@@ -175,6 +198,16 @@ class Rebuilder {
     return source.op(frame.start) == Nir.IF && !frame.isInSecondArm
         ? beginSecondArm(frame, op)
         : finish(frame);
+  }
+
+  private void beginBlock(int start) {
+    push(start, source.link(start)).handle = builder.beginBlock();
+  }
+
+  private void exit(int marker) {
+    Frame target = frames.get(map[source.link(marker)]);
+    recordEdge(target, marker);
+    builder.exit(target.handle);
   }
 
   private Frame push(int start, int limit) {
@@ -188,6 +221,7 @@ class Rebuilder {
     frame.slotMark = slots.enter();
     frame.edgeCount = 0;
     frame.isInSecondArm = false;
+    frame.test = Nir.NONE;
     frame.phiOperands.clear();
     frame.slotEdges.clear();
     frame.loopPhis.clear();
@@ -223,13 +257,26 @@ class Rebuilder {
     int rounds = source.isReached(end) ? rounds(start) : 1;
     Frame frame = push(start, end);
     frame.roundsLeft = rounds - 1;
-    frame.handle = rounds > 0 ? builder.beginBlock() : builder.beginLoop(source.unroll(start));
+    frame.test = rounds == 0 ? testToRotate(start) : Nir.NONE;
+    if (rounds > 0 || frame.test != Nir.NONE) {
+      frame.handle = builder.beginBlock();
+    }
+    if (frame.test != Nir.NONE) {
+      takeEdgeToTop(start, 0);
+      runTest(frame);
+    }
+    if (rounds == 0) {
+      beforeLoop(start);
+      int handle = builder.beginLoop(source.unroll(start));
+      frame.handle = frame.test == Nir.NONE ? handle : frame.handle;
+    }
     for (int phi = source.nextPhi(start); phi != Nir.NONE; phi = source.nextPhi(phi)) {
       if (live.isLive(phi)) {
         int next = source.operand(phi, 1);
         int value = mapOperand(phi, 0);
         if (rounds == 0 && next != phi && next != source.operand(phi, 0)) {
           value = builder.loopPhi(value);
+          Induction.describe(builder, value, source, phi, frame.test);
           frame.loopPhis.add(value);
           frame.loopPhis.add(phi);
         }
@@ -246,14 +293,48 @@ class Rebuilder {
         frame.loopPhis.add(~slot);
       }
     }
-    return start + 1;
+    if (frame.test == Nir.NONE) {
+      return start + 1;
+    }
+    rebuildTop(frame);
+    for (int at = start; at < frame.test; at++) {
+      if (source.op(at) == Nir.BLOCK) {
+        beginBlock(at);
+      }
+    }
+    return source.end(frame.test) + 1;
+  }
+
+  /** Builds what comes before a rotated loop's test. */
+  private void rebuildTop(Frame frame) {
+    for (int at = frame.start + 1; at < frame.test; at++) {
+      if (source.op(at) > Nir.EXIT && live.isLive(at)) {
+        visit(at);
+        builder.nir().inheritLine(source, at);
+      }
+    }
+  }
+
+  private void runTest(Frame frame) {
+    rebuildTop(frame);
+    builder.beginIf(mapOperand(frame.test, 0));
+    exit(source.skipFillers(frame.test + 1));
+    builder.end();
+    builder.nir().inheritLine(source, frame.test);
   }
 
   private int endRound(Frame frame) {
     if (!builder.isReachable()) {
       return finish(frame);
     }
-    if (frame.roundsLeft < 0) {
+    if (frame.test != Nir.NONE) {
+      takeEdgeToTop(frame.start, 1);
+      runTest(frame);
+      for (int i = 0; i < frame.loopPhis.size(); i += 2) {
+        builder.setNext(frame.loopPhis.get(i), map(frame.loopPhis.get(i + 1)));
+      }
+      return finish(frame);
+    } else if (frame.roundsLeft < 0) {
       for (int i = 0; i < frame.loopPhis.size(); i += 2) {
         int origin = frame.loopPhis.get(i + 1);
         builder.setNext(
@@ -264,15 +345,20 @@ class Rebuilder {
     if (frame.roundsLeft-- == 0) {
       throw new IllegalStateException("an unrolled loop did not end after its counted rounds");
     }
+    takeEdgeToTop(frame.start, 1);
+    return frame.start + 1;
+  }
+
+  /** Makes a loop's phis stand for the values of an edge. */
+  private void takeEdgeToTop(int loop, int edge) {
     values.clear();
-    collectPhiOperands(frame.start, 1, values);
+    collectPhiOperands(loop, edge, values);
     int next = 0;
-    for (int phi = source.nextPhi(frame.start); phi != Nir.NONE; phi = source.nextPhi(phi)) {
+    for (int phi = source.nextPhi(loop); phi != Nir.NONE; phi = source.nextPhi(phi)) {
       if (live.isLive(phi)) {
         define(phi, values.get(next++));
       }
     }
-    return frame.start + 1;
   }
 
   private void collectPhiOperands(int marker, int edge, IntList into) {
@@ -293,6 +379,9 @@ class Rebuilder {
 
   private int finish(Frame frame) {
     depth--;
+    if (frame.test != Nir.NONE) {
+      builder.end();
+    }
     builder.end();
     slots.leave(frame.slotMark, frame.slotEdges, frame.edgeCount);
     int end = source.end(frame.start);

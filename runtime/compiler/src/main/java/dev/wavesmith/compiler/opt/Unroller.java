@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.opt;
 
+import dev.wavesmith.generated.nir.Ops;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
@@ -16,6 +17,7 @@ final class Unroller extends Rebuilder {
 
   // The most instructions that a loop may unroll to.
   private static final int BUDGET = 256;
+  private static final int BUDGET_WITH_LOADS = 512;
   private static final int BUDGET_WITH_ARRAYS = 4096;
 
   /** No loop is unrolled past this size of the shader, even on request. */
@@ -39,17 +41,26 @@ final class Unroller extends Rebuilder {
     int end = source.link(loop);
     int size = 0;
     boolean indexesArrays = false;
+    boolean hasBarrier = false;
+    boolean hasLoop = false;
+    boolean loads = false;
     for (int at = loop; at < end; at++) {
+      hasLoop |= at > loop && source.op(at) == Nir.LOOP;
+      loads |= source.width(at) != 0 && source.has(at, OpTable.READS | OpTable.COSTLY);
+      hasBarrier |= source.op(at) == Ops.WORKGROUP_BARRIER;
       size += source.op(at) > Nir.PHI && live.isLive(at) ? 1 : 0;
       indexesArrays |= VariablePromoter.isVariableAccess(source, at);
     }
-    int budget =
-        request == Nir.Unroll.ALWAYS ? SHADER_BUDGET : indexesArrays ? BUDGET_WITH_ARRAYS : BUDGET;
+    // No work moves across a barrier, and beside its cost that of the loop is small.
+    boolean isWanted = request == Nir.Unroll.ALWAYS && (!hasBarrier || indexesArrays);
+    int budget = isWanted ? SHADER_BUDGET : indexesArrays ? BUDGET_WITH_ARRAYS : BUDGET;
+    // The loads of all rounds can then be under way at once.
+    budget = loads && !hasLoop && !hasBarrier ? Math.max(budget, BUDGET_WITH_LOADS) : budget;
     int affordable = Math.min(budget, SHADER_BUDGET - builder.nir().size()) / size;
     // The last round usually holds only the test, and a single one is no loop at all.
     int limit =
         Math.min(
-            request == Nir.Unroll.ALWAYS ? MAX_REQUESTED_ROUNDS : MAX_ROUNDS,
+            isWanted ? MAX_REQUESTED_ROUNDS : MAX_ROUNDS,
             Math.max(2, affordable + 1));
     return request == Nir.Unroll.NEVER ? 0 : fewestRounds(loop, limit);
   }

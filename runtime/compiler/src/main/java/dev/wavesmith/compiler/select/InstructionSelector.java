@@ -143,17 +143,15 @@ public final class InstructionSelector {
     if (setsUpScratch) {
       roles.setUpScratch(variables[count], variables[count + 1]);
     }
-    copySpecialRegisters(nir, abi);
+    nameSpecialRegisters(nir, abi);
     return abi;
   }
 
-  private void copySpecialRegisters(Nir nir, EntryAbi abi) {
+  private void nameSpecialRegisters(Nir nir, EntryAbi abi) {
     for (int i = 0; i < inputs.size(); i++) {
       int input = inputs.get(i);
       if (isEntryRegister(nir.op(input)) && abi.isSpecial(nir.constantOperand(input, 0))) {
-        int copy = program.newVariable(Program.SCALAR, 1);
-        roles.copyScalar(copy, Operand.register(abi.register(nir.constantOperand(input, 0)), 1));
-        selection.define(input, copy);
+        selection.define(input, Operand.register(abi.register(nir.constantOperand(input, 0)), 1));
       }
     }
   }

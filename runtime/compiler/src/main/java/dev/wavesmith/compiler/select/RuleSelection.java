@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.select;
 
+import dev.wavesmith.compiler.opt.MemoryOps;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
@@ -92,7 +93,13 @@ final class RuleSelection implements Selection {
   void emit(int value) {
     int choice = choices.get(value);
     if (choice >= 0) {
+      int first = program.code().size();
       int operand = rules.emit(bindings.get(choice), choice);
+      if (!nir.has(value, OpTable.READS | OpTable.WRITES)) {
+        program.setMemoryOrder(first, Program.UNORDERED);
+      } else if (MemoryOps.isPlainLoad(nir, value)) {
+        program.setMemoryOrder(first, Program.PLAIN_LOAD);
+      }
       boolean mustMove = divergence.isScalar(value) && program.isInVgprs(operand);
       define(value, mustMove ? emitter.copyTo(Program.SCALAR, operand) : operand);
     }

@@ -301,8 +301,7 @@ final class Storage extends ReaderPart {
         int number = offset(from, at);
         int inTables = b.iadd(b.tableAddress(), b.u2u(Long.SIZE, b.dword(number, 0)));
         int isTable = hasBase(number, KernelPointers.TABLE_BASE);
-        yield b.loadGlobal(
-            width, b.bcsel(isTable, inTables, number), Qualifiers.access(qualifiers));
+        yield b.loadUnchanged(width, b.bcsel(isTable, inTables, number));
       }
       case PRIVATE -> b.loadPrivate(width, offset(from, at));
       case PUSH_CONSTANT -> b.loadPushConstant(width, offset(from, at));

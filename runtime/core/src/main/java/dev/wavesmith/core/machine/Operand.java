@@ -62,6 +62,11 @@ public final class Operand {
     return (operand >>> INDEX_BITS & 15) + 1;
   }
 
+  /** One past the last register of an operand; 0 if it is no register. */
+  public static int end(int operand) {
+    return isRegister(operand) ? index(operand) + dwords(operand) : 0;
+  }
+
   /** The same kind, size and modifiers at another register. */
   public static int withIndex(int operand, int index) {
     return (operand & ~MAX_INDEX) | index;

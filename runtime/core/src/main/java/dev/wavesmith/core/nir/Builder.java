@@ -35,6 +35,9 @@ public abstract class Builder {
   final RewriteChain chain = new RewriteChain();
   Mode mode = Mode.FOLD;
   boolean reachable = true;
+
+  /** The variation of what is read anew each time that the code here runs. */
+  int variationHere;
   private final ValueNumbers leaves = new ValueNumbers();
   private @Nullable Rewriter lowering;
   private @Nullable Set<String> firedRules;
@@ -70,6 +73,7 @@ public abstract class Builder {
     leaves.truncate(0);
     lowering = null;
     reachable = true;
+    variationHere = Nir.IS_COMPUTED;
     forbidden = 0;
     depth = 0;
     allLanesActive = false;
@@ -237,6 +241,7 @@ public abstract class Builder {
       return Nir.NONE;
     }
     know(value, atMost(value), maySet(value));
+    guessVariation(value, op);
     if (numbered) {
       if (nir.bounds[value] == 0) {
         retract();
@@ -245,6 +250,23 @@ public abstract class Builder {
       numbers.add(value, hash);
     }
     return value;
+  }
+
+  private void guessVariation(int value, int op) {
+    int variation = table.has(op, OpTable.PINNED) ? variationHere : Nir.IS_COMPUTED;
+    for (int at = nir.firstOperand[value + 1] - 1; at >= nir.firstOperand[value]; at--) {
+      variation |= nir.variations[nir.operands[at]];
+    }
+    if (table.has(op, OpTable.DIVERGENT | OpTable.UNIFORM)) {
+      variation &= ~Nir.VARIES_BY_LANE;
+      variation |= table.has(op, OpTable.DIVERGENT) ? Nir.VARIES_BY_LANE : 0;
+    }
+    nir.variations[value] = (byte) variation;
+  }
+
+  /** Announces uses of a value, for the rules that ask whether it has only one. */
+  public final void expectUses(int value, int count) {
+    nir.uses[value] = (byte) Math.min(2, nir.uses[value] + count);
   }
 
   private int rewrite(int value) {

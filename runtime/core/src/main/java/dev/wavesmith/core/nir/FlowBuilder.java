@@ -27,6 +27,7 @@ public abstract class FlowBuilder extends Builder {
     int numbered;
     int exits;
     int lastExit;
+    int outerVariation;
     boolean enteredReachable;
     boolean inElse;
     boolean thenReachesEnd;
@@ -40,6 +41,7 @@ public abstract class FlowBuilder extends Builder {
 
   // What the last end() left for phi().
   private int endedStart;
+  private int endedVariation;
   private int flattenedCondition;
 
   protected FlowBuilder(OpTable table) {
@@ -105,6 +107,7 @@ public abstract class FlowBuilder extends Builder {
   /** Opens a loop, and returns the handle that {@link #exit} takes. */
   public final int beginLoop(Nir.Unroll unroll) {
     int handle = begin(Nir.LOOP);
+    variationHere = (variationHere | variationHere << 1) & Byte.MAX_VALUE;
     if (reachable) {
       nir.flags[frames[handle].start] = (byte) Nir.UNROLL.indexOf(unroll);
     }
@@ -129,7 +132,16 @@ public abstract class FlowBuilder extends Builder {
     nir.operands[at + 1] = nir.size;
     int phi = append(Nir.PHI, nir.width(first), 2);
     knowNothing(phi);
+    nir.variations[phi] = (byte) (variationHere | nir.variations[first]);
     return phi;
+  }
+
+  /** Says what holds of a new loop phi in every round. */
+  public final void describe(int loopPhi, long atMost, long maySet, boolean variesByLane) {
+    if (reachable) {
+      know(loopPhi, atMost, maySet);
+      nir.variations[loopPhi] |= (byte) (variesByLane ? Nir.VARIES_BY_LANE : 0);
+    }
   }
 
   /** Gives a loop phi its value for the next round; call it just before the loop's end. */
@@ -159,6 +171,8 @@ public abstract class FlowBuilder extends Builder {
     open--;
     endedStart = frame.start;
     flattenedCondition = Nir.NONE;
+    variationHere = frame.outerVariation;
+    endedVariation = frame.kind == Nir.IF ? nir.variations[frame.condition] : 0;
     if (frame.kind == Nir.IF) {
       endIf(frame);
     } else if (frame.start != Nir.NONE) {
@@ -184,11 +198,7 @@ public abstract class FlowBuilder extends Builder {
   private boolean isCheap(int start, int otherwise) {
     int cost = 0;
     for (int at = nir.size - 1; at > start; at--) {
-      if (nir.op(at) > Nir.UNDEF
-          && at != otherwise
-          && (nir.has(at, OpTable.PINNED | OpTable.COSTLY)
-              || nir.width(at) > 64
-              || ++cost > MAX_FLATTENED)) {
+      if (nir.op(at) > Nir.UNDEF && at != otherwise && (!nir.mayRunAnyway(at) || ++cost > MAX_FLATTENED)) {
         return false;
       }
     }
@@ -246,15 +256,18 @@ public abstract class FlowBuilder extends Builder {
     int at = nir.reserveOperands(count);
     long atMost = 0;
     long maySet = 0;
+    int variation = endedVariation;
     for (int i = 0; i < count; i++) {
       nir.operands[at + i] = values[i];
       maySet |= nir.maySet(values[i]);
+      variation |= nir.variations[values[i]];
       if (Long.compareUnsigned(nir.atMost(values[i]), atMost) > 0) {
         atMost = nir.atMost(values[i]);
       }
     }
     int phi = append(Nir.PHI, nir.width(values[0]), count);
     know(phi, atMost, maySet);
+    nir.variations[phi] = (byte) (variationHere | (variation & Nir.VARIES_BY_LANE));
     return phi;
   }
 
@@ -286,6 +299,7 @@ public abstract class FlowBuilder extends Builder {
     frame.start = Nir.NONE;
     frame.numbered = numbers.count();
     frame.exits = 0;
+    frame.outerVariation = variationHere;
     frame.enteredReachable = reachable;
     frame.inElse = false;
     return frame;

@@ -43,6 +43,10 @@ public final class Nir {
   }
 
   static final List<Unroll> UNROLL = List.of(Unroll.values());
+  // The lowest bits of a variation; each loop adds the next one.
+  public static final int VARIES_BY_LANE = 1;
+  static final int IS_COMPUTED = 2;
+
   private static final int INITIAL_CAPACITY = 1024;
 
   private final OpTable table;
@@ -61,6 +65,10 @@ public final class Nir {
   long[] bounds = new long[INITIAL_CAPACITY];
 
   long[] possibleBits = new long[INITIAL_CAPACITY];
+  byte[] variations = new byte[INITIAL_CAPACITY];
+
+  /** How often a pass has said that a value will be used, up to 2. */
+  byte[] uses = new byte[INITIAL_CAPACITY];
 
   public Nir(OpTable table) {
     this.table = table;
@@ -90,6 +98,11 @@ public final class Nir {
   /** Whether the instruction's opcode has any of the {@link OpTable} traits. */
   public boolean has(int value, int anyOf) {
     return table.has(ops[value], anyOf);
+  }
+
+  /** Whether an instruction is safe and cheap to run where the program would not run it. */
+  public boolean mayRunAnyway(int value) {
+    return !has(value, OpTable.PINNED | OpTable.COSTLY) && widths[value] <= Long.SIZE;
   }
 
   /** The result's width in bits; 0 if there is no result. */
@@ -127,6 +140,19 @@ public final class Nir {
   /** The value has no bit outside these. */
   public long maySet(int value) {
     return possibleBits[value];
+  }
+
+  /**
+   * A guess at how often a value changes, which is larger the more it costs to compute. That of a
+   * result is the union of its operands', and that of a constant is 0.
+   */
+  public int variation(int value) {
+    return variations[value];
+  }
+
+  /** A guess, from the uses of what the value replaces. */
+  public boolean isUsedOnce(int value) {
+    return uses[value] == 1;
   }
 
   /** The assumptions that rules must not make about a float operation, a bit each. */
@@ -178,11 +204,15 @@ public final class Nir {
       firstOperand = Arrays.copyOf(firstOperand, capacity + 1);
       bounds = Arrays.copyOf(bounds, capacity);
       possibleBits = Arrays.copyOf(possibleBits, capacity);
+      variations = Arrays.copyOf(variations, capacity);
+      uses = Arrays.copyOf(uses, capacity);
     }
     int value = size++;
     ops[value] = (short) op;
     widths[value] = (short) width;
     flags[value] = 0;
+    variations[value] = 0;
+    uses[value] = 0;
     firstOperand[size] = firstOperand[value] + operandCount;
     return value;
   }

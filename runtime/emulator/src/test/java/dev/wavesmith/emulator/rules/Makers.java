@@ -1,5 +1,9 @@
 package dev.wavesmith.emulator.rules;
 
+import dev.wavesmith.core.meaning.Bits;
+import dev.wavesmith.core.machine.Layout;
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.Definition;
 import dev.wavesmith.Explanation;
 import dev.wavesmith.dsl.model.Code;
@@ -7,7 +11,6 @@ import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Rule;
 import dev.wavesmith.dsl.model.Step;
 import dev.wavesmith.dsl.model.Target;
-import dev.wavesmith.emulator.isa.Decoded;
 import dev.wavesmith.emulator.object.Kernel;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -62,15 +65,30 @@ final class Makers {
   }
 
   private int check(Explanation.Origin origin, Kernel kernel, int at) {
-    Decoded decoded = kernel.isa().decoder().decode(kernel.code(), at);
+    InstructionText text = kernel.isa().text(kernel.code(), at);
+    String name =
+        text.text().contains("::")
+            ? firstHalf(kernel, at)
+            : kernel.isa().decoder().decode(kernel.code(), at).info().name();
     Definition maker = origin.madeBy();
     if (origin.offset() != at * Integer.BYTES
         || !of(maker.kind().isRule() ? "rule" : maker.kind().toString(), maker.name())
-            .contains(decoded.info().name())) {
+            .contains(name)) {
       throw new AssertionError(
           "%s at byte %d is not from %s at byte %d"
-              .formatted(decoded.info().name(), at * Integer.BYTES, maker, origin.offset()));
+              .formatted(name, at * Integer.BYTES, maker, origin.offset()));
     }
-    return decoded.end();
+    return text.end();
+  }
+
+  private static String firstHalf(Kernel kernel, int at) {
+    Hardware hardware = kernel.isa().hardware();
+    Layout.Field field = hardware.descriptor("dual_pair").field("op");
+    long number = kernel.code()[at] >>> field.low() & Bits.ones(field.width());
+    return hardware.table("dual_halves").entrySet().stream()
+        .filter(half -> half.getValue() == number)
+        .findFirst()
+        .orElseThrow()
+        .getKey();
   }
 }

@@ -323,7 +323,7 @@ final class ProbeWriter {
     return switch (space) {
       case "buffer", "constant_buffer", "uniform" -> let("imul<32>(" + row + ", " + stride + ")");
       case "shared" -> let("imul<32>(" + (row.equals("%id") ? "%lane" : row) + ", " + stride + ")");
-      case "global" -> {
+      case "global", "unchanged" -> {
         String base = dataAddress();
         String offset = let("u2u<64, 32>(" + let("imul<32>(" + row + ", " + stride + ")") + ")");
         yield let("iadd<64>(" + base + ", " + offset + ")");
