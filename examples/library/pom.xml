@@ -29,7 +29,7 @@
         <version>3.14.1</version>
       </plugin>
       <plugin>
-        <!-- Puts the library's jars beside the example's, so that the folder is a module path. -->
+        <!-- Then: java -p target/example.jar:target/dependency -m example/example.Compile -->
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
         <executions>
@@ -38,9 +38,6 @@
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
-            <configuration>
-              <outputDirectory>${project.build.directory}</outputDirectory>
-            </configuration>
           </execution>
         </executions>
       </plugin>
