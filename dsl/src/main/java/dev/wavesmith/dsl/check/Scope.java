@@ -184,7 +184,7 @@ final class Scope {
   Item require(Name name, Set<String> locals) {
     Item item = lookUp(name);
     if (item == null) {
-      Set<String> known = new TreeSet<>(declarations.values.keySet());
+      List<String> known = new ArrayList<>(declarations.values.keySet());
       known.addAll(locals);
       known.addAll(BuiltIns.NAMES);
       throw Declarations.unknown(new Name(name.span(), filled(name)), "definition of", known);

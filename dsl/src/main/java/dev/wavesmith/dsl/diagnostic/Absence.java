@@ -1,6 +1,7 @@
 package dev.wavesmith.dsl.diagnostic;
 
 import java.util.Collection;
+import java.util.function.Supplier;
 
 /** Something is missing. That goes unreported where it may be in text that could not be read. */
 public class Absence extends CheckFailure {
@@ -10,6 +11,10 @@ public class Absence extends CheckFailure {
 
   /** {@code missing} is the name that was not found, or empty if the thing has no one name. */
   public Absence(Span span, String missing, String message, String fix) {
+    this(span, missing, message, () -> fix);
+  }
+
+  private Absence(Span span, String missing, String message, Supplier<String> fix) {
     super(span, message, fix);
     this.missing = missing;
   }
@@ -20,7 +25,7 @@ public class Absence extends CheckFailure {
         span,
         name,
         "there is no " + what + " '" + name + "'",
-        Diagnostics.didYouMean(name, known, "define it, or check its spelling"));
+        () -> Diagnostics.didYouMean(name, known, "define it, or check its spelling"));
   }
 
   String missing() {

@@ -45,7 +45,7 @@ public final class Diagnostics {
   public void report(CheckFailure failure) {
     if (!(failure instanceof Consequence
         || (failure instanceof Absence absence && mayBeUnread(absence.missing())))) {
-      bySpan.putIfAbsent(failure.diagnostic().span(), failure.diagnostic());
+      bySpan.computeIfAbsent(failure.span, span -> failure.diagnostic());
     }
   }
 
