@@ -1,7 +1,9 @@
 package dev.wavesmith.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_assemble_into_spv;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compilation_status_success;
+import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_into_preprocessed_text;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_into_spv;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_add_macro_definition;
 import static org.lwjgl.util.shaderc.Shaderc.shaderc_compile_options_initialize;
@@ -152,13 +154,35 @@ public final class ShadercTranslator implements ShaderTranslator {
       if (source.text().contains("include")) {
         includes.install(options);
       }
-      return take(
-          shaderc_compile_into_spv(
-              Library.COMPILER, text, shaderc_compute_shader, name, entryPoint, options));
+      if (source.language() == Language.HLSL) {
+        long preprocessed =
+            shaderc_compile_into_preprocessed_text(
+                Library.COMPILER, text, shaderc_compute_shader, name, entryPoint, options);
+        NumThreads.check(
+            new String(take(preprocessed), UTF_8),
+            probe -> tryOut(probe, name, entryPoint, options));
+      }
+      return intoSpirv(text, name, entryPoint, options);
     } finally {
       MemoryUtil.memFree(name);
       MemoryUtil.memFree(entryPoint);
     }
+  }
+
+  private static void tryOut(String probe, ByteBuffer name, ByteBuffer entryPoint, long options) {
+    ByteBuffer text = MemoryUtil.memUTF8(probe, false);
+    try {
+      intoSpirv(text, name, entryPoint, options);
+    } finally {
+      MemoryUtil.memFree(text);
+    }
+  }
+
+  private static byte[] intoSpirv(
+      ByteBuffer text, ByteBuffer name, ByteBuffer entryPoint, long options) {
+    return take(
+        shaderc_compile_into_spv(
+            Library.COMPILER, text, shaderc_compute_shader, name, entryPoint, options));
   }
 
   /** The binding's own strings would have to fit on its small stack. */

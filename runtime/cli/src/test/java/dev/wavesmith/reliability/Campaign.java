@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -76,7 +77,7 @@ final class Campaign {
     for (long seed = first; seed < first + Long.parseLong(arguments[2]); seed++) {
       Mutations.Mutant mutant = kind.mutant(new SplittableRandom(seed));
       try {
-        if (worker.submit(mutant.isAccepted()::getAsBoolean).get(HANG_SECONDS, TimeUnit.SECONDS)) {
+        if (worker.submit(named(seed, mutant)).get(HANG_SECONDS, TimeUnit.SECONDS)) {
           accepted++;
         }
       } catch (ExecutionException e) {
@@ -89,6 +90,14 @@ final class Campaign {
     }
     System.out.println(accepted);
     System.exit(failed == 0 ? 0 : 1);
+  }
+
+  /** The report of a crash in native code has the name of the thread. */
+  private static Callable<Boolean> named(long seed, Mutations.Mutant mutant) {
+    return () -> {
+      Thread.currentThread().setName("seed " + seed);
+      return mutant.isAccepted().getAsBoolean();
+    };
   }
 
   private static void report(long seed, Mutations.Mutant mutant, Throwable failure)
