@@ -109,6 +109,8 @@ class MnemonicMeaningsTest {
           gfx1100 | s_mov_b64 s[8:9], 0x80000000; v_or_b32 v1, s8, s9 | 80000000
           gfx1100 | v_add_f64 v[0:1], 0x40080000, 1.0 | 40100000
           gfx1100 | v_dot4_i32_iu8 v1, v2, 1, 0 | 000000bb
+          gfx1100 | v_mov_b32 v2, 0x44004200; v_dot2_f32_f16 v1, 0x40003c00, v2, 0.5 | 41380000
+          gfx1100 | v_mov_b32 v2, 0x44004200; v_mov_b32 v1, 0.5; v_dot2acc_f32_f16 v1, 0x40003c00, v2 | 41380000
           gfx1100 | v_dot4_i32_iu8 v1, v2, 1, 0 neg_lo:[1,0,0] | ffffffbb
           gfx1100 | v_mul_f32 v1, 1.0, 3 | 00000003
           gfx1100 | s_denorm_mode 12; v_mul_f32 v1, 1.0, 3 | 00000000
