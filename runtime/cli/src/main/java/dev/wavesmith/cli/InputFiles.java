@@ -30,6 +30,7 @@ final class InputFiles {
   static byte[] read(Path path) throws IOException {
     if (Files.isRegularFile(path)) {
       requireWithinLimit(Files.size(path));
+      return Files.readAllBytes(path);
     }
     try (InputStream stream = Files.newInputStream(path)) {
       return read(stream);

@@ -8,7 +8,8 @@ import java.util.BitSet;
 
 /**
  * Finds the declarations and functions that one kernel of a module needs, so that reading all its
- * kernels does not read the whole module for each. Any word that could be an id is taken for one.
+ * kernels does not read the whole module for each. Most words that could be an id are taken for
+ * one.
  */
 final class KernelIndex {
   private static final int NONE = -1;
@@ -77,9 +78,7 @@ final class KernelIndex {
       in.moveTo(needed.get(next));
       boolean isFunction = in.opcode() == Op.OpFunction;
       do {
-        // A group's targets are needed only by those who use them.
-        int words = in.opcode() == Op.OpGroupDecorate ? 0 : in.length();
-        for (int index = 1; index < words; index++) {
+        for (int index = 1, end = endOfUses(); index < end; index++) {
           need(in.word(index), seen, needed);
         }
       } while (isFunction && in.opcode() != Op.OpFunctionEnd && in.advance());
@@ -87,6 +86,15 @@ final class KernelIndex {
     int[] sorted = Arrays.copyOf(needed.array(), needed.size());
     Arrays.sort(sorted);
     return sorted;
+  }
+
+  /** No word from here on names anything that the current instruction needs. */
+  private int endOfUses() {
+    return switch (in.opcode()) {
+      case Op.OpName, Op.OpMemberName, Op.OpString, Op.OpMemberDecorate, Op.OpGroupDecorate -> 0;
+      case Op.OpDecorate, Op.OpConstant, Op.OpLine -> Math.min(2, in.length());
+      default -> in.length();
+    };
   }
 
   private void need(int id, BitSet seen, IntList needed) {
