@@ -100,6 +100,8 @@ public final class LlvmModule {
   private String features() {
     List<String> features = new ArrayList<>();
     features.add("+wavefrontsize" + target.hardware().waveSize());
+    // Where halves are registers of their own, LLVM overlooks hazards between the two.
+    features.add("-real-true16");
     id.settings().forEach((name, isOn) -> features.add((isOn ? "+" : "-") + name));
     return String.join(",", features);
   }

@@ -38,6 +38,7 @@ public final class MeaningBinder {
   private static final String SECOND = "2";
   private static final String SECOND_SUFFIX = "+";
   private static final String HALF_VIEW = "_16";
+  private static final String EARLIER_VIEW = "_before";
   private static final String OLD = "old";
   private static final String RESULT = "result";
   private static final List<String> INDEXABLE = List.of("a", "b", "c", "d");
@@ -194,7 +195,7 @@ public final class MeaningBinder {
   }
 
   private String nameInText(String parameter) {
-    String own = parameter.replace(HALF_VIEW, "") + ending;
+    String own = parameter.replace(HALF_VIEW, "").replace(EARLIER_VIEW, "") + ending;
     return repertoire.list("operand_names").entrySet().stream()
         .filter(row -> row.getValue().equals(own) && parts.hasOperand(row.getKey()))
         .map(Map.Entry::getKey)
