@@ -4,19 +4,25 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.wavesmith.conformance.Environment;
+import java.io.File;
 import java.nio.file.Files;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathFactory;
+import javax.xml.xpath.XPathNodes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.w3c.dom.Document;
 
 /** Dependencies run one way, and the library brings no tools with it. */
 class ArchitectureTest {
@@ -92,16 +98,23 @@ class ArchitectureTest {
         .check(MAIN);
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "dev.wavesmith.generator.Generate",
-        "dev.wavesmith.dsl.Definitions",
-        "org.antlr.v4.runtime.Parser",
-        "com.palantir.javapoet.JavaFile"
-      })
-  void buildTimeCodeIsNotOnTheClassPath(String name) {
-    assertThrows(ClassNotFoundException.class, () -> Class.forName(name));
+  @Test
+  void buildTimeCodeReachesNoUser() throws Exception {
+    Set<String> shipped = new HashSet<>();
+    for (String module : MODULES) {
+      File pom = Environment.root().resolve(module).resolve("pom.xml").toFile();
+      Document model = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(pom);
+      String query =
+          "/project/dependencies/*[not(scope = 'test' or scope = 'provided')]/artifactId";
+      XPathFactory.newInstance()
+          .newXPath()
+          .evaluateExpression(query, model, XPathNodes.class)
+          .forEach(artifact -> shipped.add(artifact.getTextContent()));
+    }
+    assertThat(shipped).contains("msgpack-core");
+    assertThat(shipped)
+        .containsNoneOf(
+            "wavesmith-generator", "wavesmith-dsl", "antlr4-runtime", "javapoet", "z3-turnkey");
   }
 
   @ParameterizedTest
