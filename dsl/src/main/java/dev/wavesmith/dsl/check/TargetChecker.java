@@ -1,6 +1,5 @@
 package dev.wavesmith.dsl.check;
 
-import java.util.stream.Stream;
 import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks all that depends on a processor and its wave size. */
@@ -223,7 +223,8 @@ final class TargetChecker {
       } else if (row instanceof Item.Fixed fixed) {
         Item.Range bits = fixed.bits();
         fields.add(
-            new Target.DescriptorField("bit" + bits.low(), bits.low(), bits.count(), fixed.value()));
+            new Target.DescriptorField(
+                "bit" + bits.low(), bits.low(), bits.count(), fixed.value()));
       }
     }
     return new Target.Descriptor(DUAL_PAIR, format.bits(), fields);

@@ -71,7 +71,8 @@ final class AssemblyMutations implements Mutations {
     for (TextForm form : isa.dialect().forms()) {
       int[] code = Arrays.copyOf(form.defaults(), form.defaults().length + 1);
       for (int i = 0; i < code.length - 1; i++) {
-        code[i] ^= random.nextInt() & random.nextInt() & random.nextInt() & ~form.fixedMask()[i];
+        int fewBits = random.ints(3).reduce(-1, (a, b) -> a & b);
+        code[i] ^= fewBits & ~form.fixedMask()[i];
       }
       InstructionText instruction = isa.text(code, 0);
       if (instruction != null && instruction.problem() == null) {

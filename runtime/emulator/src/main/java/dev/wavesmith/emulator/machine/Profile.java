@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 /** What the waves of some dispatches ran, and how long {@link Stopwatch} estimates that to take. */
 public final class Profile {
   /** By position in a kernel's code, summed over all waves. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Counts(long[] runs, long[] issuing, long[] stalled) {
     Counts(int dwords) {
       this(new long[dwords], new long[dwords], new long[dwords]);

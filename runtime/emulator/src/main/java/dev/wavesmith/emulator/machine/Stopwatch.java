@@ -4,7 +4,7 @@ import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.generated.machine.InstructionClass;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -42,8 +42,8 @@ final class Stopwatch {
   private final int exec;
   private final int cyclesPerTurn;
   private final int takenBranch;
-  private final Map<Step, Cost> costs = new IdentityHashMap<>();
-  private final Map<Wave, Clock> clocks = new IdentityHashMap<>();
+  private final Map<Step, Cost> costs = new HashMap<>();
+  private final Map<Wave, Clock> clocks = new HashMap<>();
 
   /** When the last wave reaches a barrier. No wave is more than one barrier ahead of another. */
   private final long[] lastArrival = new long[2];

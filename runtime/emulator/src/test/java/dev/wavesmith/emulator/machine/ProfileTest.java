@@ -78,7 +78,7 @@ class ProfileTest {
         s_nop extra=7
         s_barrier
         """;
-    long slowest = ALU + 1 + 4 * 8 + 1;
+    int slowest = ALU + 1 + 4 * 8 + 1;
 
     assertThat(kernel(code).workgroupSize(64, 1, 1).workgroups(2).profile().cycles())
         .isEqualTo(4 * (slowest + 16 + 1));
