@@ -94,8 +94,7 @@ final class CallableChecker {
         instance.kind().isOpcode()
             || instance.kind() == Kind.FUNCTION
             || instance.kind() == Kind.LLVM;
-    boolean countsResults =
-        Set.of(Kind.FUNCTION, Kind.INSTR, Kind.ROLE).contains(instance.kind());
+    boolean countsResults = Set.of(Kind.FUNCTION, Kind.INSTR, Kind.ROLE).contains(instance.kind());
     require(
         item,
         (countsResults ? all : inputs).size() <= MAX_OPERANDS,

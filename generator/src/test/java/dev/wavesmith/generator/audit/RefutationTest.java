@@ -44,7 +44,10 @@ final class RefutationTest {
             .edit("rule barrier:", " trusted ", " // ")
             .edit(
                 "fact sum_bound", "bounded_sum(at_most(a), at_most(b))", "at_most(a) + at_most(b)")
-            .edit("llvm rule llvm_${operation}<T: i32 | i64>: operation<T>(a, n)", "ll_and(n, T - 1)", "n")
+            .edit(
+                "llvm rule llvm_${operation}<T: i32 | i64>: operation<T>(a, n)",
+                "ll_and(n, T - 1)",
+                "n")
             .edit("llvm rule llvm_${operation}_by_constant<T: int>", "n < T", "n < 32")
             .edit("llvm rule llvm_${to_integer}<", "i_frozen<T>(a)", "i<T>(a)")
             .edit("(udiv, udiv), (umod, urem)", "ll_umax(b, 1)", "b")

@@ -29,8 +29,18 @@ class LlvmTextTest {
 
   private Invocation compile(String emit) {
     return Invocation.of(
-        "compile", EXAMPLE, "--target", "gfx1030", "--backend", "llvm", "--llvm-dir", folder,
-        "--emit", emit, "-o", folder.resolve("output"));
+        "compile",
+        EXAMPLE,
+        "--target",
+        "gfx1030",
+        "--backend",
+        "llvm",
+        "--llvm-dir",
+        folder,
+        "--emit",
+        emit,
+        "-o",
+        folder.resolve("output"));
   }
 
   @Test
@@ -76,7 +86,8 @@ class LlvmTextTest {
 
   @Test
   void productsAreContractedOnlyWhereTheShaderAllowsIt() {
-    String body = "float x = uintBitsToFloat(n); %s float y = x * x + x; data[id] = floatBitsToUint(y);";
+    String body =
+        "float x = uintBitsToFloat(n); %s float y = x * x + x; data[id] = floatBitsToUint(y);";
 
     assertThat(text("", body.formatted(""))).contains("fmul contract");
     assertThat(text("", body.formatted("precise"))).doesNotContain("contract");

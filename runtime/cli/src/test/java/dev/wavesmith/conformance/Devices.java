@@ -10,8 +10,8 @@ import java.util.Locale;
 
 /**
  * The targets under test, with every checker on. The property {@code wavesmith.target} narrows
- * them: it is a regular expression for a processor, or for an id such as {@code gfx1100w64}.
- * With {@code wavesmith.backend=llvm} their code comes from LLVM.
+ * them: it is a regular expression for a processor, or for an id such as {@code gfx1100w64}. With
+ * {@code wavesmith.backend=llvm} their code comes from LLVM.
  */
 public final class Devices {
   private static final String FIRST = "gfx1100w32";

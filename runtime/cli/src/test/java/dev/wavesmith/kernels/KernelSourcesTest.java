@@ -1,6 +1,5 @@
 package dev.wavesmith.kernels;
 
-import java.util.ArrayList;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.ShaderCompiler;
@@ -14,6 +13,7 @@ import dev.wavesmith.emulator.launch.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -1,10 +1,9 @@
 package dev.wavesmith.conformance.llama;
 
-import java.util.function.BiConsumer;
-import dev.wavesmith.Backend;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.wavesmith.Backend;
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.BenchSet;
 import dev.wavesmith.conformance.Devices;
@@ -16,6 +15,7 @@ import dev.wavesmith.emulator.job.Memory;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -69,8 +69,7 @@ class LlamaModulesTest {
                       workload ->
                           dynamicTest(
                               workload.toString(),
-                              () ->
-                                  check.accept(workload, Files.readAllBytes(module))));
+                              () -> check.accept(workload, Files.readAllBytes(module))));
             });
   }
 

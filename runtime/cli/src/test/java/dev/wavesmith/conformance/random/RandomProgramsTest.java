@@ -1,19 +1,19 @@
 package dev.wavesmith.conformance.random;
 
-import java.util.function.LongFunction;
-import dev.wavesmith.emulator.EmulatedDevice;
-import dev.wavesmith.ShaderCompiler;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.LavapipeDevice;
+import dev.wavesmith.emulator.EmulatedDevice;
 import dev.wavesmith.emulator.job.ComputeDevice;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -53,7 +53,9 @@ class RandomProgramsTest {
         Devices::interpreter);
   }
 
-  /** A quarter have subgroup operations. LLVM is slow, so a slice takes only one program in five. */
+  /**
+   * A quarter have subgroup operations. LLVM is slow, so a slice takes only one program in five.
+   */
   @Test
   @Tag("conformance")
   void llvmAgreesWithNativeBackEnd() {
@@ -114,18 +116,11 @@ class RandomProgramsTest {
     seeds
         .parallel()
         .forEach(
-            seed ->
-                run.apply(seed)
-                    .failure()
-                    .ifPresent(failure -> failures.put(seed, failure)));
+            seed -> run.apply(seed).failure().ifPresent(failure -> failures.put(seed, failure)));
     List<String> report = new ArrayList<>(failures.values());
     failures.keySet().stream()
         .findFirst()
-        .ifPresent(
-            seed ->
-                report.add(
-                    "shrunk: "
-                        + run.apply(seed).shrink(reference.get())));
+        .ifPresent(seed -> report.add("shrunk: " + run.apply(seed).shrink(reference.get())));
     assertWithMessage(String.join("\n", report)).that(failures.keySet()).isEmpty();
   }
 }

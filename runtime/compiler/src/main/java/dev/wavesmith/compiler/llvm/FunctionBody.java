@@ -199,7 +199,8 @@ final class FunctionBody {
         String type = LlvmTypes.ofBits(nir.width(phi));
         int handle = code.newValue(type);
         code.define(phi, handle);
-        code.add(operandsOf(into, phi).insert(0, "  " + code.name(handle) + " = phi " + type + " "));
+        code.add(
+            operandsOf(into, phi).insert(0, "  " + code.name(handle) + " = phi " + type + " "));
       }
     }
   }

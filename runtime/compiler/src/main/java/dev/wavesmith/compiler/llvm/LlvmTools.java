@@ -64,7 +64,8 @@ public record LlvmTools(@Nullable Path folder) {
             () ->
                 new CompileException(
                     "the LLVM back end needs '%s' of LLVM %s, which is not %s; install it, or name its folder"
-                        .formatted(tool, VERSION, folder == null ? "on the PATH" : "in " + folder)));
+                        .formatted(
+                            tool, VERSION, folder == null ? "on the PATH" : "in " + folder)));
   }
 
   private static void run(Path work, Path tool, List<String> target, String... arguments)

@@ -23,7 +23,9 @@ final class LoopGuards {
   private final IntList open = new IntList();
   private int lastConvergent = Nir.NONE;
 
-  /** The latest divergent construct to end, unless a barrier has followed it in a loop's own code. */
+  /**
+   * The latest divergent construct to end, unless a barrier has followed it in a loop's own code.
+   */
   private int lastParting = Nir.NONE;
 
   /** The start of the latest loop that some lanes leave before others. */
