@@ -158,10 +158,8 @@ final class SelectorWriter {
             .addJavadoc(head.javadoc())
             .returns(int.class)
             .addParameter(int.class, "choice");
-    StringBuilder arguments = new StringBuilder();
     for (int i = 0; i < head.parameters().size(); i++) {
       emit.addStatement("$L = s.bound(choice, $L)", head.parameters().get(i), i);
-      arguments.append(", ").append(head.parameters().get(i).name());
     }
     int number =
         emitters.computeIfAbsent(
@@ -174,7 +172,8 @@ final class SelectorWriter {
       chooser.require(rule.condition(), NO_MATCH);
     }
     emitter.needs.forEach(chooser.out()::addStatement);
-    chooser.out().addStatement("return s.choose($L$L)", number, arguments);
+    head.parameters().forEach(value -> chooser.out().addStatement("s.bind($N)", value));
+    chooser.out().addStatement("return $L", number);
     return pool.add(
         PatternRows.ruleMethod("choose_" + rule.name(), rule, TypeName.INT)
             .addCode(chooser.out().build())

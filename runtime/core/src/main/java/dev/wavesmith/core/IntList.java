@@ -4,7 +4,10 @@ import java.util.Arrays;
 
 /** A growing list of ints whose storage is kept when it is cleared. */
 public final class IntList {
-  private int[] items = new int[16];
+  private static final int FIRST_CAPACITY = 32;
+  private static final int SMALL = 8192;
+
+  private int[] items = new int[FIRST_CAPACITY];
   private int size;
 
   public int size() {
@@ -30,10 +33,16 @@ public final class IntList {
   /** Appends an item and returns its index. */
   public int add(int item) {
     if (size == items.length) {
-      items = Arrays.copyOf(items, 2 * size);
+      grow();
     }
     items[size] = item;
     return size++;
+  }
+
+  /** Small lists grow fast: the JIT leaves a method out of its callers only while it is rare. */
+  private void grow() {
+    int capacity = size < SMALL ? Math.min(SMALL, 16 * size) : 2 * size;
+    items = Arrays.copyOf(items, capacity);
   }
 
   public int removeLast() {

@@ -17,6 +17,10 @@ final class Blocks {
   private final IntList edgeSources = new IntList();
   private final IntList nextEdges = new IntList();
 
+  // By block, the first block of its outermost loop; by that block, the last.
+  private final IntList loopFirsts = new IntList();
+  private final IntList loopLasts = new IntList();
+
   void analyze(Program program) {
     InstructionList code = program.code();
     starts.clear();
@@ -44,6 +48,35 @@ final class Blocks {
     for (int i = 0; i < logical.size(); i += 2) {
       add(firstLogical, byLabel.get(logical.get(i)), byLabel.get(logical.get(i + 1)));
     }
+  }
+
+  /** Finds the outermost loop around each block, for {@link #loopStart} and {@link #loopEnd}. */
+  void findLoops() {
+    int[] firsts = loopFirsts.fill(count(), 0);
+    int[] lasts = loopLasts.fill(count(), 0);
+    for (int block = 0, first = 0, last = -1; block < count(); block++) {
+      first = block > last ? block : first;
+      last = Math.max(Math.max(last, block), Math.max(lastSource(firstLinear, block), lastSource(firstLogical, block)));
+      firsts[block] = first;
+      lasts[first] = last;
+    }
+  }
+
+  private int lastSource(IntList heads, int block) {
+    int last = 0;
+    for (int edge = heads.get(block); edge != NO_EDGE; edge = nextEdge(edge)) {
+      last = Math.max(last, source(edge));
+    }
+    return last;
+  }
+
+  /** The start of the outermost loop around a block, or else of the block. */
+  int loopStart(int block) {
+    return start(loopFirsts.get(block));
+  }
+
+  int loopEnd(int block) {
+    return end(loopLasts.get(loopFirsts.get(block)));
   }
 
   private void add(IntList heads, int from, int to) {

@@ -23,6 +23,9 @@ final class LiveRanges {
           | InstructionClass.SAMPLED_LOAD
           | InstructionClass.SHARED_MEMORY;
 
+  /** Exact ranges cost values times blocks. Past this, which real shaders stay below, they are rough. */
+  private static final int SEGMENTS_PER_INSTRUCTION = 48;
+
   final Blocks blocks = new Blocks();
   private final Program program;
 
@@ -90,12 +93,35 @@ final class LiveRanges {
     }
     visitedFor.fill(blocks.count(), 0);
     lastSegment.fill(blocks.count(), END);
-    for (int register = Operand.FIRST_VIRTUAL; register < count; register++) {
+    long affordable = (long) SEGMENTS_PER_INSTRUCTION * code.size();
+    int register = Operand.FIRST_VIRTUAL;
+    for (; register < count && starts.size() < affordable; register++) {
       if (isLiveIn.get(register) != 0) {
         extendThroughBlocks(register);
         sortSegments(register);
       }
     }
+    if (register < count) {
+      blocks.findLoops();
+    }
+    for (; register < count; register++) {
+      if (isLiveIn.get(register) != 0) {
+        coverAllAccesses(register);
+      }
+    }
+  }
+
+  /** One segment from the first access to the last, and around the loops that these lie in. */
+  private void coverAllAccesses(int register) {
+    int last = heads.get(register);
+    int first = last;
+    while (nexts.get(first) != END) {
+      first = nexts.get(first);
+    }
+    starts.set(last, 2 * blocks.loopStart(blockOf.get(first)));
+    ends.set(last, 2 * blocks.loopEnd(blockOf.get(last)));
+    values.set(last, valueOf.get(register));
+    nexts.set(last, END);
   }
 
   private void countAccesses(InstructionList code) {

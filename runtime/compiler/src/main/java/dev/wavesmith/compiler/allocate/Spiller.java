@@ -28,7 +28,7 @@ final class Spiller {
   private final MachineEmitter emitter;
   private final Roles roles;
   private final LiveRanges ranges;
-  private final IntList pressure = new IntList();
+  private final Crowding crowding = new Crowding();
   private final IntList costs = new IntList();
 
   /** For each register: its lane among the carriers, or its offset in scratch memory. */
@@ -72,37 +72,31 @@ final class Spiller {
   /** Spills until at most {@code target} registers of a file are live at once, if it can. */
   void spill(int file, int target) {
     ranges.analyze();
-    int crowded = measurePressure(file, target);
+    measureCrowding(file);
     int firstNewCarrier = carriers.size();
     slots.fill(program.registerCount(), NOT_SPILLED);
     for (long candidate : candidates(file)) {
       int variable = program.variable((int) candidate);
-      if (crowded > 0 && crossesCrowd(variable, target)) {
-        crowded -= evict(variable, target);
+      if (crossesCrowd(variable, target)) {
+        evict(variable);
       }
     }
     rewrite(firstNewCarrier);
   }
 
-  /** Returns for how long the pressure is above the target. */
-  private int measurePressure(int file, int target) {
-    int[] live = pressure.fill(2 * program.code().size() + 1, 0);
+  private void measureCrowding(int file) {
+    crowding.start(2 * program.code().size() + 1);
     for (int register = Operand.FIRST_VIRTUAL; register < program.registerCount(); register++) {
       if (program.file(register) == file) {
-        for (int segment = ranges.first(register);
-            segment != LiveRanges.END;
-            segment = ranges.next(segment)) {
-          live[ranges.start(segment)]++;
-          live[ranges.end(segment)]--;
-        }
+        count(register, 1);
       }
     }
-    int crowded = 0;
-    for (int time = 1; time < pressure.size(); time++) {
-      live[time] += live[time - 1];
-      crowded += live[time] > target ? 1 : 0;
+  }
+
+  private void count(int register, int change) {
+    for (int segment = ranges.first(register); segment != LiveRanges.END; segment = ranges.next(segment)) {
+      crowding.add(ranges.start(segment), ranges.end(segment), change);
     }
-    return crowded;
   }
 
   /**
@@ -173,29 +167,19 @@ final class Spiller {
       for (int segment = ranges.first(Operand.index(variable) + d);
           segment != LiveRanges.END;
           segment = ranges.next(segment)) {
-        for (int time = ranges.start(segment); time < ranges.end(segment); time++) {
-          if (pressure.get(time) > target) {
-            return true;
-          }
+        if (crowding.exceeds(ranges.start(segment), ranges.end(segment), target)) {
+          return true;
         }
       }
     }
     return false;
   }
 
-  /** Gives the variable its slots, and returns for how long that ends the crowding. */
-  private int evict(int variable, int target) {
-    int relieved = 0;
-    int[] live = pressure.array();
+  /** Gives the variable its slots. */
+  private void evict(int variable) {
     for (int d = 0; d < Operand.dwords(variable); d++) {
       int register = Operand.index(variable) + d;
-      for (int segment = ranges.first(register);
-          segment != LiveRanges.END;
-          segment = ranges.next(segment)) {
-        for (int time = ranges.start(segment); time < ranges.end(segment); time++) {
-          relieved += --live[time] == target ? 1 : 0;
-        }
-      }
+      count(register, -1);
       if (program.file(register) != Program.SCALAR) {
         slots.set(register, scratchBytes);
         scratchBytes += Integer.BYTES;
@@ -207,7 +191,6 @@ final class Spiller {
         slots.set(register, spilledSgprs++);
       }
     }
-    return relieved;
   }
 
   private void rewrite(int firstNewCarrier) {

@@ -128,22 +128,22 @@ public final class InstructionList {
 
   /** Appends an instruction with {@code count} operands from {@code from} on. */
   public int add(int opcode, int tag, int[] source, int from, int count) {
-    if (size == opcodes.length) {
-      opcodes = Arrays.copyOf(opcodes, 2 * size);
-      tags = Arrays.copyOf(tags, 2 * size);
-      firstOperand = Arrays.copyOf(firstOperand, 2 * size + 1);
-    }
     int start = firstOperand[size];
-    if (start + count > operands.length) {
-      operands = Arrays.copyOf(operands, 2 * (start + count));
+    if (size == opcodes.length || start + count > operands.length) {
+      grow(start + count);
     }
-    for (int i = 0; i < count; i++) {
-      operands[start + i] = source[from + i];
-    }
+    System.arraycopy(source, from, operands, start, count);
     opcodes[size] = (short) opcode;
     tags[size] = tag;
     firstOperand[size + 1] = start + count;
     return size++;
+  }
+
+  private void grow(int operandCount) {
+    opcodes = Arrays.copyOf(opcodes, Math.max(opcodes.length, 2 * size));
+    tags = Arrays.copyOf(tags, opcodes.length);
+    firstOperand = Arrays.copyOf(firstOperand, opcodes.length + 1);
+    operands = Arrays.copyOf(operands, Math.max(operands.length, 2 * operandCount));
   }
 
   /** Appends a LABEL or a branch. */

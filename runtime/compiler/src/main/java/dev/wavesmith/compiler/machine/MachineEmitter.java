@@ -25,6 +25,7 @@ public final class MachineEmitter implements Emitter {
   private final List<InstructionInfo> infos;
   private final InlineConstants inline;
   private final int[] operands = new int[MAX_OPERANDS];
+  private final int[] fewInputs = new int[3];
   private final int[] pair = new int[2];
   private int origin;
   private @Nullable BitSet usedOrigins;
@@ -101,8 +102,25 @@ public final class MachineEmitter implements Emitter {
 
   @Override
   public int emit(int opcode, int... inputs) {
-    append(Operand.OFF, opcode, inputs);
-    return infos.get(opcode).resultCount() == 0 ? Operand.OFF : result(0);
+    return append(Operand.OFF, opcode, inputs);
+  }
+
+  @Override
+  public int emit(int opcode, int a) {
+    return emit(opcode, a, Operand.OFF, Operand.OFF);
+  }
+
+  @Override
+  public int emit(int opcode, int a, int b) {
+    return emit(opcode, a, b, Operand.OFF);
+  }
+
+  @Override
+  public int emit(int opcode, int a, int b, int c) {
+    fewInputs[0] = a;
+    fewInputs[1] = b;
+    fewInputs[2] = c;
+    return append(Operand.OFF, opcode, fewInputs);
   }
 
   @Override
@@ -117,7 +135,7 @@ public final class MachineEmitter implements Emitter {
     return operand == program.scc ? Operand.condition(at) : operand;
   }
 
-  private void append(int destination, int opcode, int[] inputs) {
+  private int append(int destination, int opcode, int[] inputs) {
     InstructionInfo info = infos.get(opcode);
     int results = info.resultCount();
     int count = info.operandCount();
@@ -155,6 +173,7 @@ public final class MachineEmitter implements Emitter {
     for (int i = 0; i < results; i++) {
       lastSccWriter = operands[i] == program.scc ? at : lastSccWriter;
     }
+    return results == 0 ? Operand.OFF : result(0);
   }
 
   private int newResult(InstructionInfo info, int index, int[] inputs) {

@@ -162,10 +162,14 @@ public final class Program {
 
   public int constant(long bits, int dwords) {
     if (constantCount == constants.length) {
-      constants = Arrays.copyOf(constants, 2 * constantCount);
+      growConstants();
     }
     constants[constantCount] = bits;
-    return Operand.constant(requireIndex(constantCount++), dwords);
+    return Operand.constant(constantCount++, dwords);
+  }
+
+  private void growConstants() {
+    constants = Arrays.copyOf(constants, 2 * requireIndex(constantCount));
   }
 
   /** The bits of a constant operand, sign-extended. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemoryOps {
   private static final int WIDEST_BYTES = 16;
+  private static final int SHARED_SPACE = 0;
 
   /**
    * A load or store. An operand that it lacks has the index -1.
@@ -29,7 +30,7 @@ public final class MemoryOps {
   record Shape(
       boolean isStore,
       int family,
-      String space,
+      int space,
       int bytes,
       int place,
       int offset,
@@ -94,7 +95,7 @@ public final class MemoryOps {
   static boolean haveOnePlace(Nir nir, int a, int b) {
     Shape first = shapeOf(nir, a);
     Shape second = shapeOf(nir, b);
-    return first.space().equals(second.space())
+    return first.space() == second.space()
         && (first.place() < 0 || nir.operand(a, first.place()) == nir.operand(b, second.place()))
         && (first.access() < 0
             || nir.operand(a, first.access()) == nir.operand(b, second.access()));
@@ -107,7 +108,7 @@ public final class MemoryOps {
     return (first.isStore() || second.isStore())
         && nir.has(a, OpTable.READS | OpTable.WRITES)
         && nir.has(b, OpTable.READS | OpTable.WRITES)
-        && (first.space().equals(second.space())
+        && (first.space() == second.space()
             || (isDeviceMemory(nir, a) && isDeviceMemory(nir, b)));
   }
 
@@ -117,7 +118,7 @@ public final class MemoryOps {
   }
 
   static boolean isShared(Nir nir, int access) {
-    return shapeOf(nir, access).space().equals("shared");
+    return shapeOf(nir, access).space() == SHARED_SPACE;
   }
 
   /** Whether two accesses are known to touch different bytes, even if an offset wraps. */
@@ -145,6 +146,7 @@ public final class MemoryOps {
 
   private static @Nullable Shape[] shapes(OpTable table) {
     @Nullable Shape[] shapes = new Shape[table.size()];
+    Map<String, Integer> spaces = new HashMap<>(Map.of("shared", SHARED_SPACE));
     Map<String, Shape> firstOfFamily = new HashMap<>();
     for (int op = 0; op < shapes.length; op++) {
       OpTable.Info info = table.info(op);
@@ -156,7 +158,7 @@ public final class MemoryOps {
             new Shape(
                 isStore,
                 first == null ? op : first.family(),
-                info.name().substring(info.name().indexOf('_') + 1),
+                spaces.computeIfAbsent(spaceName(info), name -> spaces.size()),
                 bytes,
                 operand(info, "descriptor", "base", "variable"),
                 operand(info, "offset", "address"),
@@ -171,6 +173,10 @@ public final class MemoryOps {
       }
     }
     return shapes;
+  }
+
+  private static String spaceName(OpTable.Info info) {
+    return info.name().substring(info.name().indexOf('_') + 1);
   }
 
   private static IntList noOpcodes() {

@@ -43,9 +43,9 @@ public final class InstructionSelector {
    *     is
    */
   public EntryAbi select(Nir nir, int tableDistance, boolean setsUpScratch) {
+    emitter.reset();
     selection.start(nir);
     chooseRules(nir);
-    emitter.reset();
     flow.start();
     EntryAbi abi = emitInputs(nir, tableDistance, setsUpScratch);
     program.code().inheritLine(nir.lines(), Nir.NONE);
@@ -76,15 +76,13 @@ public final class InstructionSelector {
       for (int i = 0;
           nir.op(at) == Nir.PHI && selection.live.isLive(at) && i < nir.operandCount(at);
           i++) {
-        selection.need(nir.operand(at, i), 0);
+        selection.require(nir.operand(at, i), false);
       }
     }
     for (int at = nir.size() - 1; at >= 0; at--) {
       int op = nir.op(at);
-      if (op == Nir.IF && selection.divergence.isDivergent(at)) {
-        selection.need(nir.operand(at, 0), 0);
-      } else if (op == Nir.IF) {
-        selection.needScc(nir.operand(at, 0));
+      if (op == Nir.IF) {
+        selection.require(nir.operand(at, 0), !selection.divergence.isDivergent(at));
       } else if (op == Ops.TABLE_ADDRESS || isEntryRegister(op)) {
         if (selection.isNeeded(at)) {
           inputs.add(at);

@@ -24,12 +24,18 @@ final class RuleSelection implements Selection {
   /** For SCC: no rule matches, so the value's mask is tested. */
   private static final int FROM_MASK = -3;
 
+  /** Stands for the modifiers of a value that is needed in SCC. */
+  private static final int IN_SCC = -1;
+
+  private static final int MAX_NOTES = 64;
+
   final LiveValues live = new LiveValues();
   final Divergence divergence;
   private final Program program;
   private final MachineEmitter emitter;
   private final Roles roles;
   private final Selector rules;
+  private final int[] modifierOf = new int[Ops.TABLE.size()];
 
   // By value.
   private final IntList choices = new IntList();
@@ -40,6 +46,13 @@ final class RuleSelection implements Selection {
   /** For each choice, its rule and then the values that it bound. */
   private final IntList bindings = new IntList();
 
+  // What the rule being chosen notes. Hundreds of rules inline these stores, so they do no more.
+  private final int[] boundValues = new int[MAX_NOTES];
+  private final int[] neededValues = new int[MAX_NOTES];
+  private final int[] neededModifiers = new int[MAX_NOTES];
+  private int boundCount;
+  private int neededCount;
+
   private Nir nir = new Nir(Ops.TABLE);
   private int valueInScc;
   private int sccCondition;
@@ -49,6 +62,9 @@ final class RuleSelection implements Selection {
     this.emitter = emitter;
     this.roles = roles;
     rules = target.selector(this, emitter);
+    for (int op = 0; op < modifierOf.length; op++) {
+      modifierOf[op] = rules.modifier(op);
+    }
     divergence = new Divergence(op -> isScalarInput(op) ? 0 : rules.scalarOperands(op));
   }
 
@@ -65,6 +81,8 @@ final class RuleSelection implements Selection {
     sccChoices.fill(nir.size(), NOT_NEEDED);
     operands.fill(nir.size(), Operand.OFF);
     bindings.clear();
+    boundCount = 0;
+    neededCount = 0;
     valueInScc = Nir.NONE;
     int[] regions = laneRegions.fill(nir.size(), 0);
     for (int at = 0, region = 0; at < nir.size(); at++) {
@@ -79,14 +97,64 @@ final class RuleSelection implements Selection {
 
   /** Chooses the rule for a value, after those of all its users. */
   void match(int value) {
-    int choice = nir.width(value) > 1 && divergence.isScalar(value) ? rules.matchScalar(value) : -1;
-    choice = choice >= 0 ? choice : rules.matchVector(value);
-    if (choice < 0) {
+    int rule = nir.width(value) > 1 && divergence.isScalar(value) ? rules.matchScalar(value) : -1;
+    rule = rule >= 0 ? rule : rules.matchVector(value);
+    if (rule < 0) {
       // The definitions cover every operation but those whose 'given' clause rules a processor out.
       throw new UnsupportedFeatureException(
           program.hardware.processor() + " has no " + nir.table().info(nir.op(value)).name());
     }
-    choices.set(value, choice);
+    choices.set(value, record(rule));
+    markNeeded();
+  }
+
+  /** Announces a use by a phi or a branch. */
+  void require(int value, boolean inScc) {
+    need(value, inScc ? IN_SCC : 0);
+    markNeeded();
+  }
+
+  private int record(int rule) {
+    int choice = bindings.add(rule);
+    for (int i = 0; i < boundCount; i++) {
+      bindings.add(boundValues[i]);
+    }
+    boundCount = 0;
+    return choice;
+  }
+
+  private void markNeeded() {
+    while (neededCount > 0) {
+      int value = neededValues[--neededCount];
+      int modifiers = neededModifiers[neededCount];
+      if (modifiers == IN_SCC) {
+        matchScc(value);
+      } else if (absorbed(value, modifiers) != 0) {
+        need(nir.operand(value, 0), modifiers & (absorbed(value, modifiers) - 1));
+      } else if (choices.get(value) == NOT_NEEDED) {
+        choices.set(value, NEEDED);
+        if (nir.op(value) <= Nir.UNDEF) {
+          define(value, leaf(value));
+        }
+      }
+    }
+  }
+
+  private void matchScc(int value) {
+    if (sccChoices.get(value) == NOT_NEEDED) {
+      int rule = rules.matchScc(value);
+      sccChoices.set(value, rule >= 0 ? record(rule) : FROM_MASK);
+      if (rule < 0) {
+        need(value, 0);
+      }
+    }
+  }
+
+  private int leaf(int value) {
+    int width = nir.width(value);
+    return width > 64
+        ? program.constant(0, width / 32)
+        : emitter.constant(width, nir.isConstant(value) ? nir.bits(value) : 0);
   }
 
   /** Emits the rule chosen for a value, if it has one. */
@@ -141,13 +209,8 @@ final class RuleSelection implements Selection {
 
   @Override
   public void need(int value, int modifiers) {
-    int source = value;
-    for (int left = modifiers; absorbed(source, left) != 0; source = nir.operand(source, 0)) {
-      left &= absorbed(source, left) - 1;
-    }
-    if (choices.get(source) == NOT_NEEDED) {
-      choices.set(source, NEEDED);
-    }
+    neededValues[neededCount] = value;
+    neededModifiers[neededCount++] = modifiers;
   }
 
   /**
@@ -155,32 +218,20 @@ final class RuleSelection implements Selection {
    * the lowest bit up, so after one only the lower ones are left for its operand.
    */
   private int absorbed(int value, int modifiers) {
-    return modifiers == 0 ? 0 : rules.modifier(nir.op(value)) & modifiers;
+    return modifiers == 0 ? 0 : modifierOf[nir.op(value)] & modifiers;
   }
 
   @Override
   public int use(int value, int modifiers) {
     int modifier = absorbed(value, modifiers);
-    if (modifier != 0) {
-      return use(nir.operand(value, 0), modifiers & (modifier - 1)) | modifier;
-    } else if (nir.op(value) > Nir.UNDEF) {
-      return operands.get(value);
-    }
-    int width = nir.width(value);
-    return width > 64
-        ? program.constant(0, width / 32)
-        : emitter.constant(width, nir.isConstant(value) ? nir.bits(value) : 0);
+    return modifier == 0
+        ? operands.get(value)
+        : use(nir.operand(value, 0), modifiers & (modifier - 1)) | modifier;
   }
 
   @Override
   public void needScc(int value) {
-    if (sccChoices.get(value) == NOT_NEEDED) {
-      int choice = rules.matchScc(value);
-      sccChoices.set(value, choice >= 0 ? choice : FROM_MASK);
-      if (choice < 0) {
-        need(value, 0);
-      }
-    }
+    need(value, IN_SCC);
   }
 
   @Override
@@ -199,12 +250,8 @@ final class RuleSelection implements Selection {
   }
 
   @Override
-  public int choose(int rule, int... values) {
-    int choice = bindings.add(rule);
-    for (int value : values) {
-      bindings.add(value);
-    }
-    return choice;
+  public void bind(int value) {
+    boundValues[boundCount++] = value;
   }
 
   @Override

@@ -13,6 +13,13 @@ public interface Emitter {
   /** Emits an instruction, moving inputs to where it can take them, and gives its first result. */
   int emit(int opcode, int... inputs);
 
+  // The same without an array.
+  int emit(int opcode, int a);
+
+  int emit(int opcode, int a, int b);
+
+  int emit(int opcode, int a, int b, int c);
+
   /** Emits an instruction that writes its first result to existing registers. */
   void emitTo(int destination, int opcode, int... inputs);
 

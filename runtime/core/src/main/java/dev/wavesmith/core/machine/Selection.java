@@ -28,8 +28,8 @@ public interface Selection {
   /** Notes that a chosen rule takes a uniform boolean in SCC. */
   void needScc(int value);
 
-  /** Records a chosen rule with the values that its pattern bound, and gives a handle for it. */
-  int choose(int rule, int... values);
+  /** Records the next of the values that a chosen rule's pattern bound. */
+  void bind(int value);
 
   int bound(int choice, int index);
 

@@ -1,6 +1,6 @@
 package dev.wavesmith.core.machine;
 
-/** The generated selection rules of a target. A match gives a choice, or a negative number. */
+/** The generated selection rules of a target. A match gives a rule's number, or a negative one. */
 public interface Selector {
   /** Chooses a rule that leaves the value in scalar registers. */
   int matchScalar(int value);

@@ -129,19 +129,19 @@ public abstract class Builder {
 
   /** A constant of at most 64 bits; higher bits of {@code bits} are dropped. */
   public final int constant(int width, long bits) {
-    return leaf(Nir.CONST, width, bits & Bits.ones(width));
+    return finish(Nir.CONST, 0, width, (int) bits, (int) (bits >> Integer.SIZE));
   }
 
   public final int int32(int bits) {
-    return leaf(Nir.CONST, 32, Integer.toUnsignedLong(bits));
+    return constant(32, bits);
   }
 
   public final int bool(boolean truth) {
-    return leaf(Nir.CONST, 1, truth ? 1 : 0);
+    return constant(1, truth ? 1 : 0);
   }
 
   public final int undefined(int width) {
-    return leaf(Nir.UNDEF, width, Bits.ones(width));
+    return finish(Nir.UNDEF, 0, width, -1, -1);
   }
 
   private int leaf(int op, int width, long bits) {
@@ -157,37 +157,30 @@ public abstract class Builder {
   }
 
   public final int build(int op) {
-    return finish(op, 0);
+    return finish(op, 0, 0, 0, 0);
   }
 
   public final int build(int op, int a) {
-    int at = nir.reserveOperands(1);
-    nir.operands[at] = a;
-    return finish(op, 1);
+    return finish(op, 1, a, 0, 0);
   }
 
   public final int build(int op, int a, int b) {
-    int at = nir.reserveOperands(2);
-    nir.operands[at] = a;
-    nir.operands[at + 1] = b;
-    return finish(op, 2);
+    return finish(op, 2, a, b, 0);
   }
 
   public final int build(int op, int a, int b, int c) {
-    int at = nir.reserveOperands(3);
-    nir.operands[at] = a;
-    nir.operands[at + 1] = b;
-    nir.operands[at + 2] = c;
-    return finish(op, 3);
+    return finish(op, 3, a, b, c);
   }
 
   /** Builds an instruction from the first {@code count} operands; NONE if it has no result. */
   public final int build(int op, int[] operands, int count) {
-    int at = nir.reserveOperands(count);
-    for (int i = 0; i < count; i++) {
-      nir.operands[at + i] = operands[i];
+    if (count <= 2) {
+      return finish(op, count, count > 0 ? operands[0] : 0, count > 1 ? operands[1] : 0, 0);
+    } else if (count > 3) {
+      int at = nir.reserveOperands(count);
+      System.arraycopy(operands, 0, nir.operands, at, count);
     }
-    return finish(op, count);
+    return finish(op, count, operands[0], operands[1], operands[2]);
   }
 
   /** Takes back the instruction that a rule has matched. */
@@ -195,7 +188,18 @@ public abstract class Builder {
     nir.size--;
   }
 
-  private int finish(int op, int count) {
+  /**
+   * Everything is built through this one method, which is too large for the JIT to copy into each
+   * of hundreds of rules. A leaf gives its width and the halves of its bits for the operands.
+   */
+  private int finish(int op, int count, int a, int b, int c) {
+    if (op <= Nir.UNDEF) {
+      return leaf(op, a, ((long) c << Integer.SIZE | Integer.toUnsignedLong(b)) & Bits.ones(a));
+    }
+    int at = nir.reserveOperands(3);
+    nir.operands[at] = a;
+    nir.operands[at + 1] = b;
+    nir.operands[at + 2] = c;
     int width = table.width(op);
     if (!reachable) {
       return width == 0 ? Nir.NONE : undefined(width);

@@ -197,15 +197,7 @@ public final class Nir {
   /** Adds an instruction whose operands are already in place after those of the last one. */
   int append(int op, int width, int operandCount) {
     if (size == ops.length) {
-      int capacity = 2 * size;
-      ops = Arrays.copyOf(ops, capacity);
-      widths = Arrays.copyOf(widths, capacity);
-      flags = Arrays.copyOf(flags, capacity);
-      firstOperand = Arrays.copyOf(firstOperand, capacity + 1);
-      bounds = Arrays.copyOf(bounds, capacity);
-      possibleBits = Arrays.copyOf(possibleBits, capacity);
-      variations = Arrays.copyOf(variations, capacity);
-      uses = Arrays.copyOf(uses, capacity);
+      grow();
     }
     int value = size++;
     ops[value] = (short) op;
@@ -221,8 +213,24 @@ public final class Nir {
   int reserveOperands(int count) {
     int start = firstOperand[size];
     if (start + count > operands.length) {
-      operands = Arrays.copyOf(operands, 2 * (start + count));
+      growOperands(start + count);
     }
     return start;
+  }
+
+  private void grow() {
+    int capacity = 2 * size;
+      ops = Arrays.copyOf(ops, capacity);
+      widths = Arrays.copyOf(widths, capacity);
+      flags = Arrays.copyOf(flags, capacity);
+      firstOperand = Arrays.copyOf(firstOperand, capacity + 1);
+      bounds = Arrays.copyOf(bounds, capacity);
+      possibleBits = Arrays.copyOf(possibleBits, capacity);
+      variations = Arrays.copyOf(variations, capacity);
+      uses = Arrays.copyOf(uses, capacity);
+  }
+
+  private void growOperands(int needed) {
+    operands = Arrays.copyOf(operands, 2 * needed);
   }
 }
