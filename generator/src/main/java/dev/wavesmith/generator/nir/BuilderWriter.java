@@ -129,7 +129,7 @@ public final class BuilderWriter {
                 .addModifiers(Modifier.PRIVATE)
                 .returns(long[].class)
                 .addParameter(int.class, "value")
-                .beginControlFlow("for (int i = nir.operandCount(value) - 1; i >= 0; i--)")
+                .beginControlFlow("for (int i = 0; i < nir.operandCount(value); i++)")
                 .addStatement("operandBits[i] = nir.bits(nir.operand(value, i))")
                 .endControlFlow()
                 .addStatement("return operandBits")

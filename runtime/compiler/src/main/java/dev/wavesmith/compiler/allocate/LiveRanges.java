@@ -130,15 +130,15 @@ final class LiveRanges {
     for (int at = 0; at < code.size(); at++) {
       int results = code.resultCount(at);
       for (int i = code.opcode(at) == InstructionList.REMOVED ? -1 : code.operandCount(at) - 1;
-          i >= 0;
+          i > -1;
           i--) {
         int operand = code.operand(at, i);
-        for (int d = Operand.isVirtual(operand) ? Operand.dwords(operand) - 1 : -1; d >= 0; d--) {
+        for (int d = Operand.isVirtual(operand) ? Operand.dwords(operand) - 1 : -1; d > -1; d--) {
           (i < results ? writeCounts : readCounts)[Operand.index(operand) + d]++;
         }
       }
     }
-    for (int at = code.size() - 1; at >= 0; at--) {
+    for (int at = code.size() - 1; at > -1; at--) {
       if (code.opcode(at) == InstructionList.COPY
           && readCounts[Operand.index(code.operand(at, 0))] == 0) {
         code.setOpcode(at, InstructionList.REMOVED);
@@ -151,9 +151,9 @@ final class LiveRanges {
 
   private void scan(InstructionList code, int at, int block) {
     int results = code.resultCount(at);
-    for (int i = code.operandCount(at) - 1; i >= 0; i--) {
+    for (int i = code.operandCount(at) - 1; i > -1; i--) {
       int operand = code.operand(at, i);
-      for (int d = Operand.isVirtual(operand) ? Operand.dwords(operand) - 1 : -1; d >= 0; d--) {
+      for (int d = Operand.isVirtual(operand) ? Operand.dwords(operand) - 1 : -1; d > -1; d--) {
         int register = Operand.index(operand) + d;
         if (i < results) {
           boolean isHeld = reads.get(register) == 0 && code.isIn(at, LOADS);

@@ -78,7 +78,7 @@ public final class RegisterAllocator {
     InstructionList code = program.code();
     for (int at = 0; at < code.size(); at++) {
       for (int i = code.opcode(at) == InstructionList.REMOVED ? -1 : code.operandCount(at) - 1;
-          i >= 0;
+          i > -1;
           i--) {
         int operand = code.operand(at, i);
         if (Operand.isVirtual(operand)) {

@@ -216,7 +216,7 @@ final class Spiller {
     int results = in.resultCount(at);
     int count = in.operandCount(at);
     // Inputs go first, so that a result in the same register as one gets the same stand-in.
-    for (int i = count - 1; i >= 0; i--) {
+    for (int i = count - 1; i > -1; i--) {
       int operand = in.operand(at, i);
       operands[i] =
           isSpilled(operand) ? standIn(in, at, i) | (operand & Operand.MODIFIERS) : operand;

@@ -70,7 +70,7 @@ final class Webs {
     }
     InstructionList code = program.code();
     for (int at = 0; at < code.size(); at++) {
-      for (int i = code.opcode(at) >= 0 ? code.operandCount(at) - 1 : -1; i >= 0; i--) {
+      for (int i = code.opcode(at) >= 0 ? code.operandCount(at) - 1 : -1; i > -1; i--) {
         int operand = code.operand(at, i);
         int register = Operand.index(operand);
         if (Operand.isVirtual(operand) && Operand.dwords(operand) > 1) {

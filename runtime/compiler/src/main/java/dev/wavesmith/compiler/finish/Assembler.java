@@ -175,7 +175,7 @@ public final class Assembler {
       pairs.pack(code, at, words);
       return;
     }
-    for (int i = code.operandCount(at) - 1; i >= 0; i--) {
+    for (int i = code.operandCount(at) - 1; i > -1; i--) {
       int operand = code.operand(at, i);
       packer.setOperand(i, operand, Operand.isConstant(operand) ? program.bits(operand) : 0);
     }

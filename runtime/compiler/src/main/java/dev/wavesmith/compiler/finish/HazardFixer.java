@@ -137,7 +137,7 @@ public final class HazardFixer {
       }
     } else if (!begun.isEmpty() || (matcher.mayStart(opcode) & possible) != 0) {
       current.restart(opcode, in.info(at));
-      for (int i = in.operandCount(at) - 1; i >= 0; i--) {
+      for (int i = 0; i < in.operandCount(at); i++) {
         int operand = in.operand(at, i);
         current.setOperand(i, operand, Operand.isConstant(operand) ? program.bits(operand) : 0);
       }

@@ -118,7 +118,7 @@ public final class IssueHints {
     int latest = -1;
     for (int i = in.resultCount(at); i < in.operandCount(at); i++) {
       int operand = in.operand(at, i);
-      for (int d = Operand.isRegister(operand) ? Operand.dwords(operand) - 1 : -1; d >= 0; d--) {
+      for (int d = Operand.isRegister(operand) ? Operand.dwords(operand) - 1 : -1; d > -1; d--) {
         int register = Operand.index(operand) + d;
         // The scalar ALU waits for the vector ALUs in a way that lets other waves run anyway.
         boolean mayName = !in.isIn(at, InstructionClass.SCALAR_ALU) || unitOf[register] == SCALAR_UNIT;
@@ -181,7 +181,7 @@ public final class IssueHints {
       issued[unit]++;
       for (int i = 0; i < in.resultCount(at); i++) {
         int operand = in.operand(at, i);
-        for (int d = operand == program.scc ? -1 : Operand.dwords(operand) - 1; d >= 0; d--) {
+        for (int d = operand == program.scc ? -1 : Operand.dwords(operand) - 1; d > -1; d--) {
           int register = Operand.index(operand) + d;
           unitOf[register] = unit;
           ticket[register] = issued[unit];

@@ -48,7 +48,7 @@ public final class PseudoLowering {
     }
     // From the end, so that a branch over nothing but dropped branches goes too.
     isTarget.fill(program.labelCount(), 0);
-    for (int at = in.size() - 1; at >= 0; at--) {
+    for (int at = in.size() - 1; at > -1; at--) {
       if (InstructionList.isBranch(in.opcode(at)) && isNeedless(in, at)) {
         in.setOpcode(at, REMOVED);
       } else if (InstructionList.isBranch(in.opcode(at))) {

@@ -49,7 +49,7 @@ final class RepeatedCopies {
           constants[register] = bits;
         }
       } else if (opcode != InstructionList.REMOVED) {
-        for (int i = code.resultCount(at) - 1; i >= 0; i--) {
+        for (int i = 0; i < code.resultCount(at); i++) {
           int result = code.operand(at, i);
           for (int r = Operand.index(result); r < Operand.end(result); r++) {
             filledAt[r] = -1;

@@ -192,9 +192,9 @@ public final class WaitInserter {
   }
 
   private void requireOperands(InstructionList in, int at) {
-    for (int i = in.operandCount(at) - 1; i >= 0; i--) {
+    for (int i = 0; i < in.operandCount(at); i++) {
       int operand = in.operand(at, i);
-      for (int d = Operand.isRegister(operand) ? Operand.dwords(operand) - 1 : -1; d >= 0; d--) {
+      for (int d = Operand.isRegister(operand) ? Operand.dwords(operand) - 1 : -1; d > -1; d--) {
         board.require(Operand.index(operand) + d, counts);
       }
     }

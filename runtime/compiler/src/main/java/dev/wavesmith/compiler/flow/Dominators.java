@@ -106,7 +106,7 @@ public final class Dominators {
 
   private void buildTree() {
     Arrays.fill(parent, NONE);
-    for (int i = postorder.size() - 1; i >= 0; i--) {
+    for (int i = postorder.size() - 1; i > -1; i--) {
       int block = postorder.get(i);
       if (block != 0) {
         attach(block, parent[block]);
@@ -153,7 +153,7 @@ public final class Dominators {
         dominated[parent[block]] += dominated[block];
       }
     }
-    for (int i = postorder.size() - 2; i >= 0; i--) {
+    for (int i = postorder.size() - 2; i > -1; i--) {
       int block = postorder.get(i);
       number[block] += number[parent[block]];
     }

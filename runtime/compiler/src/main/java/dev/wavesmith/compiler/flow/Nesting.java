@@ -34,7 +34,7 @@ public final class Nesting {
     next = none();
     IntList postorder = dominators.postorder();
     findLoops(postorder);
-    for (int i = postorder.size() - 2; i >= 0; i--) {
+    for (int i = postorder.size() - 2; i > -1; i--) {
       place(postorder.get(i));
     }
   }

@@ -115,7 +115,7 @@ public final class Reducer {
     }
     IntList order = postorder(blocks, part);
     int unassigned = lastPart;
-    for (int i = order.size() - 1; i >= 0; i--) {
+    for (int i = order.size() - 1; i > -1; i--) {
       if (parts.get(order.get(i)) == unassigned) {
         IntList loop = reaching(order.get(i), unassigned);
         if (loop.size() > 1) {

@@ -103,7 +103,7 @@ public final class InstructionList {
 
   /** Whether a result of an instruction is exactly this operand. */
   public boolean writes(int at, int operand) {
-    for (int i = resultCount(at) - 1; i >= 0; i--) {
+    for (int i = 0; i < resultCount(at); i++) {
       if (operand(at, i) == operand) {
         return true;
       }

@@ -109,7 +109,7 @@ final class AccessGroups {
             && shape.byBytes().get(3 * DWORD) != 0
             && (base(access) != Nir.NONE || nir.width(nir.operand(access, shape.offset())) == 32);
     Run own = null;
-    for (int i = openCount - 1; i >= 0; i--) {
+    for (int i = openCount - 1; i > -1; i--) {
       Run run = open[i];
       boolean joins = isMergeable && hasSameKey(run.first, access);
       if (joins

@@ -83,7 +83,7 @@ public final class Divergence {
     starts[nir.size()] = total;
     int[] list = users.fill(total, 0);
     for (int user = 0; user < nir.size(); user++) {
-      for (int i = live.isLive(user) ? nir.operandCount(user) - 1 : -1; i >= 0; i--) {
+      for (int i = live.isLive(user) ? nir.operandCount(user) - 1 : -1; i > -1; i--) {
         list[--starts[nir.operand(user, i)]] = user;
       }
     }
@@ -99,7 +99,7 @@ public final class Divergence {
       return level;
     }
     int needed = scalarOperands.applyAsInt(nir.op(user));
-    for (int i = nir.operandCount(user) - 1; i >= 0; i--) {
+    for (int i = 0; i < nir.operandCount(user); i++) {
       if (nir.operand(user, i) == operand && (needed >> i & 1) != 0) {
         return UNIFORM;
       }

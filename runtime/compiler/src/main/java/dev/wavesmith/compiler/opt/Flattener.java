@@ -106,7 +106,7 @@ final class Flattener {
         }
         // Where the block's own end is not reached, its last exit is the way that is left.
         boolean isLast = !source.isReached(end);
-        for (int exit = exitTargets.size() - 1; exit >= 0; exit--) {
+        for (int exit = exitTargets.size() - 1; exit > -1; exit--) {
           if (exitTargets.get(exit) == start) {
             value =
                 isLast ? value : choose(exitConditions.get(exit), pass.mapOperand(phi, --edge), value);

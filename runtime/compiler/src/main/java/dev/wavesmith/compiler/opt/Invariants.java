@@ -68,7 +68,7 @@ final class Invariants {
     int[] users = usedIn.fill(nir.size(), NO_LOOP);
     nextBefore.fill(nir.size(), Nir.NONE);
     firstBefore.fill(loops.count(), Nir.NONE);
-    for (int value = nir.size() - 1; value >= 0; value--) {
+    for (int value = nir.size() - 1; value > -1; value--) {
       if (loops.around(value) != NO_LOOP && live.isLive(value)) {
         if (anchors.get(value) < value && !isAbsorbed(nir, value)) {
           moveOut(nir, value);
@@ -78,7 +78,7 @@ final class Invariants {
           nextBefore.set(value, firstBefore.get(loop));
           firstBefore.set(loop, value);
         }
-        for (int i = nir.operandCount(value) - 1; i >= 0; i--) {
+        for (int i = 0; i < nir.operandCount(value); i++) {
           int operand = nir.operand(value, i);
           users[operand] =
               Math.max(users[operand], loop == NO_LOOP ? loops.around(value) : loops.parent(loop));
@@ -98,7 +98,7 @@ final class Invariants {
       if (nir.op(at) > Nir.UNDEF && live.isLive(at)) {
         isWholeWave ^= nir.op(at) == Ops.ENTER_WHOLE_WAVE || nir.op(at) == Ops.LEAVE_WHOLE_WAVE;
         anchor[at] = isWholeWave ? at : ownAnchor(nir, at);
-        for (int i = nir.operandCount(at) - 1; i >= 0; i--) {
+        for (int i = 0; i < nir.operandCount(at); i++) {
           int operand = nir.operand(at, i);
           anchor[at] = Math.max(anchor[at], operand < at ? anchor[operand] : at);
           keep(nir, operand, at, until);
@@ -176,7 +176,7 @@ final class Invariants {
   }
 
   private boolean endsChain(Nir nir, int value, int loop) {
-    for (int i = nir.operandCount(value) - 1; i >= 0; i--) {
+    for (int i = 0; i < nir.operandCount(value); i++) {
       int operand = nir.operand(value, i);
       if (operand > loops.start(loop) && !isAbsorbed(nir, operand)) {
         return true;

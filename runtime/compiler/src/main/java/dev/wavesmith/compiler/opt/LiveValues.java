@@ -33,7 +33,7 @@ public final class LiveValues {
   private void markOperands(Nir nir) {
     while (!pending.isEmpty()) {
       int user = pending.removeLast();
-      for (int i = nir.operandCount(user) - 1; i >= 0; i--) {
+      for (int i = 0; i < nir.operandCount(user); i++) {
         int operand = nir.operand(user, i);
         if (counts[operand]++ == 0) {
           counts[operand]++;

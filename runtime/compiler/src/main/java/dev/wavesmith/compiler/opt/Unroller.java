@@ -26,6 +26,16 @@ final class Unroller extends Rebuilder {
   /** The most instructions that the test of a counted loop may depend on. */
   private static final int MAX_SLICE = 64;
 
+  // What a loop may hold.
+  private static final int INNER_LOOP = 1;
+  private static final int LOAD = 2;
+  private static final int BARRIER = 4;
+  private static final int ARRAY_ACCESS = 8;
+
+  // By loop.
+  private final IntList sizes = new IntList();
+  private final IntList contents = new IntList();
+
   private final IntList slice = new IntList();
   private final long[] bits = new long[MAX_SLICE + 1];
   private final long[] nextBits = new long[MAX_SLICE + 1];
@@ -36,21 +46,44 @@ final class Unroller extends Rebuilder {
   }
 
   @Override
+  void prepare() {
+    sizes.fill(source.size(), 0);
+    contents.fill(source.size(), 0);
+    for (int at = source.size() - 1; at > -1; at--) {
+      if (source.op(at) == Nir.LOOP) {
+        survey(at);
+      }
+    }
+  }
+
+  /** Its inner loops have been surveyed. */
+  private void survey(int loop) {
+    int size = 1;
+    int found = 0;
+    for (int at = loop + 1, end = source.link(loop); at < end; at++) {
+      if (source.op(at) == Nir.LOOP) {
+        size += sizes.get(at) + 1;
+        found |= contents.get(at) | INNER_LOOP;
+        at = source.link(at);
+      } else {
+        size += source.op(at) > Nir.PHI && live.isLive(at) ? 1 : 0;
+        found |= source.width(at) != 0 && source.has(at, OpTable.READS | OpTable.COSTLY) ? LOAD : 0;
+        found |= source.op(at) == Ops.WORKGROUP_BARRIER ? BARRIER : 0;
+        found |= VariablePromoter.isVariableAccess(source, at) ? ARRAY_ACCESS : 0;
+      }
+    }
+    sizes.set(loop, size);
+    contents.set(loop, found);
+  }
+
+  @Override
   int rounds(int loop) {
     Nir.Unroll request = source.unroll(loop);
-    int end = source.link(loop);
-    int size = 0;
-    boolean indexesArrays = false;
-    boolean hasBarrier = false;
-    boolean hasLoop = false;
-    boolean loads = false;
-    for (int at = loop; at < end; at++) {
-      hasLoop |= at > loop && source.op(at) == Nir.LOOP;
-      loads |= source.width(at) != 0 && source.has(at, OpTable.READS | OpTable.COSTLY);
-      hasBarrier |= source.op(at) == Ops.WORKGROUP_BARRIER;
-      size += source.op(at) > Nir.PHI && live.isLive(at) ? 1 : 0;
-      indexesArrays |= VariablePromoter.isVariableAccess(source, at);
-    }
+    int size = sizes.get(loop);
+    boolean indexesArrays = (contents.get(loop) & ARRAY_ACCESS) != 0;
+    boolean hasBarrier = (contents.get(loop) & BARRIER) != 0;
+    boolean hasLoop = (contents.get(loop) & INNER_LOOP) != 0;
+    boolean loads = (contents.get(loop) & LOAD) != 0;
     // No work moves across a barrier, and beside its cost that of the loop is small.
     boolean isWanted = request == Nir.Unroll.ALWAYS && (!hasBarrier || indexesArrays);
     int budget = isWanted ? SHADER_BUDGET : indexesArrays ? BUDGET_WITH_ARRAYS : BUDGET;

@@ -26,6 +26,7 @@ final class VariablePromoter extends Rebuilder {
   private static final int SELECT_BUDGET = 1024;
 
   private static final int NOT_PROMOTED = -1;
+  private static final int END_OF_LIST = -1;
 
   /** A slot that is the second part of a wider one. */
   private static final int COVERED = -1;
@@ -43,6 +44,11 @@ final class VariablePromoter extends Rebuilder {
 
   private final IntList openLimits = new IntList();
   private final IntList listedFor = new IntList();
+
+  /** By loop: where its list starts in {@link #assignedSlots}. */
+  private final IntList loopLists = new IntList();
+
+  private final IntList assignedSlots = new IntList();
   private IntList variableBytes = new IntList();
   private boolean selectsDynamically;
   private boolean leftVariables;
@@ -105,7 +111,7 @@ final class VariablePromoter extends Rebuilder {
     }
     placeAccesses();
     findEscapingValues();
-    listedFor.fill(slots.count(), Nir.NONE);
+    listAssignedSlots();
   }
 
   private int slotCount(int variable) {
@@ -221,26 +227,56 @@ final class VariablePromoter extends Rebuilder {
 
   @Override
   void slotsAssignedIn(int loop, IntList assigned) {
-    for (int at = loop, end = source.link(loop); at < end; at++) {
-      if (source.width(at) == 0 && isVariableAccess(source, at)) {
-        int variable = source.constantOperand(at, 0);
-        int offset = source.operand(at, 1);
-        if (firstSlot.get(variable) != NOT_PROMOTED) {
-          boolean isKnown = source.isConstant(offset);
-          int first =
-              isKnown
-                  ? slotAt(variable, source.bits(offset), accessWidth(source, at))
-                  : firstSlot.get(variable);
-          for (int slot = first;
-              first >= 0 && slot < first + (isKnown ? 1 : slotCount(variable));
-              slot++) {
-            if (listedFor.get(slot) != loop) {
-              listedFor.set(slot, loop);
-              assigned.add(slot);
-            }
-          }
-        }
+    for (int at = loopLists.get(loop); assignedSlots.get(at) != END_OF_LIST; at++) {
+      assigned.add(assignedSlots.get(at));
+    }
+  }
+
+  /** Inner loops go first, and the others take over their lists. */
+  private void listAssignedSlots() {
+    listedFor.fill(slots.count(), Nir.NONE);
+    loopLists.fill(source.size(), 0);
+    assignedSlots.clear();
+    for (int at = source.size() - 1; at > -1; at--) {
+      if (source.op(at) == Nir.LOOP) {
+        listSlotsOf(at);
       }
+    }
+  }
+
+  private void listSlotsOf(int loop) {
+    loopLists.set(loop, assignedSlots.size());
+    for (int at = loop + 1, end = source.link(loop); at < end; at++) {
+      if (source.op(at) == Nir.LOOP) {
+        for (int inner = loopLists.get(at); assignedSlots.get(inner) != END_OF_LIST; inner++) {
+          list(assignedSlots.get(inner), loop);
+        }
+        at = source.link(at);
+      } else if (source.width(at) == 0 && isVariableAccess(source, at)) {
+        listSlotsOfStore(at, loop);
+      }
+    }
+    assignedSlots.add(END_OF_LIST);
+  }
+
+  private void listSlotsOfStore(int store, int loop) {
+    int variable = source.constantOperand(store, 0);
+    int offset = source.operand(store, 1);
+    if (firstSlot.get(variable) == NOT_PROMOTED) {
+      return;
+    } else if (source.isConstant(offset)) {
+      list(slotAt(variable, source.bits(offset), accessWidth(source, store)), loop);
+      return;
+    }
+    for (int i = 0; i < slotCount(variable); i++) {
+      list(firstSlot.get(variable) + i, loop);
+    }
+  }
+
+  private void list(int slot, int loop) {
+    if (slot >= 0 && listedFor.get(slot) != loop) {
+      listedFor.set(slot, loop);
+      assignedSlots.add(slot);
     }
   }
 

@@ -84,7 +84,7 @@ final class Accesses {
         conditions.set(sccWriter, 1);
       }
       int results = in.resultCount(at);
-      for (int i = in.operandCount(at) - 1; i >= 0; i--) {
+      for (int i = in.operandCount(at) - 1; i > -1; i--) {
         int operand = in.operand(at, i);
         if (operand == program.scc && i < results) {
           sccWriter = at;

@@ -79,7 +79,7 @@ final class Dependences {
     int[] partners = accesses.partners();
     for (int at = from; at < to; at++) {
       int results = in.resultCount(at);
-      for (int i = in.operandCount(at) - 1; i >= 0; i--) {
+      for (int i = in.operandCount(at) - 1; i > -1; i--) {
         int operand = in.operand(at, i);
         if (operand == program.scc) {
           orderScc(at, i < results);

@@ -89,8 +89,8 @@ final class ListOrder {
       if (at == in.size() || isBoundary(in, at)) {
         boundaries.add(at);
         dependences.build(in, start, at);
-        for (int inner = at - 1; inner >= start; inner--) {
-          rank(in, inner);
+        for (int after = at; after > start; after--) {
+          rank(in, after - 1);
         }
         start = at + 1;
       }
@@ -246,7 +246,7 @@ final class ListOrder {
     int done = opcode < 0 ? in.latestOfInputs(at, readyAt.array()) : cycle + SLOTS_A_CYCLE * latencies.of(opcode);
     cycle += opcode < 0 ? 0 : slots[opcode];
     int results = in.resultCount(at);
-    for (int i = in.operandCount(at) - 1; i >= 0; i--) {
+    for (int i = in.operandCount(at) - 1; i > -1; i--) {
       int operand = in.operand(at, i);
       for (int r = Operand.index(operand), end = Operand.end(operand); r < end; r++) {
         if (i < results) {

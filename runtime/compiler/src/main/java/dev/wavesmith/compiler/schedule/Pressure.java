@@ -134,7 +134,7 @@ final class Pressure {
       int file = fileOf(register);
       int[] need = needs[file].array();
       int most = peaks[file];
-      for (int place = accesses.birth(register) - 1; place >= head; place--) {
+      for (int place = head, end = accesses.birth(register); place < end; place++) {
         most = Math.max(most, ++need[place]);
       }
       peaks[file] = most;
@@ -146,7 +146,7 @@ final class Pressure {
     if (--readsLeft.array()[first] == 0 && accesses.death(first) > head && diesHere(first)) {
       int[] need = needs[fileOf(first)].array();
       int dwords = Operand.dwords(program.variable(first));
-      for (int place = accesses.death(first) - 1; place >= head; place--) {
+      for (int place = head, end = accesses.death(first); place < end; place++) {
         need[place] -= dwords;
       }
     }

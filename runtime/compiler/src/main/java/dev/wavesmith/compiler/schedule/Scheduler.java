@@ -13,7 +13,7 @@ public final class Scheduler {
   private static final int MAX_TRIES = 3;
 
   /** What fewer waves must gain in all, in percent; the times are only guesses. */
-  private static final int LEAST_GAIN = 15;
+  private static final int LEAST_GAIN = 20;
 
   private final Program program;
   private final Occupancy occupancy;

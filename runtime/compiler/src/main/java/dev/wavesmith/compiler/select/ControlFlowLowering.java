@@ -79,7 +79,7 @@ final class ControlFlowLowering {
     markerFacts.fill(nir().size(), 0);
     // Nothing is restored where the next thing is the end of the program or another restore.
     boolean lanesMatter = false;
-    for (int at = nir().size() - 1; at >= 0; at--) {
+    for (int at = nir().size() - 1; at > -1; at--) {
       if (nir().op(at) == Nir.END) {
         int start = nir().link(at);
         markerFacts.set(at, lanesMatter ? 1 : 0);

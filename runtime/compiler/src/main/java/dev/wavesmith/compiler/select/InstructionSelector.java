@@ -79,7 +79,7 @@ public final class InstructionSelector {
         selection.require(nir.operand(at, i), false);
       }
     }
-    for (int at = nir.size() - 1; at >= 0; at--) {
+    for (int at = nir.size() - 1; at > -1; at--) {
       int op = nir.op(at);
       if (op == Nir.IF) {
         selection.require(nir.operand(at, 0), !selection.divergence.isDivergent(at));

@@ -210,7 +210,7 @@ final class Structuriser {
     long[] cases = new long[graph.successorCount(block)];
     Arrays.setAll(cases, i -> (long) dominators.rank(graph.successor(block, i)) << 32 | i);
     Arrays.sort(cases);
-    for (int i = cases.length - 1; i >= 0; i--) {
+    for (int i = cases.length - 1; i > -1; i--) {
       int target = graph.successor(block, (int) cases[i]);
       if (exits[target] == NONE && dominators.isJoin(target)) {
         openBlockBefore(target);

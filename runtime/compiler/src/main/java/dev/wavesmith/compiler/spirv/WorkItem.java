@@ -71,7 +71,7 @@ final class WorkItem extends Invocation {
 
   private int linear(IntUnaryOperator ids, IntUnaryOperator sizes) {
     int index = ids.applyAsInt(AXES - 1);
-    for (int axis = AXES - 2; axis >= 0; axis--) {
+    for (int axis = AXES - 2; axis > -1; axis--) {
       index = b.iadd(b.imul(index, sizes.applyAsInt(axis)), ids.applyAsInt(axis));
     }
     return index;

@@ -258,7 +258,7 @@ public abstract class Builder {
 
   private void guessVariation(int value, int op) {
     int variation = table.has(op, OpTable.PINNED) ? variationHere : Nir.IS_COMPUTED;
-    for (int at = nir.firstOperand[value + 1] - 1; at >= nir.firstOperand[value]; at--) {
+    for (int at = nir.firstOperand[value]; at < nir.firstOperand[value + 1]; at++) {
       variation |= nir.variations[nir.operands[at]];
     }
     if (table.has(op, OpTable.DIVERGENT | OpTable.UNIFORM)) {
@@ -303,7 +303,7 @@ public abstract class Builder {
   }
 
   private boolean hasOnlyConstants(int value) {
-    for (int at = nir.firstOperand[value + 1] - 1; at >= nir.firstOperand[value]; at--) {
+    for (int at = nir.firstOperand[value]; at < nir.firstOperand[value + 1]; at++) {
       if (nir.ops[nir.operands[at]] != Nir.CONST) {
         return false;
       }

@@ -30,7 +30,7 @@ final class RewriteChain {
   /** What replaced an equal instruction, or {@link Builder#NO_MATCH}. */
   int replacementOf(Nir nir, int value) {
     long key = key(nir, value);
-    for (int i = key == NO_KEY ? -1 : size - 1; i >= 0; i--) {
+    for (int i = key == NO_KEY ? -1 : size - 1; i > -1; i--) {
       if (keys[i] == key) {
         return replacements[i];
       }

@@ -65,7 +65,7 @@ final class ValueNumbers {
     if (nir.ops[a] != nir.ops[b] || nir.flags[a] != nir.flags[b]) {
       return false;
     }
-    for (int i = nir.operandCount(a) - 1; i >= 0; i--) {
+    for (int i = 0; i < nir.operandCount(a); i++) {
       if (nir.operand(a, i) != nir.operand(b, i)) {
         return false;
       }
