@@ -12,7 +12,7 @@ import dev.wavesmith.core.machine.Operand;
  */
 final class Pressure {
   /** Some parts of a run of registers are free sooner than is counted here. */
-  private static final int OVERESTIMATE_DIVISOR = 12;
+  private static final int OVERESTIMATE_DIVISOR = 8;
 
   /** Loads leave these to the short moves that fill the stalls of the ALUs. */
   private static final int KEPT_FROM_LOADS = 2;

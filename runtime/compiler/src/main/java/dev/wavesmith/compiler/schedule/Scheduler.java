@@ -10,18 +10,16 @@ import dev.wavesmith.core.IntList;
  * registers only where that makes each of the others faster by clearly more.
  */
 public final class Scheduler {
-  private static final int MAX_TRIES = 3;
-
   /** What fewer waves must gain in all, in percent; the times are only guesses. */
-  private static final int LEAST_GAIN = 20;
+  private static final int LEAST_GAIN = 25;
 
   private final Program program;
   private final Occupancy occupancy;
   private final Accesses accesses = new Accesses();
   private final Pressure pressure;
   private final ListOrder listOrder;
-  private IntList best = new IntList();
-  private IntList tried = new IntList();
+  private final IntList tight = new IntList();
+  private final IntList roomy = new IntList();
 
   public Scheduler(Program program) {
     this.program = program;
@@ -39,22 +37,14 @@ public final class Scheduler {
     int most = Math.max(1, occupancy.resident(invocations, sharedBytes, 0, 0));
     int waves = Math.max(least, pressure.measure(in));
     pressure.keepRoomFor(waves);
-    double bestCost = (double) listOrder.find(in, best) / Math.min(most, waves);
-    for (int tries = 1; tries < MAX_TRIES && listOrder.heldLoadsBack(); tries++) {
-      int fewer = occupancy.waves(occupancy.vgprs(waves) * 5 / 4);
-      if (fewer < least || occupancy.vgprs(fewer) <= occupancy.vgprs(waves)) {
-        break;
-      }
-      waves = fewer;
+    double cost = (double) listOrder.find(in, tight) / Math.min(most, waves);
+    int fewer = occupancy.waves(occupancy.vgprs(waves) * 5 / 4);
+    IntList best = tight;
+    if (listOrder.heldLoadsBack() && fewer >= least && occupancy.vgprs(fewer) > occupancy.vgprs(waves)) {
       pressure.measure(in);
-      pressure.keepRoomFor(waves);
-      double cost = (double) listOrder.find(in, tried) / Math.min(most, waves);
-      if (cost * (100 + LEAST_GAIN) < bestCost * 100) {
-        IntList worse = best;
-        best = tried;
-        tried = worse;
-        bestCost = cost;
-      }
+      pressure.keepRoomFor(fewer);
+      double roomyCost = (double) listOrder.find(in, roomy) / Math.min(most, fewer);
+      best = roomyCost * (100 + LEAST_GAIN) < cost * 100 ? roomy : tight;
     }
     for (int i = 0; i < best.size(); i++) {
       program.code().addFrom(in, best.get(i));
