@@ -30,7 +30,8 @@ class CodeMotionTest {
 
   @Test
   void whatALoopDoesNotChangeIsComputedBeforeIt() {
-    Compiled shader = Compiled.of("for (uint i = 0; i < n; i++) data[id + i] = bitfieldReverse(id);");
+    Compiled shader =
+        Compiled.of("for (uint i = 0; i < n; i++) data[id + i] = bitfieldReverse(id);");
     assertThat(shader.assembly()).contains("v_bfrev_b32");
     assertThat(String.join("\n", loopOf(shader))).doesNotContain("v_bfrev_b32");
   }
@@ -38,13 +39,16 @@ class CodeMotionTest {
   @Test
   void aLoadStaysInALoopThatStores() {
     Compiled shader = Compiled.of("for (uint i = 0; i < n; i++) data[i] += data[id + 1];");
-    assertThat(loopOf(shader).stream().filter(line -> line.contains("buffer_load")).toList()).hasSize(2);
+    assertThat(loopOf(shader).stream().filter(line -> line.contains("buffer_load")).toList())
+        .hasSize(2);
   }
 
   @Test
   void earlyReturnsThatOnlyComputeBecomeSelects() {
-    String steps = "uint steps(uint x) { if (x < 3) return x; if (x < 90) return x + 7; return x ^ 5; }";
-    assertThat(Compiled.of(64, steps, "data[id] = steps(data[id]);").assembly()).doesNotContain("exec");
+    String steps =
+        "uint steps(uint x) { if (x < 3) return x; if (x < 90) return x + 7; return x ^ 5; }";
+    assertThat(Compiled.of(64, steps, "data[id] = steps(data[id]);").assembly())
+        .doesNotContain("exec");
   }
 
   @Test
@@ -53,7 +57,8 @@ class CodeMotionTest {
     String body = "tile[id] = data[id]; %s data[id] = tile[id] + 1;";
     assertThat(Compiled.of(256, tile, body.formatted("")).assembly()).doesNotContain("ds_load");
     assertThat(Compiled.of(256, tile, body.formatted("barrier();")).assembly()).contains("ds_load");
-    assertThat(Compiled.of(256, tile, body.formatted("tile[n] = 0;")).assembly()).contains("ds_load");
+    assertThat(Compiled.of(256, tile, body.formatted("tile[n] = 0;")).assembly())
+        .contains("ds_load");
   }
 
   @Test

@@ -100,7 +100,8 @@ class ExplainTest {
         .containsExactly("pseudo extract_vector_top at loop.comp:11");
     assertThat(comments(text, "s_waitcnt vmcnt")).contains("counter vmcnt at loop.comp:5");
     assertThat(comments(text, "s_cbranch"))
-        .containsExactly("role branch_if_no_lanes at loop.comp:10", "role branch_if_any_lanes at loop.comp:10");
+        .containsExactly(
+            "role branch_if_no_lanes at loop.comp:10", "role branch_if_any_lanes at loop.comp:10");
   }
 
   @Test

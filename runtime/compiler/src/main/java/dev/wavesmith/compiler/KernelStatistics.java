@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler;
 
-import dev.wavesmith.compiler.machine.Occupancy;
 import dev.wavesmith.Statistics;
 import dev.wavesmith.Statistics.Kind;
 import dev.wavesmith.compiler.finish.Listing;
+import dev.wavesmith.compiler.machine.Occupancy;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.KernelCode;
 import dev.wavesmith.core.machine.InstructionInfo;

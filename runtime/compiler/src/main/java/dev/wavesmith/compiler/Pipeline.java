@@ -1,15 +1,15 @@
 package dev.wavesmith.compiler;
 
-import dev.wavesmith.compiler.finish.DualIssue;
-import dev.wavesmith.compiler.machine.DualFormat;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.allocate.RegisterAllocator;
 import dev.wavesmith.compiler.finish.Assembler;
+import dev.wavesmith.compiler.finish.DualIssue;
 import dev.wavesmith.compiler.finish.HazardFixer;
 import dev.wavesmith.compiler.finish.IssueHints;
 import dev.wavesmith.compiler.finish.PseudoLowering;
 import dev.wavesmith.compiler.finish.WaitInserter;
 import dev.wavesmith.compiler.llvm.LlvmModule;
+import dev.wavesmith.compiler.machine.DualFormat;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.compiler.nir.Shader;

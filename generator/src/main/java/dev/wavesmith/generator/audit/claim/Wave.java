@@ -123,7 +123,8 @@ final class Wave {
   private void describe(String question, Term answer, @Nullable Value about) {
     if (about == null) {
       assume(f.implies(answer, f.equal(word(active), f.constant(size, -1))));
-    } else if ((question.equals("at_most") || question.equals("may_set")) && about.width <= Long.SIZE) {
+    } else if ((question.equals("at_most") || question.equals("may_set"))
+        && about.width <= Long.SIZE) {
       facts.add(
           lane ->
               fact(question.equals("at_most"), f.resize(about.at(lane), answer.width()), answer));

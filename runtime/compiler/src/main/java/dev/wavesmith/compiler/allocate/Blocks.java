@@ -56,7 +56,10 @@ final class Blocks {
     int[] lasts = loopLasts.fill(count(), 0);
     for (int block = 0, first = 0, last = -1; block < count(); block++) {
       first = block > last ? block : first;
-      last = Math.max(Math.max(last, block), Math.max(lastSource(firstLinear, block), lastSource(firstLogical, block)));
+      last =
+          Math.max(
+              Math.max(last, block),
+              Math.max(lastSource(firstLinear, block), lastSource(firstLogical, block)));
       firsts[block] = first;
       lasts[first] = last;
     }

@@ -2,7 +2,9 @@ package dev.wavesmith.compiler.allocate;
 
 import dev.wavesmith.core.IntList;
 
-/** How many registers are live at each time, in a tree that answers for a span in logarithmic time. */
+/**
+ * How many registers are live at each time, in a tree that answers for a span in logarithmic time.
+ */
 final class Crowding {
   // By node: the most at any time below it, and what was added to all those times.
   private final IntList peaks = new IntList();

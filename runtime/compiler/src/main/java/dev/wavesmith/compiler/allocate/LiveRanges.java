@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.allocate;
 
-import dev.wavesmith.generated.machine.InstructionClass;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.generated.machine.InstructionClass;
 import java.util.Arrays;
 
 /**
@@ -23,7 +23,10 @@ final class LiveRanges {
           | InstructionClass.SAMPLED_LOAD
           | InstructionClass.SHARED_MEMORY;
 
-  /** Exact ranges cost values times blocks. Past this, which real shaders stay below, they are rough. */
+  /**
+   * Exact ranges cost values times blocks. Past this, which real shaders stay below, they are
+   * rough.
+   */
   private static final int SEGMENTS_PER_INSTRUCTION = 48;
 
   final Blocks blocks = new Blocks();

@@ -94,7 +94,9 @@ final class Spiller {
   }
 
   private void count(int register, int change) {
-    for (int segment = ranges.first(register); segment != LiveRanges.END; segment = ranges.next(segment)) {
+    for (int segment = ranges.first(register);
+        segment != LiveRanges.END;
+        segment = ranges.next(segment)) {
       crowding.add(ranges.start(segment), ranges.end(segment), change);
     }
   }

@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.allocate;
 
-import dev.wavesmith.generated.machine.InstructionClass;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.generated.machine.InstructionClass;
 
 /**
  * Joins the virtual registers that copies connect into webs, each of which gets one physical

@@ -169,7 +169,8 @@ public final class Assembler {
 
   private void pack(InstructionList code, int at) {
     if (listing != null) {
-      listing.add(words.size() * Integer.BYTES, program.tableOpcode(code, at), code.origin(at), line);
+      listing.add(
+          words.size() * Integer.BYTES, program.tableOpcode(code, at), code.origin(at), line);
     }
     if (pairs != null && code.opcode(at) == program.dualOpcode) {
       pairs.pack(code, at, words);

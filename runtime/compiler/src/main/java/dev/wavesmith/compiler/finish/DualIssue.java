@@ -203,12 +203,15 @@ public final class DualIssue {
   private boolean fit(InstructionList in, int earlier, int later) {
     int x = traits.get(earlier);
     int y = traits.get(later);
-    int scalars = Integer.bitCount((x & READS_SCALAR) | ((x | y) & READS_MASK)) + Integer.bitCount(y & READS_SCALAR);
+    int scalars =
+        Integer.bitCount((x & READS_SCALAR) | ((x | y) & READS_MASK))
+            + Integer.bitCount(y & READS_SCALAR);
     return scalars <= scalarSources
         && !(shareBank(x, y) && shareBank(x, exchanged(y)) && shareBank(exchanged(x), y))
         && ((x & y & HAS_LITERAL) == 0
             || program.bits(in.operand(earlier, 1)) == program.bits(in.operand(later, 1)))
-        && ((x & CAN_BE_FIRST) != 0 || ((y & CAN_BE_FIRST) != 0 && !overwritesInput(in, later, earlier)));
+        && ((x & CAN_BE_FIRST) != 0
+            || ((y & CAN_BE_FIRST) != 0 && !overwritesInput(in, later, earlier)));
   }
 
   private static boolean overwritesInput(InstructionList in, int writer, int reader) {

@@ -121,8 +121,11 @@ public final class IssueHints {
       for (int d = Operand.isRegister(operand) ? Operand.dwords(operand) - 1 : -1; d > -1; d--) {
         int register = Operand.index(operand) + d;
         // The scalar ALU waits for the vector ALUs in a way that lets other waves run anyway.
-        boolean mayName = !in.isIn(at, InstructionClass.SCALAR_ALU) || unitOf[register] == SCALAR_UNIT;
-        if (mayName && isOnItsWay(register) && (latest < 0 || readyAt[register] > readyAt[latest])) {
+        boolean mayName =
+            !in.isIn(at, InstructionClass.SCALAR_ALU) || unitOf[register] == SCALAR_UNIT;
+        if (mayName
+            && isOnItsWay(register)
+            && (latest < 0 || readyAt[register] > readyAt[latest])) {
           latest = register;
         }
       }

@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.finish;
 
-import java.util.Arrays;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Operand;
+import java.util.Arrays;
 
 /**
  * Drops a copy of a constant to a register that still holds it. The first test of a loop makes many

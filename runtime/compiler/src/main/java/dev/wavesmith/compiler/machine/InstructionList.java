@@ -1,8 +1,8 @@
 package dev.wavesmith.compiler.machine;
 
-import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.SourceLines;
 import dev.wavesmith.core.machine.InstructionInfo;
+import dev.wavesmith.core.machine.Operand;
 import java.util.Arrays;
 
 /** Machine instructions in order. Opcodes below 0 are the pseudo-instructions defined here. */

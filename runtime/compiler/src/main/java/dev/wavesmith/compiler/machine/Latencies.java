@@ -1,8 +1,8 @@
 package dev.wavesmith.compiler.machine;
 
-import java.util.Arrays;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.generated.machine.InstructionClass;
+import java.util.Arrays;
 import java.util.Map;
 
 /** The times of each instruction, which are those of its slowest class. */

@@ -3,9 +3,7 @@ package dev.wavesmith.compiler.opt;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
-import dev.wavesmith.generated.nir.Ops;
 import java.util.Arrays;
-import java.util.Objects;
 
 /**
  * Finds loads, or stores, of neighbouring bytes that one wide access can do: the loads where the

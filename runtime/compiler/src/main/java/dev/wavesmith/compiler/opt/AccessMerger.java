@@ -6,8 +6,8 @@ import dev.wavesmith.generated.nir.NirBuilder;
 import java.util.Arrays;
 
 /**
- * Replaces each group of neighbouring loads or stores by one wide access, drops the loads whose value
- * is known, and trims texels.
+ * Replaces each group of neighbouring loads or stores by one wide access, drops the loads whose
+ * value is known, and trims texels.
  */
 final class AccessMerger extends Rebuilder {
   private static final int MAX_DWORDS = 4;

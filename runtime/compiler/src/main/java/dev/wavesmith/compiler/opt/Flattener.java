@@ -5,8 +5,9 @@ import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.nir.NirBuilder;
 
 /**
- * Builds a small nest of ifs and blocks that only computes as straight code with selects. The builder
- * does that for a single if; this also takes exits, as early returns and chains of tests make them.
+ * Builds a small nest of ifs and blocks that only computes as straight code with selects. The
+ * builder does that for a single if; this also takes exits, as early returns and chains of tests
+ * make them.
  */
 final class Flattener {
   /** The most operations, beyond what the branches and their masks would cost. */
@@ -109,7 +110,9 @@ final class Flattener {
         for (int exit = exitTargets.size() - 1; exit > -1; exit--) {
           if (exitTargets.get(exit) == start) {
             value =
-                isLast ? value : choose(exitConditions.get(exit), pass.mapOperand(phi, --edge), value);
+                isLast
+                    ? value
+                    : choose(exitConditions.get(exit), pass.mapOperand(phi, --edge), value);
             isLast = false;
           }
         }

@@ -107,7 +107,9 @@ final class Invariants {
     }
   }
 
-  /** What is costly stays under its conditions, so it leaves at most the loop whose top it is at. */
+  /**
+   * What is costly stays under its conditions, so it leaves at most the loop whose top it is at.
+   */
   private int ownAnchor(Nir nir, int value) {
     if (nir.has(value, OpTable.PINNED)) {
       return value;

@@ -1,15 +1,15 @@
 package dev.wavesmith.compiler.opt;
 
-import java.util.BitSet;
-import java.util.Objects;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
 import dev.wavesmith.generated.nir.Access;
 import dev.wavesmith.generated.nir.Ops;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,8 @@ public final class MemoryOps {
     for (int op = 0; op < table.size(); op++) {
       String name = table.info(op).name();
       writes.set(
-          op, table.has(op, OpTable.WRITES) && (name.endsWith("_global") || name.endsWith("_buffer")));
+          op,
+          table.has(op, OpTable.WRITES) && (name.endsWith("_global") || name.endsWith("_buffer")));
     }
     return writes;
   }
@@ -108,8 +109,7 @@ public final class MemoryOps {
     return (first.isStore() || second.isStore())
         && nir.has(a, OpTable.READS | OpTable.WRITES)
         && nir.has(b, OpTable.READS | OpTable.WRITES)
-        && (first.space() == second.space()
-            || (isDeviceMemory(nir, a) && isDeviceMemory(nir, b)));
+        && (first.space() == second.space() || (isDeviceMemory(nir, a) && isDeviceMemory(nir, b)));
   }
 
   private static boolean isDeviceMemory(Nir nir, int access) {
@@ -134,7 +134,8 @@ public final class MemoryOps {
     Shape shape = SHAPES[nir.op(value)];
     return shape != null
         && !shape.isStore()
-        && (shape.access() < 0 || nir.constantOperand(value, shape.access()) == Access.PLAIN_ACCESS);
+        && (shape.access() < 0
+            || nir.constantOperand(value, shape.access()) == Access.PLAIN_ACCESS);
   }
 
   static boolean isVolatile(Nir nir, int value) {

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.opt;
 
-import dev.wavesmith.core.nir.Builder;
 import dev.wavesmith.core.IntList;
+import dev.wavesmith.core.nir.Builder;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
 import dev.wavesmith.core.nir.Rewriter;

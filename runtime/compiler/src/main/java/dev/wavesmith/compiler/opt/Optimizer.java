@@ -1,7 +1,6 @@
 package dev.wavesmith.compiler.opt;
 
 import dev.wavesmith.compiler.machine.Occupancy;
-import dev.wavesmith.core.nir.Rewriter;
 import dev.wavesmith.compiler.nir.NirChecker;
 import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.ArgumentLayout;

@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.opt;
 
-import dev.wavesmith.generated.nir.Ops;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.core.nir.OpTable;
 import dev.wavesmith.generated.nir.Folder;
 import dev.wavesmith.generated.nir.NirBuilder;
+import dev.wavesmith.generated.nir.Ops;
 import java.util.Arrays;
 
 /**
@@ -91,10 +91,7 @@ final class Unroller extends Rebuilder {
     budget = loads && !hasLoop && !hasBarrier ? Math.max(budget, BUDGET_WITH_LOADS) : budget;
     int affordable = Math.min(budget, SHADER_BUDGET - builder.nir().size()) / size;
     // The last round usually holds only the test, and a single one is no loop at all.
-    int limit =
-        Math.min(
-            isWanted ? MAX_REQUESTED_ROUNDS : MAX_ROUNDS,
-            Math.max(2, affordable + 1));
+    int limit = Math.min(isWanted ? MAX_REQUESTED_ROUNDS : MAX_ROUNDS, Math.max(2, affordable + 1));
     return request == Nir.Unroll.NEVER ? 0 : fewestRounds(loop, limit);
   }
 

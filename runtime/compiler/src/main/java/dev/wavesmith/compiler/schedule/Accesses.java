@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.schedule;
 
-import java.util.Arrays;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Operand;
+import java.util.Arrays;
 
 /** How a program, in the order in which it was selected, reads and writes its virtual registers. */
 final class Accesses {

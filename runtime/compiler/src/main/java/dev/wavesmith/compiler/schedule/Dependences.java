@@ -119,7 +119,9 @@ final class Dependences {
       firstReaders.set(shared, link(at, firstReaders.get(shared)));
       return;
     }
-    for (int entry = firstReaders.get(shared); entry >= firstEntry; entry = nextEntries.get(entry)) {
+    for (int entry = firstReaders.get(shared);
+        entry >= firstEntry;
+        entry = nextEntries.get(entry)) {
       order(entries.get(entry), at);
     }
     firstReaders.set(shared, NO_EDGE);

@@ -9,8 +9,8 @@ import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.generated.machine.InstructionClass;
 
 /**
- * Finds a new order for each piece of straight code. Loads go first, with all that they wait for, and other work fills the
- * stalls. Nothing moves further than the registers allow.
+ * Finds a new order for each piece of straight code. Loads go first, with all that they wait for,
+ * and other work fills the stalls. Nothing moves further than the registers allow.
  */
 final class ListOrder {
   private static final int NOWHERE = -1;
@@ -219,7 +219,8 @@ final class ListOrder {
     for (int word = head / Integer.SIZE; word * Integer.SIZE < end; word++) {
       for (int left = bits[word]; left != 0; left &= left - 1) {
         int at = word * Integer.SIZE + Integer.numberOfTrailingZeros(left);
-        if (at == head || (!startsEdge(in, at) && pressure.allows(in, head, at, ranks.get(at) != ORDINARY))) {
+        if (at == head
+            || (!startsEdge(in, at) && pressure.allows(in, head, at, ranks.get(at) != ORDINARY))) {
           return at;
         }
         heldLoadsBack |= ranks.get(at) != ORDINARY;
@@ -243,7 +244,10 @@ final class ListOrder {
     isIssued.set(at, 1);
     // Most copies disappear, and take no time.
     int opcode = in.opcode(at);
-    int done = opcode < 0 ? in.latestOfInputs(at, readyAt.array()) : cycle + SLOTS_A_CYCLE * latencies.of(opcode);
+    int done =
+        opcode < 0
+            ? in.latestOfInputs(at, readyAt.array())
+            : cycle + SLOTS_A_CYCLE * latencies.of(opcode);
     cycle += opcode < 0 ? 0 : slots[opcode];
     int results = in.resultCount(at);
     for (int i = in.operandCount(at) - 1; i > -1; i--) {

@@ -7,8 +7,8 @@ import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Operand;
 
 /**
- * Says whether an instruction may run early without costing waves. It starts from the registers that
- * the given order needs at each place, and corrects that as instructions move.
+ * Says whether an instruction may run early without costing waves. It starts from the registers
+ * that the given order needs at each place, and corrects that as instructions move.
  */
 final class Pressure {
   /** Some parts of a run of registers are free sooner than is counted here. */
@@ -58,7 +58,11 @@ final class Pressure {
   /** Starts from the given order, and returns the waves that it leaves room for. */
   int measure(InstructionList in) {
     System.arraycopy(
-        accesses.reads(), 0, readsLeft.fill(program.registerCount(), 0), 0, program.registerCount());
+        accesses.reads(),
+        0,
+        readsLeft.fill(program.registerCount(), 0),
+        0,
+        program.registerCount());
     needs[Program.SCALAR].fill(in.size(), 0);
     needs[Program.VECTOR].fill(in.size(), 0);
     for (int register = Operand.FIRST_VIRTUAL; register < program.registerCount(); register++) {

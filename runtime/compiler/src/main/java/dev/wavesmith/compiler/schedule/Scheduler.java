@@ -40,7 +40,9 @@ public final class Scheduler {
     double cost = (double) listOrder.find(in, tight) / Math.min(most, waves);
     int fewer = occupancy.waves(occupancy.vgprs(waves) * 5 / 4);
     IntList best = tight;
-    if (listOrder.heldLoadsBack() && fewer >= least && occupancy.vgprs(fewer) > occupancy.vgprs(waves)) {
+    if (listOrder.heldLoadsBack()
+        && fewer >= least
+        && occupancy.vgprs(fewer) > occupancy.vgprs(waves)) {
       pressure.measure(in);
       pressure.keepRoomFor(fewer);
       double roomyCost = (double) listOrder.find(in, roomy) / Math.min(most, fewer);

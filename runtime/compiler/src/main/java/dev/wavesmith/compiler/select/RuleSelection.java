@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.select;
 
-import dev.wavesmith.compiler.opt.MemoryOps;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.compiler.opt.Divergence;
 import dev.wavesmith.compiler.opt.LiveValues;
+import dev.wavesmith.compiler.opt.MemoryOps;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.machine.Selection;

@@ -38,6 +38,7 @@ public abstract class Builder {
 
   /** The variation of what is read anew each time that the code here runs. */
   int variationHere;
+
   private final ValueNumbers leaves = new ValueNumbers();
   private @Nullable Rewriter lowering;
   private @Nullable Set<String> firedRules;

@@ -198,7 +198,9 @@ public abstract class FlowBuilder extends Builder {
   private boolean isCheap(int start, int otherwise) {
     int cost = 0;
     for (int at = nir.size - 1; at > start; at--) {
-      if (nir.op(at) > Nir.UNDEF && at != otherwise && (!nir.mayRunAnyway(at) || ++cost > MAX_FLATTENED)) {
+      if (nir.op(at) > Nir.UNDEF
+          && at != otherwise
+          && (!nir.mayRunAnyway(at) || ++cost > MAX_FLATTENED)) {
         return false;
       }
     }

@@ -220,14 +220,14 @@ public final class Nir {
 
   private void grow() {
     int capacity = 2 * size;
-      ops = Arrays.copyOf(ops, capacity);
-      widths = Arrays.copyOf(widths, capacity);
-      flags = Arrays.copyOf(flags, capacity);
-      firstOperand = Arrays.copyOf(firstOperand, capacity + 1);
-      bounds = Arrays.copyOf(bounds, capacity);
-      possibleBits = Arrays.copyOf(possibleBits, capacity);
-      variations = Arrays.copyOf(variations, capacity);
-      uses = Arrays.copyOf(uses, capacity);
+    ops = Arrays.copyOf(ops, capacity);
+    widths = Arrays.copyOf(widths, capacity);
+    flags = Arrays.copyOf(flags, capacity);
+    firstOperand = Arrays.copyOf(firstOperand, capacity + 1);
+    bounds = Arrays.copyOf(bounds, capacity);
+    possibleBits = Arrays.copyOf(possibleBits, capacity);
+    variations = Arrays.copyOf(variations, capacity);
+    uses = Arrays.copyOf(uses, capacity);
   }
 
   private void growOperands(int needed) {

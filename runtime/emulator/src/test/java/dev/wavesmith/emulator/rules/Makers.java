@@ -1,11 +1,11 @@
 package dev.wavesmith.emulator.rules;
 
-import dev.wavesmith.core.meaning.Bits;
-import dev.wavesmith.core.machine.Layout;
-import dev.wavesmith.core.machine.Hardware;
-import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.Definition;
 import dev.wavesmith.Explanation;
+import dev.wavesmith.core.assembly.InstructionText;
+import dev.wavesmith.core.machine.Hardware;
+import dev.wavesmith.core.machine.Layout;
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.dsl.model.Code;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Rule;
