@@ -102,6 +102,10 @@ public final class LlvmModule {
     features.add("+wavefrontsize" + target.hardware().waveSize());
     // Where halves are registers of their own, LLVM overlooks hazards between the two.
     features.add("-real-true16");
+    if (layouts.values().stream().anyMatch(layout -> layout.shader().kernel() == null)) {
+      // A shader cannot count on the mode in which shared memory takes any alignment.
+      features.add("-unaligned-access-mode");
+    }
     id.settings().forEach((name, isOn) -> features.add((isOn ? "+" : "-") + name));
     return String.join(",", features);
   }
