@@ -16,13 +16,14 @@
 
   <properties>
     <generated.part>tools</generated.part>
-    <upstream.classes>generated/compiler/target/classes/</upstream.classes>
+    <upstream.classes>runtime/core/target/classes/</upstream.classes>
   </properties>
 
   <dependencies>
+    <!-- Not the compiler's part, so that the edit of a rule does not compile this one again. -->
     <dependency>
       <groupId>dev.wavesmith</groupId>
-      <artifactId>wavesmith-generated-compiler</artifactId>
+      <artifactId>wavesmith-core</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- Provided: it runs in this build and reaches no dependent module. -->

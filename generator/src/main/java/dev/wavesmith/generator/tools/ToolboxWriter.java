@@ -211,7 +211,7 @@ public final class ToolboxWriter {
                                     Names.OPERAND,
                                     Names.constant(modifier),
                                     op.width())
-                                .addStatement("return $L", Opcodes.constant(op))
+                                .addStatement("return $L /* $L */", opcodes.number(op), op.id())
                                 .endControlFlow()));
     return method
         .addStatement(

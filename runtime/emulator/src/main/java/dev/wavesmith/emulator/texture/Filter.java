@@ -53,7 +53,9 @@ final class Filter {
   }
 
   int[] result() {
-    if (request[HOW] >= Sampling.GATHER_X) {
+    if (Integer.compareUnsigned(request[HOW], Sampling.GATHER_X + Texels.CHANNELS) >= 0) {
+      throw new DeviceFault("it gathers none of the four channels");
+    } else if (request[HOW] >= Sampling.GATHER_X) {
       return GATHERED.stream()
           .mapToInt(corner -> texel(corner(corner, 0), 0)[request[HOW] - Sampling.GATHER_X])
           .toArray();
