@@ -25,6 +25,9 @@ final class Campaign {
   /** Set where the mutants may start from what LLVM's tools make. */
   private static final String HAS_TOOLS = "wavesmith.hasTools";
 
+  /** A file, since glslang writes to standard output about some broken shaders. */
+  private static final String ACCEPTED = "accepted";
+
   private Campaign() {}
 
   static boolean hasTools() {
@@ -56,14 +59,14 @@ final class Campaign {
                 Integer.toString(count)));
 
     assertWithMessage("see %s\n%s", folder, result.errors()).that(result.status()).isEqualTo(0);
-    int accepted = Integer.parseInt(result.out().strip());
+    int accepted = Integer.parseInt(Files.readString(folder.resolve(ACCEPTED)));
     System.out.printf("%s: %d of %d accepted%n", kind.getSimpleName(), accepted, count);
     assertWithMessage("the rarer of accepted and refused")
         .that(Math.min(accepted, count - accepted))
         .isAtLeast(count / 50);
   }
 
-  /** Prints how many were accepted. One that fails is saved in the current folder. */
+  /** Saves in the current folder how many were accepted, and each one that fails. */
   public static void main(String[] arguments) throws Exception {
     Mutations kind =
         Class.forName(arguments[0])
@@ -88,7 +91,7 @@ final class Campaign {
         System.exit(1);
       }
     }
-    System.out.println(accepted);
+    Files.writeString(Path.of(ACCEPTED), Integer.toString(accepted));
     System.exit(failed == 0 ? 0 : 1);
   }
 
