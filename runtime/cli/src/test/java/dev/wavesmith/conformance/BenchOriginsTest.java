@@ -1,5 +1,6 @@
 package dev.wavesmith.conformance;
 
+import dev.wavesmith.core.assembly.InstructionText;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
@@ -38,25 +39,32 @@ class BenchOriginsTest {
     Kernel kernel = new CodeObjectFile(explanation.object().elf()).kernels().get(0);
     int at = 0;
     for (Explanation.Origin origin : explanation.instructions()) {
-      Decoded decoded = kernel.isa().decoder().decode(kernel.code(), at);
+      InstructionText text = kernel.isa().text(kernel.code(), at);
       Kind kind = origin.madeBy().kind();
       boolean fits =
           switch (kind) {
-            case COUNTER -> decoded.info().isIn(InstructionClass.COUNTER_WAIT);
-            case HAZARD ->
-                kernel.isa().hardware().hazards().stream()
-                    .anyMatch(hazard -> hazard.fix().opcode() == decoded.form().opcode());
+            case COUNTER -> decode(kernel, at).info().isIn(InstructionClass.COUNTER_WAIT);
+            case HAZARD -> isFix(kernel, decode(kernel, at));
             case ROLE -> true;
             case SELECT, PSEUDO -> explanation.firedRules().contains(origin.madeBy());
             case REWRITE, FACT, LOWER -> false;
           };
       assertWithMessage(
-              "%s: %s at %s from %s", module, decoded.info().name(), at * Integer.BYTES, origin)
+              "%s: %s at %s from %s", module, text.text(), at * Integer.BYTES, origin)
           .that(fits && origin.offset() == at * Integer.BYTES)
           .isTrue();
-      at = decoded.end();
+      at = text.end();
     }
     assertThat(explanation.padding().offset()).isEqualTo(at * Integer.BYTES);
     assertThat(explanation.padding().madeBy().name()).isEqualTo("pad_code");
+  }
+
+  private static Decoded decode(Kernel kernel, int at) {
+    return kernel.isa().decoder().decode(kernel.code(), at);
+  }
+
+  private static boolean isFix(Kernel kernel, Decoded decoded) {
+    return kernel.isa().hardware().hazards().stream()
+        .anyMatch(hazard -> hazard.fix().opcode() == decoded.form().opcode());
   }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.conformance.machine;
 
+import dev.wavesmith.core.assembly.InstructionText;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.wavesmith.ShaderCompiler;
@@ -8,7 +9,6 @@ import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
 import dev.wavesmith.emulator.disassembler.Disassembler;
 import dev.wavesmith.emulator.dispatch.Grid;
-import dev.wavesmith.emulator.isa.Decoded;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.emulator.object.Kernel;
 import java.io.IOException;
@@ -67,9 +67,9 @@ class CodeObjectsTest {
   private static List<String> instructions(Kernel kernel) {
     List<String> instructions = new ArrayList<>();
     for (int at = 0; at < kernel.code().length; ) {
-      Decoded instruction = kernel.isa().decoder().decode(kernel.code(), at);
+      InstructionText instruction = kernel.isa().text(kernel.code(), at);
       instructions.add(
-          (kernel.entry() + 4 * at) + " " + Llvm.mnemonic(instruction.form().mnemonic()));
+          (kernel.entry() + 4 * at) + " " + Llvm.mnemonic(instruction.text()));
       at = instruction.end();
     }
     return instructions;
