@@ -26,30 +26,48 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
       return Optional.of("a source's op_sel_hi is taken for the result's op_sel");
     } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && followsScalarRead(at)) {
       return Optional.of("the scalar ALU has waited already");
+    } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && readsTrapRegister(neighbour(at, 1))) {
+      return Optional.of("a trap register is taken for s0");
+    } else if (kernel.get(at).mnemonic().equals("s_waitcnt_depctr")
+        && neighbour(at, 1).mnemonic().equals("v_fma_mixlo_f16")) {
+      return Optional.of("the half that a result leaves alone counts as read");
     }
     return Optional.empty();
   }
 
-  /** Whether a wait is for a vector ALU's write, since which the scalar ALU has read a register. */
+  /** Whether a wait is for a vector ALU's write to an input, since which the scalar ALU has read a register. */
   private boolean followsScalarRead(int wait) {
     Line line = kernel.get(wait);
     boolean isForVectorAlu = line.decoded().value(line.info().operandIndex("va_sdst")) == 0;
     for (int at = wait - 1; isForVectorAlu && at >= 0; at--) {
       InstructionInfo info = kernel.get(at).info();
-      if (info.isIn(InstructionClass.VECTOR_ALU) && hasSgpr(at, 0, info.resultCount())) {
+      if (info.isIn(InstructionClass.VECTOR_ALU) && feeds(kernel.get(at), neighbour(wait, 1))) {
         return false;
       } else if (info.isIn(InstructionClass.SCALAR_ALU)
-          && hasSgpr(at, info.resultCount(), info.operandCount())) {
+          && inputs(kernel.get(at)).anyMatch(one -> Operand.index(one) < hardware.register("vcc"))) {
         return true;
       }
     }
     return false;
   }
 
-  private boolean hasSgpr(int at, int firstOperand, int end) {
-    return IntStream.range(firstOperand, end)
-        .map(kernel.get(at).decoded()::operand)
-        .anyMatch(one -> Operand.isRegister(one) && Operand.index(one) < hardware.register("vcc"));
+  private static boolean feeds(Line writer, Line reader) {
+    return registers(writer, 0, writer.info().resultCount())
+        .filter(result -> Operand.index(result) < Operand.FIRST_VGPR)
+        .anyMatch(result -> inputs(reader).anyMatch(input -> Operand.overlap(result, input)));
+  }
+
+  private boolean readsTrapRegister(Line line) {
+    int first = hardware.register("ttmp");
+    return inputs(line).anyMatch(input -> Operand.overlap(input, Operand.register(first, 16)));
+  }
+
+  private static IntStream inputs(Line line) {
+    return registers(line, line.info().resultCount(), line.info().operandCount());
+  }
+
+  private static IntStream registers(Line line, int firstOperand, int end) {
+    return IntStream.range(firstOperand, end).map(line.decoded()::operand).filter(Operand::isRegister);
   }
 
   /** The nearest instruction in one direction that is no wait, if there is one. */
