@@ -27,7 +27,7 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
     } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && followsScalarRead(at)) {
       return Optional.of("the scalar ALU has waited already");
     } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && readsTrapRegister(neighbour(at, 1))) {
-      return Optional.of("a trap register is taken for s0");
+      return Optional.of("a trap register is taken for an ordinary one");
     } else if (kernel.get(at).mnemonic().equals("s_waitcnt_depctr")
         && neighbour(at, 1).mnemonic().equals("v_fma_mixlo_f16")) {
       return Optional.of("the half that a result leaves alone counts as read");
@@ -58,8 +58,9 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
   }
 
   private boolean readsTrapRegister(Line line) {
-    int first = hardware.register("ttmp");
-    return inputs(line).anyMatch(input -> Operand.overlap(input, Operand.register(first, 16)));
+    return inputs(line)
+        .map(Operand::index)
+        .anyMatch(index -> index == hardware.register("ttmp7") || index == hardware.register("ttmp9"));
   }
 
   private static IntStream inputs(Line line) {
