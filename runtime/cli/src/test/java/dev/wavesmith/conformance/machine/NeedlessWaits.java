@@ -26,8 +26,8 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
       return Optional.of("a source's op_sel_hi is taken for the result's op_sel");
     } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && followsScalarRead(at)) {
       return Optional.of("the scalar ALU has waited already");
-    } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && readsTrapRegister(neighbour(at, 1))) {
-      return Optional.of("a trap register is taken for an ordinary one");
+    } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && mistakesTrapRegister(neighbour(at, 1))) {
+      return Optional.of("a trap register is taken for s0");
     } else if (kernel.get(at).mnemonic().equals("s_waitcnt_depctr")
         && neighbour(at, 1).mnemonic().equals("v_fma_mixlo_f16")) {
       return Optional.of("the half that a result leaves alone counts as read");
@@ -55,6 +55,14 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
     return registers(writer, 0, writer.info().resultCount())
         .filter(result -> Operand.index(result) < Operand.FIRST_VGPR)
         .anyMatch(result -> inputs(reader).anyMatch(input -> Operand.overlap(result, input)));
+  }
+
+  /** A vector ALU's read of one makes LLVM watch the first pair of scalar registers. */
+  private boolean mistakesTrapRegister(Line next) {
+    return readsTrapRegister(next)
+        || (inputs(next).anyMatch(input -> Operand.index(input) < 2)
+            && kernel.stream()
+                .anyMatch(line -> line.info().isIn(InstructionClass.VECTOR_ALU) && readsTrapRegister(line)));
   }
 
   private boolean readsTrapRegister(Line line) {
