@@ -61,4 +61,8 @@ VECTOR((f32)PAIR(p, q).y)
 
 // Halves as results of single precision.
 #define NARROWED(a, b, c) VECTOR((f16)FMA(a, b, c)) PAIRS(((f16x2){u.x, (f16)FMA(a, b, c)}))
-NARROWED(x, y, z) NARROWED((f32)p, y, z) NARROWED((f32)p, y, (f32)r)
+NARROWED((f32)p, y, z) NARROWED((f32)p, y, (f32)r)
+// Where no source is a half, LLVM 22 leaves out the wait that the hazard partial_result asks for.
+#if !defined(__gfx942__) && !defined(__gfx950__)
+NARROWED(x, y, z)
+#endif
