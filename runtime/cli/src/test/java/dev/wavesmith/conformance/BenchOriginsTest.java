@@ -1,12 +1,12 @@
 package dev.wavesmith.conformance;
 
-import dev.wavesmith.core.assembly.InstructionText;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.wavesmith.Definition.Kind;
 import dev.wavesmith.Explanation;
 import dev.wavesmith.ShaderCompiler;
+import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.emulator.isa.Decoded;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.emulator.object.Kernel;
@@ -49,8 +49,7 @@ class BenchOriginsTest {
             case SELECT, PSEUDO -> explanation.firedRules().contains(origin.madeBy());
             case REWRITE, FACT, LOWER -> false;
           };
-      assertWithMessage(
-              "%s: %s at %s from %s", module, text.text(), at * Integer.BYTES, origin)
+      assertWithMessage("%s: %s at %s from %s", module, text.text(), at * Integer.BYTES, origin)
           .that(fits && origin.offset() == at * Integer.BYTES)
           .isTrue();
       at = text.end();

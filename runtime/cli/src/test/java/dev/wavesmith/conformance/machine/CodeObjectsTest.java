@@ -1,12 +1,12 @@
 package dev.wavesmith.conformance.machine;
 
-import dev.wavesmith.core.assembly.InstructionText;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.BenchSet;
 import dev.wavesmith.conformance.Devices;
 import dev.wavesmith.conformance.Environment;
+import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.emulator.disassembler.Disassembler;
 import dev.wavesmith.emulator.dispatch.Grid;
 import dev.wavesmith.emulator.object.CodeObjectFile;
@@ -68,8 +68,7 @@ class CodeObjectsTest {
     List<String> instructions = new ArrayList<>();
     for (int at = 0; at < kernel.code().length; ) {
       InstructionText instruction = kernel.isa().text(kernel.code(), at);
-      instructions.add(
-          (kernel.entry() + 4 * at) + " " + Llvm.mnemonic(instruction.text()));
+      instructions.add((kernel.entry() + 4 * at) + " " + Llvm.mnemonic(instruction.text()));
       at = instruction.end();
     }
     return instructions;

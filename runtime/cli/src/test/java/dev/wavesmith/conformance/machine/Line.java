@@ -1,14 +1,14 @@
 package dev.wavesmith.conformance.machine;
 
-import dev.wavesmith.emulator.object.CodeObjectFile;
-import dev.wavesmith.emulator.assembler.Assembler;
-import java.nio.ByteBuffer;
 import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.emulator.assembler.Assembler;
 import dev.wavesmith.emulator.isa.Decoded;
 import dev.wavesmith.emulator.isa.InstructionSet;
+import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.generated.machine.InstructionClass;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -26,7 +26,8 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
       return Optional.of("a source's op_sel_hi is taken for the result's op_sel");
     } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && followsScalarRead(at)) {
       return Optional.of("the scalar ALU has waited already");
-    } else if (kernel.get(at).mnemonic().equals("s_wait_alu") && mistakesTrapRegister(neighbour(at, 1))) {
+    } else if (kernel.get(at).mnemonic().equals("s_wait_alu")
+        && mistakesTrapRegister(neighbour(at, 1))) {
       return Optional.of("a trap register is taken for s0");
     } else if (kernel.get(at).mnemonic().equals("s_waitcnt_depctr")
         && neighbour(at, 1).mnemonic().equals("v_fma_mixlo_f16")) {
@@ -35,7 +36,10 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
     return Optional.empty();
   }
 
-  /** Whether a wait is for a vector ALU's write to an input, since which the scalar ALU has read a register. */
+  /**
+   * Whether a wait is for a vector ALU's write to an input, since which the scalar ALU has read a
+   * register.
+   */
   private boolean followsScalarRead(int wait) {
     Line line = kernel.get(wait);
     boolean isForVectorAlu = line.decoded().value(line.info().operandIndex("va_sdst")) == 0;
@@ -44,7 +48,8 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
       if (info.isIn(InstructionClass.VECTOR_ALU) && feeds(kernel.get(at), neighbour(wait, 1))) {
         return false;
       } else if (info.isIn(InstructionClass.SCALAR_ALU)
-          && inputs(kernel.get(at)).anyMatch(one -> Operand.index(one) < hardware.register("vcc"))) {
+          && inputs(kernel.get(at))
+              .anyMatch(one -> Operand.index(one) < hardware.register("vcc"))) {
         return true;
       }
     }
@@ -62,13 +67,16 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
     return readsTrapRegister(next)
         || (inputs(next).anyMatch(input -> Operand.index(input) < 2)
             && kernel.stream()
-                .anyMatch(line -> line.info().isIn(InstructionClass.VECTOR_ALU) && readsTrapRegister(line)));
+                .anyMatch(
+                    line ->
+                        line.info().isIn(InstructionClass.VECTOR_ALU) && readsTrapRegister(line)));
   }
 
   private boolean readsTrapRegister(Line line) {
     return inputs(line)
         .map(Operand::index)
-        .anyMatch(index -> index == hardware.register("ttmp7") || index == hardware.register("ttmp9"));
+        .anyMatch(
+            index -> index == hardware.register("ttmp7") || index == hardware.register("ttmp9"));
   }
 
   private static IntStream inputs(Line line) {
@@ -76,7 +84,9 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
   }
 
   private static IntStream registers(Line line, int firstOperand, int end) {
-    return IntStream.range(firstOperand, end).map(line.decoded()::operand).filter(Operand::isRegister);
+    return IntStream.range(firstOperand, end)
+        .map(line.decoded()::operand)
+        .filter(Operand::isRegister);
   }
 
   /** The nearest instruction in one direction that is no wait, if there is one. */

@@ -87,6 +87,11 @@ final class LiveRanges {
     for (int register = 0; register < count; register++) {
       ownValues[register] = register;
     }
+    scan(code);
+    extend(code);
+  }
+
+  private void scan(InstructionList code) {
     for (int block = 0; block < blocks.count(); block++) {
       for (int at = blocks.start(block); at < blocks.end(block); at++) {
         if (code.opcode(at) != InstructionList.REMOVED) {
@@ -94,6 +99,10 @@ final class LiveRanges {
         }
       }
     }
+  }
+
+  private void extend(InstructionList code) {
+    int count = program.registerCount();
     visitedFor.fill(blocks.count(), 0);
     lastSegment.fill(blocks.count(), END);
     long affordable = (long) SEGMENTS_PER_INSTRUCTION * code.size();

@@ -56,19 +56,29 @@ final class Webs {
 
   void build() {
     int count = program.registerCount();
-    int[] parent = parents.fill(count, 0);
-    int[] left = lefts.fill(count, NONE);
-    int[] right = rights.fill(count, NONE);
+    parents.fill(count, 0);
+    lefts.fill(count, NONE);
+    rights.fill(count, NONE);
     alignments.fill(count, 1);
     holdsMask.fill(count, 0);
-    for (int register = Operand.FIRST_VIRTUAL; register < count; register++) {
-      parent[register] = register;
+    chainVariables();
+    InstructionList code = program.code();
+    noteDemands(code);
+    joinCopies(code);
+    joinAccumulators(code);
+  }
+
+  private void chainVariables() {
+    for (int register = Operand.FIRST_VIRTUAL; register < program.registerCount(); register++) {
+      parents.set(register, register);
       if (Operand.index(program.variable(register)) != register) {
-        left[register] = register - 1;
-        right[register - 1] = register;
+        lefts.set(register, register - 1);
+        rights.set(register - 1, register);
       }
     }
-    InstructionList code = program.code();
+  }
+
+  private void noteDemands(InstructionList code) {
     for (int at = 0; at < code.size(); at++) {
       for (int i = code.opcode(at) >= 0 ? code.operandCount(at) - 1 : -1; i > -1; i--) {
         int operand = code.operand(at, i);
@@ -85,12 +95,14 @@ final class Webs {
         }
       }
     }
+  }
+
+  private void joinCopies(InstructionList code) {
     for (int at = 0; at < code.size(); at++) {
       if (code.opcode(at) == InstructionList.COPY && Operand.isVirtual(code.operand(at, 1))) {
         tryToJoin(Operand.index(code.operand(at, 0)), Operand.index(code.operand(at, 1)));
       }
     }
-    joinAccumulators(code);
   }
 
   /**

@@ -40,14 +40,26 @@ public final class PseudoLowering {
 
   public void lower() {
     InstructionList in = program.takeCode();
+    dropIdle(in);
+    isTarget.fill(program.labelCount(), 0);
+    dropNeedlessBranches(in);
+    repeatedCopies.remove(in, isTarget);
+    for (int at = 0; at < in.size(); at++) {
+      lower(in, at);
+    }
+  }
+
+  private static void dropIdle(InstructionList in) {
     for (int at = 0; at < in.size(); at++) {
       if (in.opcode(at) == DEFINE
           || (in.opcode(at) == COPY && in.operand(at, 0) == in.operand(at, 1))) {
         in.setOpcode(at, REMOVED);
       }
     }
-    // From the end, so that a branch over nothing but dropped branches goes too.
-    isTarget.fill(program.labelCount(), 0);
+  }
+
+  /** From the end, so that a branch over nothing but dropped branches goes too. */
+  private void dropNeedlessBranches(InstructionList in) {
     for (int at = in.size() - 1; at > -1; at--) {
       if (InstructionList.isBranch(in.opcode(at)) && isNeedless(in, at)) {
         in.setOpcode(at, REMOVED);
@@ -55,22 +67,22 @@ public final class PseudoLowering {
         isTarget.set(in.label(at), 1);
       }
     }
-    repeatedCopies.remove(in, isTarget);
-    for (int at = 0; at < in.size(); at++) {
-      int opcode = in.opcode(at);
-      if (opcode == COPY) {
-        if (copyPair(in, at)) {
-          in.setOpcode(at + 1, REMOVED);
-        } else {
-          copy(in.operand(at, 0), in.operand(at, 1));
-        }
-        program.code().inheritLine(in.lines(), at);
-      } else if (opcode != REMOVED && (opcode != LABEL || isTarget.get(in.label(at)) != 0)) {
-        if (opcode < GO_TO) {
-          invertOverJump(in, at);
-        }
-        program.code().addFrom(in, at);
+  }
+
+  private void lower(InstructionList in, int at) {
+    int opcode = in.opcode(at);
+    if (opcode == COPY) {
+      if (copyPair(in, at)) {
+        in.setOpcode(at + 1, REMOVED);
+      } else {
+        copy(in.operand(at, 0), in.operand(at, 1));
       }
+      program.code().inheritLine(in.lines(), at);
+    } else if (opcode != REMOVED && (opcode != LABEL || isTarget.get(in.label(at)) != 0)) {
+      if (opcode < GO_TO) {
+        invertOverJump(in, at);
+      }
+      program.code().addFrom(in, at);
     }
   }
 

@@ -86,16 +86,20 @@ public final class WaitInserter {
     savedFor.fill(program.labelCount(), NO_STATE);
     Arrays.fill(counts, Scoreboard.ANY_COUNT);
     for (int at = 0; at < in.size(); at++) {
-      int opcode = in.opcode(at);
-      if (opcode == InstructionList.LABEL) {
-        label(in, at);
-      } else if (InstructionList.isBranch(opcode)) {
-        branch(in, at);
-      } else if (in.isIn(at, InstructionClass.COUNTER_WAIT)) {
-        requestedWait(in, at);
-      } else {
-        instruction(in, at);
-      }
+      step(in, at);
+    }
+  }
+
+  private void step(InstructionList in, int at) {
+    int opcode = in.opcode(at);
+    if (opcode == InstructionList.LABEL) {
+      label(in, at);
+    } else if (InstructionList.isBranch(opcode)) {
+      branch(in, at);
+    } else if (in.isIn(at, InstructionClass.COUNTER_WAIT)) {
+      requestedWait(in, at);
+    } else {
+      instruction(in, at);
     }
   }
 

@@ -21,6 +21,9 @@ public final class MachineEmitter implements Emitter {
   private static final int REMEMBERED_COPIES = 16;
   private static final int NO_POSITION = -1;
 
+  /** Stands for a register file where an input needs no copy. */
+  private static final int IN_PLACE = -1;
+
   private final Program program;
   private final List<InstructionInfo> infos;
   private final InlineConstants inline;
@@ -41,7 +44,7 @@ public final class MachineEmitter implements Emitter {
   // Recent copies of a constant or a register into another file, which the next users can share.
   private final long[] copyKeys = new long[REMEMBERED_COPIES];
   private final int[] copies = new int[REMEMBERED_COPIES];
-  private int nextCopy;
+  private int copyCount;
   private int lastTuple;
   private int[] lastParts = {};
 
@@ -66,7 +69,7 @@ public final class MachineEmitter implements Emitter {
    * Forgets earlier copies and SCC, at a place that can be reached another way or by other lanes.
    */
   public void forget() {
-    Arrays.fill(copies, Operand.OFF);
+    copyCount = 0;
     lastTuple = Operand.OFF;
     lastSccWriter = NO_POSITION;
   }
@@ -140,9 +143,11 @@ public final class MachineEmitter implements Emitter {
     int results = info.resultCount();
     int count = info.operandCount();
     boolean writesExec = false;
+    boolean writesScc = false;
     for (int i = 0; i < results; i++) {
       operands[i] = i == 0 && destination != Operand.OFF ? destination : newResult(info, i, inputs);
       writesExec |= operands[i] == program.exec;
+      writesScc |= operands[i] == program.scc;
     }
     scalarSourceCount = 0;
     literal = Operand.OFF;
@@ -152,27 +157,20 @@ public final class MachineEmitter implements Emitter {
             : info.isIn(InstructionClass.ONE_SCALAR_SOURCE)
                 ? 1
                 : program.parameters.scalarSources();
-    // Operands that have no other place go first.
+    // Operands that have no other place go first, by the low bits.
+    int waiting = 0;
     for (int i = results; i < count; i++) {
-      if (!info.has(i, InstructionInfo.VGPR)) {
-        operands[i] = scalarInput(info, i, inputs[i - results]);
-      }
+      waiting |= 1 << (info.has(i, InstructionInfo.VGPR) ? MAX_OPERANDS + i : i);
     }
-    for (int i = results; i < count; i++) {
-      if (info.has(i, InstructionInfo.VGPR)) {
-        operands[i] =
-            isShortLiteral(info, i, inputs)
-                ? inputs[i - results]
-                : vectorInput(info, i, inputs[i - results]);
-      }
+    for (; waiting != 0; waiting &= waiting - 1) {
+      int i = Integer.numberOfTrailingZeros(waiting) % MAX_OPERANDS;
+      operands[i] = legalInput(info, i, inputs);
     }
     int at = program.code().add(opcode, origin, operands, 0, count);
     if (writesExec) {
       forget();
     }
-    for (int i = 0; i < results; i++) {
-      lastSccWriter = operands[i] == program.scc ? at : lastSccWriter;
-    }
+    lastSccWriter = writesScc ? at : lastSccWriter;
     return results == 0 ? Operand.OFF : result(0);
   }
 
@@ -188,26 +186,55 @@ public final class MachineEmitter implements Emitter {
         info.has(index, InstructionInfo.VGPR) ? vectorFile : Program.SCALAR, info.dwords(index));
   }
 
-  private int scalarInput(InstructionInfo info, int index, int input) {
-    if (info.has(index, InstructionInfo.IMMEDIATE) || input == Operand.OFF) {
+  private int legalInput(InstructionInfo info, int index, int[] inputs) {
+    int input = inputs[index - info.resultCount()];
+    boolean takesVgpr = info.has(index, InstructionInfo.VGPR);
+    if (!takesVgpr && (info.has(index, InstructionInfo.IMMEDIATE) || input == Operand.OFF)) {
       return input;
-    } else if (info.has(index, InstructionInfo.SCC)) {
+    } else if (!takesVgpr && info.has(index, InstructionInfo.SCC)) {
       if (input != program.scc && !holds(input)) {
         throw new IllegalStateException("SCC is overwritten before " + info.name() + " reads it");
       }
       return program.scc;
-    } else if (Operand.isConstant(input) && takesConstant(info, index, input)) {
+    } else if (info.has(index, InstructionInfo.TIED)) {
+      if (input != operands[0]) {
+        copy(operands[0], input);
+      }
+      return operands[0];
+    } else if (Operand.isConstant(input)
+        && ((takesVgpr && isShortLiteral(info, index, inputs))
+            || takesConstant(info, index, input))) {
       return input;
     }
-    int scalar =
-        Operand.isConstant(input) || program.isInVgprs(input)
-            ? copyTo(Program.SCALAR, input)
-            : input;
-    if (!takesScalarSource(scalar)) {
+    int file = takesVgpr ? fileForVectorInput(info, index, input) : fileForScalarInput(input);
+    int legal =
+        file == IN_PLACE ? input : copyTo(file, Operand.plain(input)) | (input & Operand.MODIFIERS);
+    if (!takesVgpr && !takesScalarSource(legal)) {
       throw new IllegalStateException(
           info.name() + " needs more scalar sources than the hardware reads");
     }
-    return scalar;
+    return legal;
+  }
+
+  private int fileForScalarInput(int input) {
+    return Operand.isConstant(input) || program.isInVgprs(input) ? Program.SCALAR : IN_PLACE;
+  }
+
+  private int fileForVectorInput(InstructionInfo info, int index, int input) {
+    boolean takesSgpr = info.has(index, InstructionInfo.SGPR);
+    if (!Operand.isConstant(input)) {
+      return input == Operand.OFF
+              || program.isInVgprs(input)
+              || (takesSgpr && takesScalarSource(Operand.plain(input)))
+          ? IN_PLACE
+          : vectorFile;
+    }
+    // A scalar register is the cheaper home for a constant, while the instruction can read one
+    // more.
+    boolean staysScalar =
+        takesSgpr && !info.has(index, InstructionInfo.LITERAL) && scalarSourcesLeft > 0;
+    scalarSourcesLeft -= staysScalar ? 1 : 0;
+    return staysScalar ? Program.SCALAR : vectorFile;
   }
 
   /** Whether an input is a constant that a short encoding takes, beside all the other inputs. */
@@ -225,35 +252,6 @@ public final class MachineEmitter implements Emitter {
       }
     }
     return true;
-  }
-
-  private int vectorInput(InstructionInfo info, int index, int input) {
-    if (info.has(index, InstructionInfo.TIED)) {
-      if (input != operands[0]) {
-        copy(operands[0], input);
-      }
-      return operands[0];
-    }
-    boolean isLegal =
-        Operand.isConstant(input)
-            ? takesConstant(info, index, input)
-            : input == Operand.OFF
-                || program.isInVgprs(input)
-                || (info.has(index, InstructionInfo.SGPR)
-                    && takesScalarSource(Operand.plain(input)));
-    if (isLegal) {
-      return input;
-    }
-    // A scalar register is the cheaper home for a constant, while the instruction can read one
-    // more.
-    boolean staysScalar =
-        Operand.isConstant(input)
-            && info.has(index, InstructionInfo.SGPR)
-            && !info.has(index, InstructionInfo.LITERAL)
-            && scalarSourcesLeft > 0;
-    scalarSourcesLeft -= staysScalar ? 1 : 0;
-    return copyTo(staysScalar ? Program.SCALAR : vectorFile, Operand.plain(input))
-        | (input & Operand.MODIFIERS);
   }
 
   private boolean takesConstant(InstructionInfo info, int index, int constant) {
@@ -295,17 +293,16 @@ public final class MachineEmitter implements Emitter {
     boolean isConstant = Operand.isConstant(source);
     boolean isRemembered = isConstant ? dwords == 1 : Operand.isVirtual(source);
     long key = (isConstant ? program.bits(source) : source) << 3 | (isConstant ? 4 : 0) | file;
-    for (int i = 0; isRemembered && i < REMEMBERED_COPIES; i++) {
-      if (copyKeys[i] == key && copies[i] != Operand.OFF) {
+    for (int i = 0; isRemembered && i < Math.min(copyCount, REMEMBERED_COPIES); i++) {
+      if (copyKeys[i] == key) {
         return copies[i];
       }
     }
     int variable = program.newVariable(file, dwords);
     copy(variable, source);
     if (isRemembered) {
-      nextCopy = (nextCopy + 1) % REMEMBERED_COPIES;
-      copyKeys[nextCopy] = key;
-      copies[nextCopy] = variable;
+      copyKeys[copyCount % REMEMBERED_COPIES] = key;
+      copies[copyCount++ % REMEMBERED_COPIES] = variable;
     }
     return variable;
   }

@@ -26,6 +26,7 @@ public final class EntryAbi {
   private final byte[] descriptor;
   private final WorkgroupIds workgroupIds;
   private final int sgprs;
+  private final int[] registers = new int[Integer.SIZE];
 
   /** {@code used} has a bit for each member of {@link EntryRegister}. */
   public EntryAbi(Target target, int used) {
@@ -53,12 +54,19 @@ public final class EntryAbi {
     int user = dwordsBefore(hardware, descriptor, USER_SGPRS, Integer.MAX_VALUE);
     sgprs = Math.max(user + system, hardware.entry("entry", "least_sgprs"));
     layout.set(descriptor, USER_SGPR_COUNT, (long) sgprs - system);
+    for (int left = used; left != 0; left &= left - 1) {
+      registers[Integer.numberOfTrailingZeros(left)] = place(Integer.numberOfTrailingZeros(left));
+    }
   }
 
   /**
    * The first physical register of a used {@link EntryRegister}, numbered as in {@link Operand}.
    */
   public int register(int entryRegister) {
+    return registers[entryRegister];
+  }
+
+  private int place(int entryRegister) {
     if (isWorkgroupId(entryRegister)) {
       return workgroupIds.register(descriptor, entryRegister - EntryRegister.WORKGROUP_X);
     }

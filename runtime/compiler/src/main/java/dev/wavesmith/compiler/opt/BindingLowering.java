@@ -69,8 +69,18 @@ final class BindingLowering extends Rebuilder {
   void prepare() {
     int quads = layout().bytes() / QUAD_BYTES;
     int[] used = usedDwords.fill(quads, 0);
-    int usedCount = 0;
     writesDeviceMemory = false;
+    int usedCount = survey(used);
+    preloads.fill(quads, Nir.NONE);
+    preloadStarts.fill(quads, 0);
+    for (int quad = 0; usedCount <= MAX_PRELOADED_DWORDS && quad < quads; ) {
+      quad += used[quad] == 0 ? 1 : preload(quad);
+    }
+  }
+
+  /** Marks the dwords of the arguments that are read, and counts them. */
+  private int survey(int[] used) {
+    int usedCount = 0;
     for (int at = 0; at < source.size(); at++) {
       writesDeviceMemory |= MemoryOps.writesAddressableMemory(source.op(at));
       int offset = source.op(at) > Nir.EXIT && live.isLive(at) ? knownOffset(at) : -1;
@@ -81,11 +91,7 @@ final class BindingLowering extends Rebuilder {
         }
       }
     }
-    preloads.fill(quads, Nir.NONE);
-    preloadStarts.fill(quads, 0);
-    for (int quad = 0; usedCount <= MAX_PRELOADED_DWORDS && quad < quads; ) {
-      quad += used[quad] == 0 ? 1 : preload(quad);
-    }
+    return usedCount;
   }
 
   /** The offset among the arguments that an instruction reads, if that is fixed; otherwise -1. */

@@ -26,19 +26,23 @@ final class KnownMemory {
     sources.fill(nir.size(), Nir.NONE);
     known.clear();
     for (int at = 0; at < nir.size(); at++) {
-      int op = nir.op(at);
-      if (op == Nir.ELSE || op == Nir.END) {
-        leaveScope(nir, at);
-      } else if (op == Nir.LOOP) {
+      step(nir, live, at);
+    }
+  }
+
+  private void step(Nir nir, LiveValues live, int at) {
+    int op = nir.op(at);
+    if (op == Nir.ELSE || op == Nir.END) {
+      leaveScope(nir, at);
+    } else if (op == Nir.LOOP) {
+      known.clear();
+    } else if (nir.has(at, OpTable.READS | OpTable.WRITES) && live.isLive(at)) {
+      if (MemoryOps.shape(op) == null || MemoryOps.isVolatile(nir, at)) {
         known.clear();
-      } else if (nir.has(at, OpTable.READS | OpTable.WRITES) && live.isLive(at)) {
-        if (MemoryOps.shape(op) == null || MemoryOps.isVolatile(nir, at)) {
-          known.clear();
-        } else if (MemoryOps.shapeOf(nir, at).isStore()) {
-          store(nir, at);
-        } else {
-          load(nir, at);
-        }
+      } else if (MemoryOps.shapeOf(nir, at).isStore()) {
+        store(nir, at);
+      } else {
+        load(nir, at);
       }
     }
   }

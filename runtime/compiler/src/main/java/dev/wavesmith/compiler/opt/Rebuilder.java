@@ -136,21 +136,24 @@ class Rebuilder {
     prepare();
     to.inheritLine(from, Nir.NONE);
     for (int at = 0; at < from.size(); ) {
-      int current = at;
-      int op = from.op(at);
-      if (op > Nir.EXIT) {
-        if (live.isLive(at)) {
-          visit(at);
-        }
-        at++;
-      } else {
-        at = op <= Nir.PHI ? at + 1 : marker(at, op);
-        if (!builder.isReachable()) {
-          at = depth == 0 ? from.size() : frames.get(depth - 1).limit;
-        }
-      }
-      to.inheritLine(from, current);
+      at = step(at);
     }
+  }
+
+  /** Rebuilds what is at a position, and returns the one to go on at. */
+  private int step(int at) {
+    int op = source.op(at);
+    int next = at + 1;
+    if (op > Nir.EXIT && live.isLive(at)) {
+      visit(at);
+    } else if (op > Nir.PHI && op <= Nir.EXIT) {
+      next = marker(at, op);
+    }
+    if (op <= Nir.EXIT && !builder.isReachable()) {
+      next = depth == 0 ? source.size() : frames.get(depth - 1).limit;
+    }
+    builder.nir().inheritLine(source, at);
+    return next;
   }
 
   final void visit(int value) {

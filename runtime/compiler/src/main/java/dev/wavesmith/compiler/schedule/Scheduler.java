@@ -48,6 +48,10 @@ public final class Scheduler {
       double roomyCost = (double) listOrder.find(in, roomy) / Math.min(most, fewer);
       best = roomyCost * (100 + LEAST_GAIN) < cost * 100 ? roomy : tight;
     }
+    reorder(in, best);
+  }
+
+  private void reorder(InstructionList in, IntList best) {
     for (int i = 0; i < best.size(); i++) {
       program.code().addFrom(in, best.get(i));
     }

@@ -11,6 +11,8 @@ import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.machine.Roles;
 import dev.wavesmith.generated.machine.Target;
 import dev.wavesmith.generated.nir.Ops;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Turns lowered NIR into machine code with virtual registers. */
 public final class InstructionSelector {
@@ -23,6 +25,9 @@ public final class InstructionSelector {
 
   /** The needed instructions that read an entry register or the address of the tables. */
   private final IntList inputs = new IntList();
+
+  /** By the entry registers that they fill, with all bits inverted if scratch memory is set up. */
+  private final Map<Integer, EntryAbi> abis = new HashMap<>();
 
   private final IntList entryVariables = new IntList();
 
@@ -50,28 +55,41 @@ public final class InstructionSelector {
     EntryAbi abi = emitInputs(nir, tableDistance, setsUpScratch);
     program.code().inheritLine(nir.lines(), Nir.NONE);
     for (int at = 0; at < nir.size(); at++) {
-      int op = nir.op(at);
-      int current = at;
-      if (op == Ops.ENTER_WHOLE_WAVE) {
-        selection.define(at, roles.saveAndEnableAllLanes());
-        emitter.setWholeWave(true);
-      } else if (op == Ops.LEAVE_WHOLE_WAVE) {
-        roles.restoreLanes(selection.use(nir.operand(at, 0), 0));
-        emitter.setWholeWave(false);
-      } else if (op > Nir.EXIT) {
-        selection.emit(at);
-      } else if (op > Nir.PHI) {
-        at = flow.marker(at);
-      }
-      program.code().inheritLine(nir.lines(), current);
+      at = emit(nir, at);
     }
     roles.endProgram();
     return abi;
   }
 
+  /** Returns the last position that it has dealt with. */
+  private int emit(Nir nir, int at) {
+    int op = nir.op(at);
+    int last = at;
+    if (op == Ops.ENTER_WHOLE_WAVE) {
+      selection.define(at, roles.saveAndEnableAllLanes());
+      emitter.setWholeWave(true);
+    } else if (op == Ops.LEAVE_WHOLE_WAVE) {
+      roles.restoreLanes(selection.use(nir.operand(at, 0), 0));
+      emitter.setWholeWave(false);
+    } else if (op > Nir.EXIT) {
+      selection.emit(at);
+    } else if (op > Nir.PHI) {
+      last = flow.marker(at);
+    }
+    program.code().inheritLine(nir.lines(), at);
+    return last;
+  }
+
   private void chooseRules(Nir nir) {
     inputs.clear();
     // A loop phi takes a value from further down, so phis announce their operands first.
+    requirePhiOperands(nir);
+    for (int at = nir.size() - 1; at > -1; at--) {
+      chooseRule(nir, at);
+    }
+  }
+
+  private void requirePhiOperands(Nir nir) {
     for (int at = 0; at < nir.size(); at++) {
       for (int i = 0;
           nir.op(at) == Nir.PHI && selection.live.isLive(at) && i < nir.operandCount(at);
@@ -79,20 +97,21 @@ public final class InstructionSelector {
         selection.require(nir.operand(at, i), false);
       }
     }
-    for (int at = nir.size() - 1; at > -1; at--) {
-      int op = nir.op(at);
-      if (op == Nir.IF) {
-        selection.require(nir.operand(at, 0), !selection.divergence.isDivergent(at));
-      } else if (op == Ops.TABLE_ADDRESS || isEntryRegister(op)) {
-        if (selection.isNeeded(at)) {
-          inputs.add(at);
-        }
-      } else if (op > Nir.EXIT
-          && op != Ops.ENTER_WHOLE_WAVE
-          && op != Ops.LEAVE_WHOLE_WAVE
-          && (selection.isNeeded(at) || LiveValues.isRoot(nir, at))) {
-        selection.match(at);
+  }
+
+  private void chooseRule(Nir nir, int at) {
+    int op = nir.op(at);
+    if (op == Nir.IF) {
+      selection.require(nir.operand(at, 0), !selection.divergence.isDivergent(at));
+    } else if (op == Ops.TABLE_ADDRESS || isEntryRegister(op)) {
+      if (selection.isNeeded(at)) {
+        inputs.add(at);
       }
+    } else if (op > Nir.EXIT
+        && op != Ops.ENTER_WHOLE_WAVE
+        && op != Ops.LEAVE_WHOLE_WAVE
+        && (selection.isNeeded(at) || LiveValues.isRoot(nir, at))) {
+      selection.match(at);
     }
   }
 
@@ -106,7 +125,10 @@ public final class InstructionSelector {
       used |=
           isEntryRegister(nir.op(inputs.get(i))) ? 1 << nir.constantOperand(inputs.get(i), 0) : 0;
     }
-    EntryAbi abi = new EntryAbi(target, used, setsUpScratch);
+    int registers = used;
+    EntryAbi abi =
+        abis.computeIfAbsent(
+            setsUpScratch ? ~used : used, key -> new EntryAbi(target, registers, setsUpScratch));
     int allocated = used;
     for (int rest = used; rest != 0; rest &= rest - 1) {
       allocated ^=

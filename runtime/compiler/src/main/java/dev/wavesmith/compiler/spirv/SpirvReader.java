@@ -111,10 +111,7 @@ public final class SpirvReader {
     Functions functions = new Functions(context, constantArrays);
     in.moveTo(preamble.end());
     if (!preamble.isOneOfSeveralKernels()) {
-      while (in.opcode() != Op.OpFunction) {
-        readDeclaration(preamble, constants, variables);
-        in.require(in.advance(), "the module ends after it, with no functions");
-      }
+      readDeclarations(preamble, constants, variables);
       functions.scan();
       return functions;
     }
@@ -130,6 +127,13 @@ public final class SpirvReader {
       }
     }
     return functions;
+  }
+
+  private void readDeclarations(Preamble preamble, ConstantReader constants, Variables variables) {
+    while (in.opcode() != Op.OpFunction) {
+      readDeclaration(preamble, constants, variables);
+      in.require(in.advance(), "the module ends after it, with no functions");
+    }
   }
 
   private void readDeclaration(Preamble preamble, ConstantReader constants, Variables variables) {
