@@ -104,6 +104,15 @@ class PipelineTest {
     assertThat(Compiled.of(sum.formatted("precise")).assembly()).doesNotContain("v_fma");
   }
 
+  /** So many that the allocator follows their lives only roughly; its checker is on. */
+  @Test
+  void valuesThatLiveAcrossManyBranchesAreSpilled() {
+    String values = repeated(1500, "uint v%1$d = data[id + 2 * %1$d];");
+    String branches = repeated(1500, "if (id > i + %1$d) data[id + %1$d] = v%1$d;");
+    Compiled shader = Compiled.of("for (uint i = 0; i < n; i++) {" + values + branches + "}");
+    assertThat(shader.mnemonics()).contains("scratch_load_b32");
+  }
+
   @Test
   void aLargeWorkgroupLeavesEachWaveFewerRegisters() {
     String crowded =

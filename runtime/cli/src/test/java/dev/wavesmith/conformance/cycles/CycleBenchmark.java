@@ -75,6 +75,9 @@ final class CycleBenchmark {
       if (only.matcher(trial.name()).find()) {
         try {
           rows.put(trial.name(), report(id, trial, compare(trial, target)));
+        } catch (Trial.PeerFault e) {
+          System.out.printf(
+              "%-36s left out, since LLVM's code faults: %s%n", trial, e.getMessage());
         } catch (AssertionError | RuntimeException e) {
           System.out.printf("%-36s FAILED: %s%n", trial, e);
           failed.add(trial.name());

@@ -2,6 +2,7 @@ package dev.wavesmith.conformance.cycles;
 
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.conformance.Environment;
+import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.machine.Profile;
 import java.io.IOException;
@@ -27,11 +28,24 @@ public record Trial(
 
   record Profiles(Profile ours, Profile peers) {}
 
+  /** Our code ran, and the emulator refused the peer's. */
+  static final class PeerFault extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    PeerFault(DeviceFault cause) {
+      super(cause.getMessage(), cause);
+    }
+  }
+
   Profiles compare(ShaderCompiler ours, ShaderCompiler peer) throws IOException {
     byte[] spirv = Files.readAllBytes(Environment.cached("corpus/" + module));
     Profiles profiles = new Profiles(new Profile(), new Profile());
-    check.accept(
-        dispatch.run(spirv, ours, profiles.ours()), dispatch.run(spirv, peer, profiles.peers()));
+    Map<Integer, Memory> results = dispatch.run(spirv, ours, profiles.ours());
+    try {
+      check.accept(results, dispatch.run(spirv, peer, profiles.peers()));
+    } catch (DeviceFault fault) {
+      throw new PeerFault(fault);
+    }
     return profiles;
   }
 

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.WorkgroupIds;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.nir.Nir;
+import dev.wavesmith.core.nir.OpTable;
 import dev.wavesmith.generated.nir.EntryRegister;
 import dev.wavesmith.generated.nir.NirBuilder;
 import dev.wavesmith.generated.nir.Ops;
@@ -83,7 +84,10 @@ final class BindingLowering extends Rebuilder {
     int usedCount = 0;
     for (int at = 0; at < source.size(); at++) {
       writesDeviceMemory |= MemoryOps.writesAddressableMemory(source.op(at));
-      int offset = source.op(at) > Nir.EXIT && live.isLive(at) ? knownOffset(at) : -1;
+      int offset =
+          !source.has(at, OpTable.FOLDABLE | OpTable.STRUCTURAL) && live.isLive(at)
+              ? knownOffset(at)
+              : -1;
       if (offset >= 0) {
         for (int dword = offset / 4; dword <= (offset + argumentBytes(at) - 1) / 4; dword++) {
           usedCount += (~used[dword / QUAD_DWORDS] >> (dword % QUAD_DWORDS)) & 1;
@@ -198,6 +202,10 @@ final class BindingLowering extends Rebuilder {
 
   @Override
   int rebuild(int value) {
+    return source.has(value, OpTable.FOLDABLE) ? copy(value) : place(value);
+  }
+
+  private int place(int value) {
     int op = source.op(value);
     int offset = knownOffset(value);
     if (op == Ops.RESOURCE_128 || op == Ops.RESOURCE_256) {

@@ -19,6 +19,7 @@ final class OperationLowering extends Rebuilder {
 
   OperationLowering(NirBuilder builder) {
     super(builder);
+    watchesDefinitions = true;
   }
 
   /** {@code fullWaves} says whether the workgroup's size is a multiple of the wave's. */
@@ -49,11 +50,11 @@ final class OperationLowering extends Rebuilder {
   }
 
   @Override
-  void define(int value, int rebuilt) {
-    super.define(value, rebuilt);
+  int defined(int value, int rebuilt) {
     if (rebuilt != Nir.NONE) {
       builder.expectUses(rebuilt, live.uses(value));
     }
+    return rebuilt;
   }
 
   @Override

@@ -46,6 +46,9 @@ class Rebuilder {
   final LiveValues live = new LiveValues();
   Nir source;
 
+  /** Whether {@link #defined} is called, which would cost every pass a virtual call a value. */
+  boolean watchesDefinitions;
+
   private final IntList mapStorage = new IntList();
 
   /** For a value, its new value; for an open construct, its depth; for an exit, its edge. */
@@ -94,23 +97,29 @@ class Rebuilder {
   /** Adds the slots that a loop assigns to the list, each once. */
   void slotsAssignedIn(int loop, IntList assigned) {}
 
+  /** What {@link #map} is to give for a value that was just rebuilt; NONE to be asked each time. */
+  int defined(int value, int rebuilt) {
+    return rebuilt;
+  }
+
+  /** The new value of one that has none noted. */
+  int unmapped(int value) {
+    int width = source.width(value);
+    map[value] =
+        source.isConstant(value)
+            ? builder.constant(width, source.bits(value))
+            : builder.undefined(width);
+    return map[value];
+  }
+
   /** Notes the new value of a source value. */
-  void define(int value, int rebuilt) {
-    map[value] = rebuilt;
+  final void define(int value, int rebuilt) {
+    map[value] = watchesDefinitions ? defined(value, rebuilt) : rebuilt;
   }
 
   /** The new value of a source value. */
-  int map(int value) {
-    int rebuilt = map[value];
-    if (rebuilt == Nir.NONE) {
-      int width = source.width(value);
-      rebuilt =
-          source.isConstant(value)
-              ? builder.constant(width, source.bits(value))
-              : builder.undefined(width);
-      map[value] = rebuilt;
-    }
-    return rebuilt;
+  final int map(int value) {
+    return map[value] != Nir.NONE ? map[value] : unmapped(value);
   }
 
   final int mapOperand(int value, int index) {

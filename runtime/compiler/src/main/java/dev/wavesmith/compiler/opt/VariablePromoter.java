@@ -110,7 +110,9 @@ final class VariablePromoter extends Rebuilder {
       }
     }
     placeAccesses();
+    int variableSlots = slots.count();
     findEscapingValues();
+    watchesDefinitions = slots.count() > variableSlots;
     listAssignedSlots();
   }
 
@@ -212,17 +214,18 @@ final class VariablePromoter extends Rebuilder {
   }
 
   @Override
-  void define(int value, int rebuilt) {
-    super.define(value, rebuilt);
-    if (escapeSlot.get(value) >= 0) {
-      slots.write(escapeSlot.get(value), rebuilt);
+  int defined(int value, int rebuilt) {
+    if (escapeSlot.get(value) < 0) {
+      return rebuilt;
     }
+    slots.write(escapeSlot.get(value), rebuilt);
+    return Nir.NONE;
   }
 
   @Override
-  int map(int value) {
+  int unmapped(int value) {
     int slot = escapeSlot.get(value);
-    return slot >= 0 ? slots.read(slot) : super.map(value);
+    return slot >= 0 ? slots.read(slot) : super.unmapped(value);
   }
 
   @Override
