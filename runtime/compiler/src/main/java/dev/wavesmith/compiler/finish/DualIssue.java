@@ -8,16 +8,12 @@ import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
-import dev.wavesmith.generated.machine.InstructionClass;
 import java.util.Arrays;
 
 /** Lets a vector instruction issue with a later one that need not wait, if their registers suit. */
 public final class DualIssue {
   /** How many instructions after the first half may hold the second. */
   private static final int REACH = 12;
-
-  private static final int BOUNDARIES =
-      InstructionClass.FENCE | InstructionClass.COUNTER_WAIT | InstructionClass.NO_FALL_THROUGH;
 
   // The traits of an instruction. Its first two inputs each have a byte with a bit for their bank.
   private static final int NO_HALF = 0;
@@ -47,7 +43,7 @@ public final class DualIssue {
   public DualIssue(Program program) {
     this.program = program;
     format = new DualFormat(program);
-    latencies = new Latencies(program.hardware);
+    latencies = program.latencies;
     banks = program.hardware.entry("dual_limits", "banks");
     if (banks < 1 || banks > Byte.SIZE) {
       throw new UnsupportedFeatureException("dual issue takes 1 to 8 banks, not " + banks);
@@ -169,7 +165,7 @@ public final class DualIssue {
           && fit(in, first, at)) {
         return at;
       } else if (in.opcode(at) != InstructionList.REMOVED) {
-        if (in.opcode(at) < 0 || in.isIn(at, BOUNDARIES) || in.writes(at, program.exec)) {
+        if (in.opcode(at) < 0 || program.isBoundary(in, at)) {
           break;
         }
         markRegisters(in, at, first);

@@ -56,7 +56,7 @@ public final class IssueHints {
   public IssueHints(Program program, Roles roles) {
     this.program = program;
     this.roles = roles;
-    latencies = new Latencies(program.hardware);
+    latencies = program.latencies;
     hasClauses = program.hardware.features().contains("memory_clauses");
     hasDelays = program.hardware.features().contains("alu_delay");
     for (int unit = 0; hasDelays && unit < UNITS.size(); unit++) {

@@ -5,6 +5,7 @@ import dev.wavesmith.core.LimitException;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
+import dev.wavesmith.generated.machine.InstructionClass;
 import dev.wavesmith.generated.machine.Parameters;
 import dev.wavesmith.generated.machine.Target;
 import java.util.Arrays;
@@ -34,6 +35,7 @@ public final class Program {
   public final Hardware hardware;
   public final Parameters parameters;
   public final Occupancy occupancy;
+  public final Latencies latencies;
   public final int maskDwords;
   public final int exec;
   public final int scc;
@@ -63,6 +65,7 @@ public final class Program {
     hardware = target.hardware();
     parameters = target.parameters();
     occupancy = new Occupancy(target);
+    latencies = new Latencies(hardware);
     maskDwords = hardware.waveSize() / 32;
     exec = Operand.register(hardware.register("exec"), maskDwords);
     scc = Operand.register(hardware.register("scc"), 1);
@@ -192,6 +195,16 @@ public final class Program {
   public int tableOpcode(InstructionList list, int at) {
     int opcode = list.opcode(at);
     return opcode == dualOpcode ? (int) bits(list.operand(at, DualFormat.OPCODES)) : opcode;
+  }
+
+  /** Whether no instruction may move across this one, which is no pseudo-instruction. */
+  public boolean isBoundary(InstructionList list, int at) {
+    return list.isIn(
+            at,
+            InstructionClass.FENCE
+                | InstructionClass.COUNTER_WAIT
+                | InstructionClass.NO_FALL_THROUGH)
+        || list.writes(at, exec);
   }
 
   public int newLabel() {

@@ -70,7 +70,7 @@ final class ListOrder {
     this.program = program;
     this.accesses = accesses;
     this.pressure = pressure;
-    latencies = new Latencies(program.hardware);
+    latencies = program.latencies;
     dependences = new Dependences(program, accesses);
     slots = new int[program.dualOpcode];
     DualFormat pairs = DualFormat.exists(program.hardware) ? new DualFormat(program) : null;
@@ -130,14 +130,7 @@ final class ListOrder {
   }
 
   private boolean isBoundary(InstructionList in, int at) {
-    return in.opcode(at) < 0
-        ? in.opcode(at) != InstructionList.COPY
-        : in.writes(at, program.exec)
-            || in.isIn(
-                at,
-                InstructionClass.FENCE
-                    | InstructionClass.COUNTER_WAIT
-                    | InstructionClass.NO_FALL_THROUGH);
+    return in.opcode(at) < 0 ? in.opcode(at) != InstructionList.COPY : program.isBoundary(in, at);
   }
 
   private void orderRegion(InstructionList in, int start, int end) {
