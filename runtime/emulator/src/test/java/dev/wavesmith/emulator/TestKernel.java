@@ -71,6 +71,10 @@ public final class TestKernel {
     return this;
   }
 
+  public int dwords() {
+    return packer.words().size();
+  }
+
   /** A code object that allots 8 vector registers. */
   public byte[] elf() {
     Shader shader =

@@ -40,6 +40,7 @@ public final class Emulator extends Scheduler<Wave> {
   private final Hazards hazards;
   private final Junk junk = new Junk();
   private final Steps steps;
+  private final LoopWatch loops;
   private final @Nullable Stopwatch stopwatch;
 
   private Emulator(
@@ -76,6 +77,7 @@ public final class Emulator extends Scheduler<Wave> {
     hazards = new Hazards(isa.repertoire().hardware());
     executor = new Executor(isa, memory, shared, dispatch.allowsUnalignedShared);
     steps = new Steps(kernel, allotment);
+    loops = new LoopWatch(isa.hardware());
     stopwatch = profile == null ? null : new Stopwatch(isa.hardware(), profile.of(kernel));
   }
 
@@ -177,10 +179,12 @@ public final class Emulator extends Scheduler<Wave> {
     if (stopwatch != null) {
       stopwatch.resume(wave);
     }
+    loops.restart();
     Executor.Flow flow;
     do {
       countStep();
       Step step = steps.next(wave);
+      loops.see(wave, step);
       wave.waits.issue(step);
       hazards.issue(wave.hazards, step.issued);
       long next = codeAddress + (long) step.end * Integer.BYTES;

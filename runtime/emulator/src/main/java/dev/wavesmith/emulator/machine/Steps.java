@@ -53,7 +53,7 @@ final class Steps {
     Hardware hardware = isa.hardware();
     flushes = Wave.stateRegister(hardware, Wave.FLUSHES);
     indexing = Wave.stateRegister(hardware, Wave.INDEXING);
-    index = hardware.table("registers").getOrDefault("m0", 0L).intValue();
+    index = Wave.indexRegister(hardware);
     indexMask = hardware.table("register_indexing").getOrDefault("index_mask", 0L).intValue();
     plain = new Step[code.length];
   }

@@ -47,6 +47,11 @@ final class Wave extends Scheduler.Seat {
         .intValue();
   }
 
+  /** The scalar register that says to which registers an indexed instruction goes. */
+  static int indexRegister(Hardware hardware) {
+    return hardware.table("registers").getOrDefault("m0", 0L).intValue();
+  }
+
   void reset(Junk junk) {
     junk.fill(sgprs);
     for (long[] register : vgprs) {
