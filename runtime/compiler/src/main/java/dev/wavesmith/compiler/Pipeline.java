@@ -9,7 +9,6 @@ import dev.wavesmith.compiler.finish.IssueHints;
 import dev.wavesmith.compiler.finish.PseudoLowering;
 import dev.wavesmith.compiler.finish.WaitInserter;
 import dev.wavesmith.compiler.llvm.LlvmModule;
-import dev.wavesmith.compiler.machine.DualFormat;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.compiler.nir.Shader;
@@ -74,7 +73,7 @@ public final class Pipeline {
     scheduler = new Scheduler(program);
     allocator = new RegisterAllocator(program, emitter, roles);
     pseudoLowering = new PseudoLowering(program, roles);
-    dualIssue = DualFormat.exists(target.hardware()) ? new DualIssue(program) : null;
+    dualIssue = program.pairs == null ? null : new DualIssue(program, program.pairs);
     waits = new WaitInserter(program, emitter);
     hazards = new HazardFixer(program, emitter);
     hints = new IssueHints(program, roles);

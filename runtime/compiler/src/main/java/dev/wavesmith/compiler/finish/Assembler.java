@@ -32,7 +32,7 @@ public final class Assembler {
     this.program = program;
     this.roles = roles;
     packer = new Packer(program.hardware, target.encoder());
-    pairs = DualFormat.exists(program.hardware) ? new DualFormat(program) : null;
+    pairs = program.pairs;
     words = packer.words();
   }
 

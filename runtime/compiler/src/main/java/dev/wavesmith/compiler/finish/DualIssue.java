@@ -40,9 +40,9 @@ public final class DualIssue {
   private final int[] readFor = new int[Operand.FIRST_VIRTUAL];
   private int cycle;
 
-  public DualIssue(Program program) {
+  public DualIssue(Program program, DualFormat format) {
     this.program = program;
-    format = new DualFormat(program);
+    this.format = format;
     latencies = program.latencies;
     banks = program.hardware.entry("dual_limits", "banks");
     if (banks < 1 || banks > Byte.SIZE) {

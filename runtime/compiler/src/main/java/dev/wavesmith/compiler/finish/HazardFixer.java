@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler.finish;
 
+import dev.wavesmith.compiler.machine.BackEdges;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
-import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.hazard.Hazard;
 import dev.wavesmith.core.hazard.HazardMatcher;
 import dev.wavesmith.core.hazard.Issued;
@@ -23,7 +23,6 @@ import java.util.List;
  */
 public final class HazardFixer {
   private static final int EXACT_ROUNDS = 5;
-  private static final int NO_LOOP = -1;
 
   private final Program program;
   private final MachineEmitter emitter;
@@ -32,10 +31,10 @@ public final class HazardFixer {
   private final Sequences begun = new Sequences();
   private final Issued current;
 
-  // By label: what has begun there, its position, and that of the last branch back to it.
+  private final BackEdges backEdges = new BackEdges();
+
+  /** By label: what has begun there. */
   private final List<Sequences> arriving = new ArrayList<>();
-  private final IntList loopEnds = new IntList();
-  private final IntList positions = new IntList();
 
   /** The hazards for whose first and last steps the program has instructions. */
   private long possible;
@@ -56,6 +55,7 @@ public final class HazardFixer {
       return;
     }
     InstructionList in = program.takeCode();
+    backEdges.find(in, program.labelCount());
     while (arriving.size() < program.labelCount()) {
       arriving.add(new Sequences());
     }
@@ -65,7 +65,7 @@ public final class HazardFixer {
     begun.clear();
     afterFix = -1;
     for (int at = 0; at < in.size(); at++) {
-      if (loopEnd(in, at) != NO_LOOP) {
+      if (backEdges.loopEnd(in, at) != BackEdges.NO_LOOP) {
         at = loops(in, at);
       } else {
         copy(in, at);
@@ -73,10 +73,8 @@ public final class HazardFixer {
     }
   }
 
-  /** Finds the loops and the possible hazards, and returns whether there are any of those. */
+  /** Finds the possible hazards, and returns whether there are any. */
   private boolean survey(InstructionList in) {
-    loopEnds.fill(program.labelCount(), NO_LOOP);
-    positions.fill(program.labelCount(), Integer.MAX_VALUE);
     long starts = 0;
     long ends = 0;
     for (int at = 0; at < in.size(); at++) {
@@ -84,18 +82,10 @@ public final class HazardFixer {
       if (opcode >= 0) {
         starts |= matcher.mayStart(opcode);
         ends |= matcher.mayComplete(opcode);
-      } else if (opcode == InstructionList.LABEL) {
-        positions.set(in.label(at), at);
-      } else if (positions.get(in.label(at)) < at) {
-        loopEnds.set(in.label(at), at);
       }
     }
     possible = starts & ends;
     return possible != 0;
-  }
-
-  private int loopEnd(InstructionList in, int at) {
-    return in.opcode(at) == InstructionList.LABEL ? loopEnds.get(in.label(at)) : NO_LOOP;
   }
 
   /** Does a loop and all that overlap it, and returns their last position. */
@@ -108,9 +98,9 @@ public final class HazardFixer {
       afterFix = -1;
       isSettled = true;
       for (int at = top; at <= end; at++) {
-        int loopEnd = loopEnd(in, at);
+        int loopEnd = backEdges.loopEnd(in, at);
         end = Math.max(end, loopEnd);
-        if (loopEnd != NO_LOOP && round == EXACT_ROUNDS) {
+        if (loopEnd != BackEdges.NO_LOOP && round == EXACT_ROUNDS) {
           matcher.assumeWorst(begun, possible);
         }
         isSettled &= !copy(in, at) || round == EXACT_ROUNDS;
@@ -131,7 +121,7 @@ public final class HazardFixer {
       there.addAll(begun);
       begun.addAll(there);
     } else if (opcode < 0) {
-      isNews = arriving.get(in.label(at)).addAll(begun) && positions.get(in.label(at)) < at;
+      isNews = arriving.get(in.label(at)).addAll(begun) && backEdges.goesBack(in, at);
       if (opcode == InstructionList.GO_TO) {
         begun.clear();
       }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.finish;
 
+import dev.wavesmith.compiler.machine.BackEdges;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.MachineEmitter;
 import dev.wavesmith.compiler.machine.Program;
@@ -42,8 +43,7 @@ public final class WaitInserter {
   private final IntList savedFor = new IntList();
 
   private final IntList saved = new IntList();
-  private final IntList positions = new IntList();
-  private final IntList isLoopTop = new IntList();
+  private final BackEdges loops = new BackEdges();
 
   public WaitInserter(Program program, MachineEmitter emitter) {
     this.program = program;
@@ -80,7 +80,7 @@ public final class WaitInserter {
 
   public void insert() {
     InstructionList in = program.takeCode();
-    findLoops(in);
+    loops.find(in, program.labelCount());
     board.clear();
     saved.clear();
     savedFor.fill(program.labelCount(), NO_STATE);
@@ -103,21 +103,10 @@ public final class WaitInserter {
     }
   }
 
-  private void findLoops(InstructionList in) {
-    positions.fill(program.labelCount(), Integer.MAX_VALUE);
-    isLoopTop.fill(program.labelCount(), 0);
-    for (int at = 0; at < in.size(); at++) {
-      if (in.opcode(at) == InstructionList.LABEL) {
-        positions.set(in.label(at), at);
-      } else if (InstructionList.isBranch(in.opcode(at)) && positions.get(in.label(at)) < at) {
-        isLoopTop.set(in.label(at), 1);
-      }
-    }
-  }
-
   private void label(InstructionList in, int at) {
     int label = in.label(at);
-    if (isLoopTop.get(label) != 0) {
+    boolean isLoopTop = loops.loopEnd(in, at) != BackEdges.NO_LOOP;
+    if (isLoopTop) {
       board.requireAllRegisters(counts);
     }
     emitWaits();
@@ -125,19 +114,19 @@ public final class WaitInserter {
     for (int state = savedFor.get(label); state != NO_STATE; state = saved.get(state - 1)) {
       board.join(saved, state);
     }
-    if (isLoopTop.get(label) != 0) {
+    if (isLoopTop) {
       board.assumeBusy();
     }
   }
 
   private void branch(InstructionList in, int at) {
     int label = in.label(at);
-    if (positions.get(label) < at) {
+    if (loops.goesBack(in, at)) {
       board.requireAllRegisters(counts);
     }
     emitWaits();
     program.code().addFrom(in, at);
-    if (positions.get(label) > at) {
+    if (!loops.goesBack(in, at)) {
       savedFor.set(label, saved.add(savedFor.get(label)) + 1);
       board.save(saved);
     }

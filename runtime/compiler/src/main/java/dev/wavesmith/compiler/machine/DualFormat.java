@@ -44,7 +44,7 @@ public final class DualFormat {
   /** For each half: its opcode, result and two inputs. */
   private final Layout.Field[][] fields;
 
-  public DualFormat(Program program) {
+  DualFormat(Program program) {
     this.program = program;
     Hardware hardware = program.hardware;
     inline = new InlineConstants(hardware);
@@ -65,7 +65,7 @@ public final class DualFormat {
     }
   }
 
-  public static boolean exists(Hardware hardware) {
+  static boolean exists(Hardware hardware) {
     return hardware.features().contains("dual_issue") && hardware.waveSize() == Integer.SIZE;
   }
 

@@ -9,6 +9,7 @@ import dev.wavesmith.generated.machine.InstructionClass;
 import dev.wavesmith.generated.machine.Parameters;
 import dev.wavesmith.generated.machine.Target;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The machine code of a kernel, with its virtual registers, constants and blocks.
@@ -42,6 +43,9 @@ public final class Program {
 
   /** That of a {@link DualFormat}. */
   public final int dualOpcode;
+
+  /** Null unless the target issues pairs. */
+  public final @Nullable DualFormat pairs;
 
   private InstructionList code;
   private InstructionList spare;
@@ -79,6 +83,7 @@ public final class Program {
       variables.add(Operand.register(register, 1));
       fixedAt.add(register);
     }
+    pairs = DualFormat.exists(hardware) ? new DualFormat(this) : null;
   }
 
   public void clear() {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.schedule;
 
+import dev.wavesmith.compiler.machine.BackEdges;
 import dev.wavesmith.compiler.machine.InstructionList;
 import dev.wavesmith.compiler.machine.Program;
 import dev.wavesmith.core.IntList;
@@ -20,7 +21,7 @@ final class Accesses {
   /** 1 for an instruction whose SCC result is read. */
   private final IntList conditions = new IntList();
 
-  private final IntList labels = new IntList();
+  private final BackEdges backEdges = new BackEdges();
 
   /** By position: the last branch back to a label there, -1 at such a branch, or else 0. */
   private final IntList loopEnds = new IntList();
@@ -69,7 +70,8 @@ final class Accesses {
   }
 
   void analyze(Program program, InstructionList in) {
-    findLoops(program, in);
+    backEdges.find(in, program.labelCount());
+    loopEnds.fill(in.size(), 0);
     int[] written = firstWrites.fill(program.registerCount(), NOWHERE);
     int[] read = lastReads.fill(program.registerCount(), NOWHERE);
     int[] counts = reads.fill(program.registerCount(), 0);
@@ -78,7 +80,7 @@ final class Accesses {
     conditions.fill(in.size(), 0);
     openLoops.clear();
     for (int at = 0, sccWriter = 0; at < in.size(); at++) {
-      trackLoops(at);
+      trackLoops(in, at);
       int opcode = in.opcode(at);
       if (opcode == InstructionList.IF_SCC_SET || opcode == InstructionList.IF_SCC_CLEAR) {
         conditions.set(sccWriter, 1);
@@ -119,20 +121,9 @@ final class Accesses {
     }
   }
 
-  private void findLoops(Program program, InstructionList in) {
-    labels.fill(program.labelCount(), NOWHERE);
-    loopEnds.fill(in.size(), 0);
-    for (int at = 0; at < in.size(); at++) {
-      if (in.opcode(at) == InstructionList.LABEL) {
-        labels.set(in.label(at), at);
-      } else if (InstructionList.isBranch(in.opcode(at)) && labels.get(in.label(at)) != NOWHERE) {
-        loopEnds.set(labels.get(in.label(at)), at);
-      }
-    }
-  }
-
-  private void trackLoops(int at) {
-    if (startsLoop(at)) {
+  private void trackLoops(InstructionList in, int at) {
+    if (backEdges.loopEnd(in, at) != BackEdges.NO_LOOP) {
+      loopEnds.set(at, backEdges.loopEnd(in, at));
       openLoops.add(at);
     } else if (!openLoops.isEmpty() && loopEnds.get(openLoops.last()) == at) {
       openLoops.removeLast();

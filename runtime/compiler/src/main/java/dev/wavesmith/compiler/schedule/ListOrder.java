@@ -73,7 +73,7 @@ final class ListOrder {
     latencies = program.latencies;
     dependences = new Dependences(program, accesses);
     slots = new int[program.dualOpcode];
-    DualFormat pairs = DualFormat.exists(program.hardware) ? new DualFormat(program) : null;
+    DualFormat pairs = program.pairs;
     for (int opcode = 0; opcode < slots.length; opcode++) {
       boolean isHalf = pairs != null && pairs.numberOf(opcode) != DualFormat.NO_NUMBER;
       slots[opcode] = isHalf ? 1 : SLOTS_A_CYCLE * latencies.issue(opcode);
