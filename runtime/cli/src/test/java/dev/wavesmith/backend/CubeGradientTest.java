@@ -82,7 +82,7 @@ class CubeGradientTest {
     return distance / STEP * SIZE / 2;
   }
 
-  private static Resource levelNumbers() {
+  static Resource levelNumbers() {
     List<Memory> levels =
         IntStream.range(0, LEVELS)
             .mapToObj(

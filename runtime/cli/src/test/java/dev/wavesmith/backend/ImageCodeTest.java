@@ -1,13 +1,24 @@
 package dev.wavesmith.backend;
 
 import static com.google.common.truth.Truth.assertThat;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.wavesmith.ShaderCompiler;
 import dev.wavesmith.UnsupportedFeatureException;
 import dev.wavesmith.cli.ShadercTranslator;
+import dev.wavesmith.emulator.EmulatedDevice;
 import dev.wavesmith.emulator.amber.ShaderTranslator.Language;
 import dev.wavesmith.emulator.amber.ShaderTranslator.Source;
+import dev.wavesmith.emulator.assembler.Assembler;
+import dev.wavesmith.emulator.job.Binding;
+import dev.wavesmith.emulator.job.ComputeJob;
+import dev.wavesmith.emulator.job.DescriptorType;
+import dev.wavesmith.emulator.job.DeviceFault;
+import dev.wavesmith.emulator.job.Memory;
+import dev.wavesmith.emulator.job.PushConstants;
+import dev.wavesmith.emulator.job.Shader;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +40,44 @@ class ImageCodeTest {
   @Test
   void aSampleIsWaitedForOnItsOwnCounterWhereItHasOne() {
     assertThat(SAMPLE.assembly(ShaderCompiler.forTarget("gfx1200"))).contains("s_wait_samplecnt 0");
+  }
+
+  @Test
+  void aGatherOfNoChannelIsAFault() {
+    Compiled gather =
+        Compiled.of(
+            1,
+            "layout(binding = 1) uniform samplerCube cube;",
+            "data[0] = uint(textureGather(cube, vec3(1)).x);");
+    String line =
+        gather
+            .assembly()
+            .lines()
+            .filter(text -> text.contains("image_gather4"))
+            .findFirst()
+            .orElseThrow();
+    byte[] object = Compiled.COMPILER.compile(gather.spirv()).elf();
+    int at =
+        new String(object, ISO_8859_1)
+            .indexOf(new String(Assembler.assemble(line, "gfx1100", 32), ISO_8859_1));
+    // The assembler refuses this, so the mask is cleared in the bits.
+    object[at + 1] &= ~0xf;
+    List<Binding> bindings =
+        List.of(
+            Binding.storage(0, new Memory(4)),
+            new Binding(
+                0,
+                1,
+                DescriptorType.COMBINED_IMAGE_SAMPLER,
+                List.of(CubeGradientTest.levelNumbers())));
+    ComputeJob job =
+        new ComputeJob(new Shader(gather.spirv()), PushConstants.NONE, bindings, 1, 1, 1);
+
+    assertThat(
+            assertThrows(
+                DeviceFault.class, () -> new EmulatedDevice(Compiled.COMPILER).run(object, job)))
+        .hasMessageThat()
+        .contains("it gathers none of the four channels");
   }
 
   @Test
