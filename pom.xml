@@ -19,8 +19,8 @@
   </licenses>
 
   <modules>
-    <module>dsl</module>
     <module>runtime/core</module>
+    <module>dsl</module>
     <module>generator</module>
     <module>generated/compiler</module>
     <module>generated/tools</module>

@@ -14,7 +14,16 @@
   <artifactId>wavesmith-dsl</artifactId>
   <description>The definition language: its grammar, its checked model and its diagnostics.</description>
 
+  <properties>
+    <upstream.classes>runtime/core/target/classes/</upstream.classes>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.wavesmith</groupId>
+      <artifactId>wavesmith-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>

@@ -1,5 +1,8 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.machine.InstructionInfo;
+import dev.wavesmith.core.nir.OpTable;
+import dev.wavesmith.core.tools.Lanes;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Signature.Kind;
@@ -15,24 +18,11 @@ import java.util.stream.Stream;
 /** Checks that the head of a definition has only what its keyword gives a meaning to. */
 final class CallableChecker {
   /** The traits of operations and intrinsics. */
-  static final Set<String> TRAITS =
-      Set.of(
-          "commutative",
-          "reads",
-          "writes",
-          "convergent",
-          "divergent",
-          "uniform",
-          "costly",
-          "any_order",
-          "lowered",
-          "by_pass");
+  private static final List<String> TRAITS =
+      Stream.concat(OpTable.STATED_TRAITS.stream(), Stream.of("any_order", "by_pass")).toList();
 
   /** A matcher names an operand with one hexadecimal digit. */
   private static final int MAX_OPERANDS = 16;
-
-  /** The immediate with a bit for each register of a result that is marked {@code some}. */
-  private static final String CHANNELS = "dmask";
 
   private static final int MAX_REGISTER_BITS = 512;
 
@@ -40,7 +30,7 @@ final class CallableChecker {
   private static final int MAX_GENERICS = 3;
 
   /** What the emulator holds for the inputs of one meaning, or for its results. */
-  private static final int MAX_DWORDS = 32;
+  private static final int MAX_DWORDS = Lanes.MAX_ROWS;
 
   private CallableChecker() {}
 
@@ -54,6 +44,10 @@ final class CallableChecker {
     if (where != null && !isOpcode) {
       throw new CheckFailure(
           where.span(), "only an op or intrinsic has a 'where' clause", "remove it");
+    }
+    if (item.kind().equals("fn") && !item.clauses().isEmpty()) {
+      throw new CheckFailure(
+          item.clauses().get(0).value().span(), "a 'fn' has no clauses", "remove the clause");
     }
     for (Name trait : item.traits()) {
       if (!isOpcode && !isInstruction && !isLlvm) {
@@ -87,7 +81,6 @@ final class CallableChecker {
   }
 
   static void check(Item.Callable item, Signature instance) {
-    checkHead(item);
     List<Parameter> inputs = instance.parameters();
     List<Parameter> all = Stream.concat(inputs.stream(), instance.results().stream()).toList();
     boolean isNir =
@@ -146,9 +139,10 @@ final class CallableChecker {
         item,
         instance.results().stream().noneMatch(result -> result.place() == Place.SOME)
             || inputs.stream()
-                .anyMatch(input -> input.isConstant() && input.name().equals(CHANNELS)),
+                .anyMatch(
+                    input -> input.isConstant() && input.name().equals(InstructionInfo.CHANNELS)),
         "nothing says how many registers this result has",
-        "add the immediate '" + CHANNELS + "', with a bit for each");
+        "add the immediate '" + InstructionInfo.CHANNELS + "', with a bit for each");
   }
 
   private static boolean areAlike(Parameter a, Parameter b) {
@@ -156,9 +150,7 @@ final class CallableChecker {
   }
 
   private static int dwords(List<Parameter> operands) {
-    return operands.stream()
-        .mapToInt(operand -> operand.width() <= 64 ? 1 : operand.width() / 32)
-        .sum();
+    return operands.stream().mapToInt(operand -> Lanes.rows(operand.width())).sum();
   }
 
   private static void require(Item item, boolean holds, String message, String fix) {

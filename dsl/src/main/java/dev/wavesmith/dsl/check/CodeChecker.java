@@ -22,7 +22,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * ValueType-checks the expressions of rules, functions and roles. This class has what NIR code and
+ * Type-checks the expressions of rules, functions and roles. This class has what NIR code and
  * machine code share: variables, values known at compile time, and the choice of an instance.
  */
 abstract class CodeChecker {
@@ -45,7 +45,9 @@ abstract class CodeChecker {
   abstract Code special(Expr expr, int hint);
 
   /** Whether a value can stand where one of {@code width} bits is wanted. */
-  abstract boolean fits(Code code, int width);
+  boolean fits(Code code, int width) {
+    return code.width() == width;
+  }
 
   /** Where a call leaves one of its results. */
   abstract Place resultPlace(Signature callee, int result, Span use);

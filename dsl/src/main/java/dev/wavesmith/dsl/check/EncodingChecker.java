@@ -1,15 +1,15 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.machine.OperandKind;
+import dev.wavesmith.core.meaning.Bits;
+import dev.wavesmith.core.tools.Form.Aspect;
 import dev.wavesmith.dsl.check.FormatChecker.Layout;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
-import dev.wavesmith.dsl.model.Instruction.Aspect;
 import dev.wavesmith.dsl.model.Instruction.Encoding;
-import dev.wavesmith.dsl.model.Instruction.OperandKind;
 import dev.wavesmith.dsl.model.Instruction.Slot;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Signature.Parameter;
 import dev.wavesmith.dsl.model.Signature.Place;
-import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import java.util.ArrayList;
@@ -201,7 +201,7 @@ final class EncodingChecker {
 
   private void fix(Item.Range bits, long value) {
     int dword = bits.low() / 32;
-    fixedMask.set(dword, fixedMask.get(dword) | (int) Term.ones(bits.count()) << (bits.low() % 32));
+    fixedMask.set(dword, fixedMask.get(dword) | (int) Bits.ones(bits.count()) << (bits.low() % 32));
     fixedBits.set(dword, fixedBits.get(dword) | (int) value << (bits.low() % 32));
   }
 

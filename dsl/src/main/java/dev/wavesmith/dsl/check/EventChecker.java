@@ -1,7 +1,7 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.hazard.Hazard;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
-import dev.wavesmith.dsl.model.Hazard;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.syntax.Event;
 import dev.wavesmith.dsl.syntax.Expr;

@@ -1,9 +1,9 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
 import dev.wavesmith.dsl.diagnostic.Span;
-import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.dsl.syntax.Limits;
@@ -113,7 +113,7 @@ final class FormatChecker {
   }
 
   static long requireFit(long value, Item.Range bits, Span use) {
-    if ((value & ~Term.ones(bits.count())) != 0) {
+    if ((value & ~Bits.ones(bits.count())) != 0) {
       throw new CheckFailure(
           use,
           Long.toUnsignedString(value) + " does not fit in a field of " + bits.count() + " bits",

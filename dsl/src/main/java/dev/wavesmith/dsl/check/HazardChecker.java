@@ -1,8 +1,8 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.hazard.Hazard;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
-import dev.wavesmith.dsl.model.Hazard;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.syntax.Event;

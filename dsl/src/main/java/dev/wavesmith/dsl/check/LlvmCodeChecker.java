@@ -34,11 +34,6 @@ final class LlvmCodeChecker extends CodeChecker {
     return !StepChecker.isLocal(variable);
   }
 
-  @Override
-  boolean fits(Code code, int width) {
-    return code.width() == width;
-  }
-
   /** A trait names a machine instruction that the callee needs, or what it lets LLVM assume. */
   @Override
   Place resultPlace(Signature callee, int result, Span use) {

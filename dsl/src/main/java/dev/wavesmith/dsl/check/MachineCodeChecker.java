@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Span;
@@ -103,7 +104,7 @@ final class MachineCodeChecker extends CodeChecker {
     }
     Instruction instruction = instruction(callee, use);
     int operand = callee.results().size() + parameter;
-    Instruction.OperandKind kind = instruction.general().kind(operand);
+    OperandKind kind = instruction.general().kind(operand);
     boolean wantsScc = callee.parameters().get(parameter).place() == Place.SCC;
     if (argument instanceof Code.Off) {
       if (kind == null || kind.off() < 0) {

@@ -34,11 +34,6 @@ final class NirCodeChecker extends CodeChecker {
   }
 
   @Override
-  boolean fits(Code code, int width) {
-    return code.width() == width;
-  }
-
-  @Override
   Place resultPlace(Signature callee, int result, Span use) {
     if (result > 0) {
       throw new CheckFailure(use, "an operation has one result", "use one name");

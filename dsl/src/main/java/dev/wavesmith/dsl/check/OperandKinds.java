@@ -1,10 +1,10 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.machine.OperandKind;
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Consequence;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
-import dev.wavesmith.dsl.model.Instruction.OperandKind;
-import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import java.util.HashMap;
@@ -101,7 +101,7 @@ final class OperandKinds {
           "'%s' lists %d registers, and this field has %d bits"
               .formatted(name.text(), kind.list(), bits.count()),
           "give the field a byte for each register");
-    } else if (largest > Term.ones(bits.count())) {
+    } else if (largest > Bits.ones(bits.count())) {
       throw new CheckFailure(
           name.span(),
           "'"

@@ -1,9 +1,9 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.hazard.Hazard;
 import dev.wavesmith.dsl.check.FormatChecker.Layout;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
-import dev.wavesmith.dsl.model.Hazard;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Repertoire;

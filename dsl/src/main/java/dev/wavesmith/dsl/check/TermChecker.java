@@ -1,5 +1,7 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.core.meaning.Bits;
+import dev.wavesmith.core.meaning.Floats;
 import dev.wavesmith.dsl.check.Scope.ValueType;
 import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
@@ -19,23 +21,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * ValueType-checks the expressions of meanings and turns them into terms. A {@code hint} is the
- * width that the place wants, or 0; only literals and what is made of them adapt to it.
+ * Type-checks the expressions of meanings and turns them into terms. A {@code hint} is the width
+ * that the place wants, or 0; only literals and what is made of them adapt to it.
  */
 final class TermChecker {
-
-  private static final Set<String> COMPARISONS =
-      Set.of("==", "!=", "<", "<=", ">", ">=", "&&", "||");
-  private static final Map<String, Primitive> ARITHMETIC =
-      Map.of(
-          "+", Primitive.ADD,
-          "-", Primitive.SUBTRACT,
-          "*", Primitive.MULTIPLY,
-          "/", Primitive.DIVIDE,
-          "%", Primitive.REMAINDER,
-          "&", Primitive.AND,
-          "|", Primitive.OR,
-          "^", Primitive.XOR);
 
   final Scope scope;
   final Map<String, ValueType> generics;
@@ -133,17 +122,13 @@ final class TermChecker {
     } else if (expr instanceof Expr.Unary unary) {
       return !unary.operator().equals("!") && adapts(unary.operand());
     } else if (expr instanceof Expr.Binary binary) {
-      return !COMPARISONS.contains(binary.operator())
+      return !Operators.COMPARISONS.contains(binary.operator())
           && adapts(binary.left())
-          && (isShift(binary) || adapts(binary.right()));
+          && (Operators.isShift(binary) || adapts(binary.right()));
     } else if (expr instanceof Expr.Choice choice) {
       return adapts(choice.ifTrue()) && adapts(choice.ifFalse());
     }
     return expr instanceof Expr.Int || expr instanceof Expr.Real;
-  }
-
-  private static boolean isShift(Expr.Binary binary) {
-    return binary.operator().equals("<<") || binary.operator().equals(">>");
   }
 
   Term term(Expr expr, int hint) {
@@ -165,13 +150,13 @@ final class TermChecker {
     } else if (expr instanceof Name name) {
       return name(name, hint);
     } else if (expr instanceof Expr.Unary unary) {
-      return unary(unary, hint);
+      return new Operators(this).unary(unary, hint);
     } else if (expr instanceof Expr.Binary binary) {
-      return binary(binary, hint);
+      return new Operators(this).binary(binary, hint);
     } else if (expr instanceof Expr.Slice slice) {
-      return slice(slice);
+      return new Operators(this).slice(slice);
     } else if (expr instanceof Expr.Choice choice) {
-      return choice(choice, hint);
+      return new Operators(this).choice(choice, hint);
     } else if (expr instanceof Expr.Fold fold) {
       return fold(fold, hint);
     } else if (expr instanceof Expr.Call call) {
@@ -235,7 +220,7 @@ final class TermChecker {
       return Terms.byDword(hint, i -> Term.constant(32, i < 2 ? value >>> (32 * i) : 0));
     }
     int width = hint == 0 ? 64 : hint;
-    if ((value & ~Term.ones(width)) != 0) {
+    if ((value & ~Bits.ones(width)) != 0) {
       throw new CheckFailure(
           expr.span(),
           Long.toUnsignedString(value) + " does not fit in " + width + " bits",
@@ -244,14 +229,14 @@ final class TermChecker {
     return Term.constant(width, value);
   }
 
-  private static Term real(Expr expr, double value, int hint) {
+  static Term real(Expr expr, double value, int hint) {
     if (hint != 16 && hint != 32 && hint != 64) {
       throw new CheckFailure(
           expr.span(),
           "this float literal is not in the place of a float",
           "combine it with a 16-, 32- or 64-bit value");
     }
-    return Term.constant(hint, Terms.floatBits(value, hint));
+    return Term.constant(hint, Floats.nearest(hint, value));
   }
 
   private Term name(Name name, int hint) {
@@ -289,114 +274,6 @@ final class TermChecker {
     }
     throw new CheckFailure(
         name.span(), "'" + text + "' is not a value", "call it, or name a constant");
-  }
-
-  private Term unary(Expr.Unary unary, int hint) {
-    if (unary.operator().equals("!")) {
-      return Terms.not(exactly(unary.operand(), 1));
-    } else if (unary.operator().equals("-") && unary.operand() instanceof Expr.Real literal) {
-      return real(unary, -literal.value(), hint);
-    }
-    Term operand = narrow(unary.operand(), hint);
-    return unary.operator().equals("~")
-        ? Terms.not(operand)
-        : Terms.of(Primitive.SUBTRACT, operand.width(), Term.constant(operand.width(), 0), operand);
-  }
-
-  private Term binary(Expr.Binary binary, int hint) {
-    String operator = binary.operator();
-    if (operator.equals("&&") || operator.equals("||")) {
-      boolean isAnd = operator.equals("&&");
-      Term left = exactly(binary.left(), 1);
-      if (left.isConstant()) {
-        return left.is(1) == isAnd ? exactly(binary.right(), 1) : left;
-      }
-      Term outer = guard;
-      guard = Terms.and(outer, isAnd ? left : Terms.not(left));
-      Term right = exactly(binary.right(), 1);
-      guard = outer;
-      if (right.isConstant()) {
-        return right.is(1) == isAnd ? left : right;
-      }
-      return Terms.of(isAnd ? Primitive.AND : Primitive.OR, 1, left, right);
-    }
-    if (isShift(binary)) {
-      Term value = narrow(binary.left(), hint);
-      Primitive direction = operator.equals("<<") ? Primitive.SHIFT_LEFT : Primitive.SHIFT_RIGHT;
-      return Terms.of(direction, value.width(), value, narrow(binary.right(), 32));
-    }
-    boolean rightFirst = adapts(binary.left()) && !adapts(binary.right());
-    Term first =
-        narrow(
-            rightFirst ? binary.right() : binary.left(), COMPARISONS.contains(operator) ? 0 : hint);
-    Term second = exactly(rightFirst ? binary.left() : binary.right(), first.width());
-    Term left = rightFirst ? second : first;
-    Term right = rightFirst ? first : second;
-    Primitive arithmetic = ARITHMETIC.get(operator);
-    if (arithmetic != null) {
-      return Terms.of(arithmetic, left.width(), left, right);
-    }
-    return switch (operator) {
-      case "==" -> Terms.of(Primitive.EQUAL, 1, left, right);
-      case "!=" -> Terms.not(Terms.of(Primitive.EQUAL, 1, left, right));
-      case "<" -> Terms.of(Primitive.LESS, 1, left, right);
-      case ">" -> Terms.of(Primitive.LESS, 1, right, left);
-      case "<=" -> Terms.not(Terms.of(Primitive.LESS, 1, right, left));
-      default -> Terms.not(Terms.of(Primitive.LESS, 1, left, right));
-    };
-  }
-
-  private Term slice(Expr.Slice slice) {
-    Term value = term(slice.value(), 0);
-    int count = width(slice.count());
-    Term low = narrow(slice.low(), 32);
-    if (count > value.width()
-        || (low.isConstant() && Long.compareUnsigned(low.value(), value.width() - count) > 0)) {
-      throw new CheckFailure(
-          slice.span(),
-          "these bits lie outside a value of " + value.width() + " bits",
-          "the highest bit is " + (value.width() - 1));
-    }
-    if (low.isConstant()) {
-      return Terms.slice(value, (int) low.value(), count);
-    } else if (value.width() <= 64) {
-      return Terms.resize(Terms.of(Primitive.SHIFT_RIGHT, value.width(), value, low), count);
-    }
-    if (low.primitive() != Primitive.MULTIPLY
-        || !low.argument(0).isConstant()
-        || low.argument(0).value() % 32 != 0) {
-      throw new CheckFailure(
-          slice.low().span(),
-          "a varying position in a wide value must count dwords",
-          "write it as 32 * index");
-    }
-    Term result = literal(slice, 0, count);
-    for (int at = 0; at + count <= value.width(); at += 32) {
-      Term here = Terms.of(Primitive.EQUAL, 1, low, Term.constant(low.width(), at));
-      result = Terms.select(here, Terms.slice(value, at, count), result);
-    }
-    return result;
-  }
-
-  /**
-   * An arm that a constant condition rules out is not checked, so it may be ill-typed at this
-   * width.
-   */
-  private Term choice(Expr.Choice choice, int hint) {
-    Term condition = exactly(choice.condition(), 1);
-    if (condition.isConstant()) {
-      return term(condition.is(1) ? choice.ifTrue() : choice.ifFalse(), hint);
-    }
-    Term outer = guard;
-    boolean falseFirst = adapts(choice.ifTrue());
-    guard = Terms.and(outer, falseFirst ? Terms.not(condition) : condition);
-    Term first = term(falseFirst ? choice.ifFalse() : choice.ifTrue(), hint);
-    guard = Terms.and(outer, falseFirst ? condition : Terms.not(condition));
-    Term second = exactly(falseFirst ? choice.ifTrue() : choice.ifFalse(), first.width());
-    guard = outer;
-    return falseFirst
-        ? Terms.select(condition, second, first)
-        : Terms.select(condition, first, second);
   }
 
   private Term fold(Expr.Fold fold, int hint) {

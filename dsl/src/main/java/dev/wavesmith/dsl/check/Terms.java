@@ -1,9 +1,9 @@
 package dev.wavesmith.dsl.check;
 
+import dev.wavesmith.dsl.model.IntegerPrimitives;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -93,50 +93,14 @@ final class Terms {
     return count == 0 ? term : of(direction, term.width(), term, Term.constant(32, count));
   }
 
-  /** The nearest float of 16, 32 or 64 bits. */
-  static long floatBits(double value, int width) {
-    if (width == 64) {
-      return Double.doubleToRawLongBits(value);
-    } else if (width == 32) {
-      return Float.floatToRawIntBits((float) value);
-    }
-    int exponent = Math.max(Math.getExponent(value), -14);
-    long steps = (long) Math.rint(Math.scalb(Math.abs(value), 10 - exponent));
-    long sign = Double.doubleToRawLongBits(value) >>> 63 << 15;
-    return sign | Math.min(0x7c00, ((exponent + 14L) << 10) + steps);
-  }
-
   private static @Nullable Term fold(Primitive primitive, int width, Term... arguments) {
-    if (arguments.length == 0
-        || !arguments[0].isConstant()
-        || !Arrays.stream(arguments).allMatch(Term::isConstant)) {
+    if (!IntegerPrimitives.has(primitive)) {
       return null;
     }
-    int from = arguments[0].width();
-    long a = arguments[0].value();
-    long b = arguments[arguments.length - 1].value();
-    long signed = a << (64 - from) >> (64 - from);
-    boolean shiftsAll = b >>> 6 != 0;
-    Long bits =
-        switch (primitive) {
-          case ADD -> a + b;
-          case SUBTRACT -> a - b;
-          case MULTIPLY -> a * b;
-          case DIVIDE -> b == 0 ? -1 : Long.divideUnsigned(a, b);
-          case REMAINDER -> b == 0 ? a : Long.remainderUnsigned(a, b);
-          case AND -> a & b;
-          case OR -> a | b;
-          case XOR -> a ^ b;
-          case SHIFT_LEFT -> shiftsAll ? 0 : a << b;
-          case SHIFT_RIGHT -> shiftsAll ? 0 : a >>> b;
-          case EQUAL -> a == b ? 1L : 0L;
-          case LESS -> Long.compareUnsigned(a, b) < 0 ? 1L : 0L;
-          case COUNT_ONES -> (long) Long.bitCount(a);
-          case LEADING_ZEROS -> Long.numberOfLeadingZeros(a) - 64L + from;
-          case RESIZE -> a;
-          case SIGN_EXTEND -> signed;
-          default -> null;
-        };
-    return bits == null ? null : Term.constant(width, bits);
+    Term a = arguments[0];
+    Term b = arguments[arguments.length - 1];
+    return a.isConstant() && b.isConstant()
+        ? Term.constant(width, IntegerPrimitives.apply(primitive, a.width(), a.value(), b.value()))
+        : null;
   }
 }

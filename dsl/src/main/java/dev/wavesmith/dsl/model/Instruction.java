@@ -1,5 +1,7 @@
 package dev.wavesmith.dsl.model;
 
+import dev.wavesmith.core.machine.OperandKind;
+import dev.wavesmith.core.tools.Form.Aspect;
 import dev.wavesmith.dsl.diagnostic.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,46 +114,10 @@ public record Instruction(
     }
   }
 
-  /** What a field says about its operand. */
-  public enum Aspect {
-    VALUE,
-    /** Only float operands have this modifier. */
-    NEG,
-    /** Only float operands have this modifier; it applies before NEG. */
-    ABS,
-    /** Only 16-bit operands have this modifier: the value is the register's high half. */
-    HIGH,
-    /** The upper bits of an immediate, where its own field is too narrow. */
-    UPPER,
-    /** 0 if the operand is off. */
-    PRESENT
-  }
-
   /**
    * A field that an operand fills. It lies within one dword.
    *
    * @param kind for the VALUE of an operand that is no immediate
    */
   public record Slot(int operand, Aspect aspect, int low, int width, @Nullable OperandKind kind) {}
-
-  /**
-   * How a field names a register or constant. Inline constants and the literal keep their codes.
-   *
-   * @param sgpr what is added to a scalar register's code, after the shift; -1 if it takes none
-   * @param vgpr what is added to a vector register's number; -1 if it takes none
-   * @param off the code of an operand that is left out; -1 if there is none
-   * @param half what is added for the high half of a 16-bit operand, and so also the first vector
-   *     register that such an operand cannot name; 0 if the field names whole registers
-   * @param list how many registers of a run get a byte of the field each; 0 if only the first is
-   *     named
-   */
-  public record OperandKind(
-      int sgpr,
-      int shift,
-      int vgpr,
-      boolean inline,
-      boolean literal,
-      int off,
-      int half,
-      int list) {}
 }

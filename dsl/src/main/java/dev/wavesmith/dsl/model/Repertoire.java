@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.model;
 
+import dev.wavesmith.core.hazard.Hazard;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.model;
 
+import dev.wavesmith.core.hazard.Hazard;
 import dev.wavesmith.dsl.text.Assembly;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.wavesmith.dsl.model;
 
+import dev.wavesmith.core.meaning.Bits;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -29,11 +30,7 @@ public final class Term {
   }
 
   public static Term constant(int width, long bits) {
-    return new Term(Primitive.CONSTANT, width, List.of(), bits & ones(width), "");
-  }
-
-  public static long ones(int count) {
-    return count >= Long.SIZE ? -1L : (1L << count) - 1;
+    return new Term(Primitive.CONSTANT, width, List.of(), bits & Bits.ones(width), "");
   }
 
   public Primitive primitive() {

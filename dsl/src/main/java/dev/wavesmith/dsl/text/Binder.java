@@ -1,8 +1,8 @@
 package dev.wavesmith.dsl.text;
 
+import dev.wavesmith.core.assembly.Style;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.syntax.Item;
-import dev.wavesmith.dsl.text.Piece.Style;
 import dev.wavesmith.dsl.text.Template.Group;
 import dev.wavesmith.dsl.text.Template.Hole;
 import dev.wavesmith.dsl.text.Template.Part;

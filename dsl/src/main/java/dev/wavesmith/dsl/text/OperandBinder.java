@@ -1,6 +1,7 @@
 package dev.wavesmith.dsl.text;
 
-import dev.wavesmith.dsl.model.Instruction.OperandKind;
+import dev.wavesmith.core.assembly.Style;
+import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.dsl.text.TextFormat.Field;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -70,7 +71,7 @@ final class OperandBinder {
     List.of("agpr", "any", "unaligned", "list", "list_and_run")
         .forEach(word -> flag(word, type.is(word)));
     flag("needs_half", type.is("half"));
-    return new Piece(Piece.Style.OPERAND, field.name(), field.bits(), 0, properties);
+    return new Piece(Style.OPERAND, field.name(), field.bits(), 0, properties);
   }
 
   private void addKind(OperandKind kind) {

@@ -1,9 +1,9 @@
 package dev.wavesmith.dsl.text;
 
+import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.dsl.diagnostic.Absence;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Span;
-import dev.wavesmith.dsl.model.Instruction.OperandKind;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.dsl.text.Template.Group;

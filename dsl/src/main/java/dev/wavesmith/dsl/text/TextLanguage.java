@@ -1,7 +1,7 @@
 package dev.wavesmith.dsl.text;
 
+import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.dsl.diagnostic.Absence;
-import dev.wavesmith.dsl.model.Instruction.OperandKind;
 import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import java.util.ArrayList;

@@ -41,11 +41,6 @@ public final class Audit {
     setting = isExhaustive + " " + ownBuild();
   }
 
-  /** A full audit. */
-  public static AuditReport run(Model model) {
-    return new Audit(VerdictStore.inMemory(), false).report(model, Subject.all(model));
-  }
-
   /** An audit that reuses the verdicts kept in a folder, and keeps its own there. */
   public static AuditReport run(Model model, Path folder) throws IOException {
     return new Audit(VerdictStore.in(folder, true), false).report(model, Subject.all(model));

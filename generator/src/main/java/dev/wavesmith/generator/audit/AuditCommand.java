@@ -1,24 +1,13 @@
 package dev.wavesmith.generator.audit;
 
-import com.google.gson.GsonBuilder;
-import com.google.gson.JsonArray;
-import com.google.gson.JsonObject;
 import dev.wavesmith.dsl.model.Model;
-import dev.wavesmith.generator.audit.claim.Claim;
-import dev.wavesmith.generator.audit.claim.NoFormula;
-import dev.wavesmith.generator.audit.claim.Obligation;
 import dev.wavesmith.generator.audit.prove.VerdictStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -70,7 +59,7 @@ public final class AuditCommand {
       return false;
     }
     if (smt != null) {
-      writeScripts(subjects, Files.createDirectories(smt));
+      AuditFiles.writeScripts(subjects, Files.createDirectories(smt));
     }
     AuditReport report =
         new Audit(VerdictStore.in(folder, !isFull), isExhaustive).report(model, subjects);
@@ -80,17 +69,9 @@ public final class AuditCommand {
     out.print(ReportText.summary(report));
     out.flush();
     if (json != null) {
-      Files.writeString(json, json(report));
+      Files.writeString(json, AuditFiles.json(report));
     }
     return report.passes();
-  }
-
-  private static Optional<Claim> claim(Subject subject) {
-    try {
-      return Optional.of(subject.claim().get());
-    } catch (NoFormula reportedAsVerdict) {
-      return Optional.empty();
-    }
   }
 
   private static String explained(Finding finding, List<Subject> subjects) {
@@ -102,60 +83,9 @@ public final class AuditCommand {
                         && s.instance().equals(finding.instance())
                         && s.targets().contains(finding.targets().get(0)))
             .findFirst()
-            .flatMap(AuditCommand::claim)
+            .flatMap(Subject::claimIfAny)
             .map(ReportText::claim)
             .orElse("")
         + "\n";
-  }
-
-  private static void writeScripts(List<Subject> subjects, Path folder) throws IOException {
-    Map<String, Integer> counts = new HashMap<>();
-    for (Subject subject : subjects) {
-      for (Obligation whole : claim(subject).map(Claim::obligations).orElse(List.of())) {
-        for (Obligation obligation :
-            Stream.concat(Stream.of(whole), whole.lemmas().stream()).toList()) {
-          String role =
-              !obligation.equals(whole)
-                  ? "lemma"
-                  : whole.isBound()
-                      ? "bound"
-                      : whole.lemmas().isEmpty() ? "obligation" : "by-lemmas";
-          String head =
-              "; %s, %s\n; %s [%s]\n; unsat means that %s\n(set-logic ALL)\n"
-                  .formatted(
-                      subject.name(),
-                      subject.span(),
-                      subject.instance(),
-                      String.join(" ", subject.targets()),
-                      obligation.what());
-          Path file =
-              folder.resolve(
-                  "%s.%d.%s.smt2"
-                      .formatted(
-                          subject.name(), counts.merge(subject.name(), 1, Integer::sum), role));
-          Files.writeString(file, head + obligation.script().text() + "(check-sat)\n");
-        }
-      }
-    }
-  }
-
-  private static String json(AuditReport report) {
-    JsonArray rows = new JsonArray();
-    for (Finding finding : report.findings()) {
-      JsonObject row = new JsonObject();
-      row.addProperty("rule", finding.rule());
-      row.addProperty("instance", finding.instance());
-      row.addProperty("verdict", finding.verdict().toString());
-      row.addProperty("kind", finding.kind().name().toLowerCase(Locale.ROOT));
-      JsonArray targets = new JsonArray();
-      finding.targets().forEach(targets::add);
-      row.add("targets", targets);
-      row.addProperty("file", finding.span().file());
-      row.addProperty("line", finding.span().line());
-      row.addProperty("detail", finding.detail());
-      row.addProperty("definitions", report.definitionsHash());
-      rows.add(row);
-    }
-    return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(rows) + "\n";
   }
 }

@@ -6,11 +6,6 @@ import java.util.Map;
 
 /** All findings of an audit, in the order of the definition files. */
 public record AuditReport(String definitionsHash, List<Finding> findings) {
-  /** The instances of one definition. */
-  public List<Finding> of(Finding.Kind kind, String name) {
-    return findings.stream().filter(f -> f.kind() == kind && f.rule().equals(name)).toList();
-  }
-
   /** The verdict on the worst instance of each definition of a kind, by its name. */
   public Map<String, Verdict> verdicts(Finding.Kind kind) {
     Map<String, Verdict> worst = new LinkedHashMap<>();

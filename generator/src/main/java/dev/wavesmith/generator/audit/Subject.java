@@ -22,6 +22,7 @@ import dev.wavesmith.dsl.model.Target;
 import dev.wavesmith.generator.audit.Finding.Kind;
 import dev.wavesmith.generator.audit.claim.Claim;
 import dev.wavesmith.generator.audit.claim.Library;
+import dev.wavesmith.generator.audit.claim.NoFormula;
 import dev.wavesmith.generator.audit.claim.OtherClaims;
 import dev.wavesmith.generator.audit.claim.RuleCase;
 import dev.wavesmith.generator.audit.claim.RuleClaim;
@@ -30,6 +31,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -78,6 +80,15 @@ record Subject(
             .thenComparing(s -> s.instance().length())
             .thenComparing(Subject::instance));
     return subjects;
+  }
+
+  /** Empty if it has no formula, which its verdict says. */
+  Optional<Claim> claimIfAny() {
+    try {
+      return Optional.of(claim.get());
+    } catch (NoFormula missing) {
+      return Optional.empty();
+    }
   }
 
   /** Every rule that the compiler can fire for a target. */

@@ -1,8 +1,8 @@
 package dev.wavesmith.generator.book;
 
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.dsl.check.Generation.Format;
 import dev.wavesmith.dsl.model.Instruction.Encoding;
-import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.generator.book.View.Cell;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ final class Diagrams {
 
   private static OptionalLong fixedValue(Encoding encoding, Item.Range bits) {
     int dword = bits.low() / Integer.SIZE;
-    long ones = Term.ones(bits.count());
+    long ones = Bits.ones(bits.count());
     return (encoding.fixedMask().get(dword) >>> bits.low() & ones) == ones
         ? OptionalLong.of(encoding.fixedBits().get(dword) >>> bits.low() & ones)
         : OptionalLong.empty();

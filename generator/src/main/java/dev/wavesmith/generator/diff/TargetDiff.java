@@ -1,5 +1,6 @@
 package dev.wavesmith.generator.diff;
 
+import dev.wavesmith.core.tools.Form.Aspect;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Instruction.Encoding;
 import dev.wavesmith.dsl.model.Rule;
@@ -105,7 +106,7 @@ public final class TargetDiff {
         fields.put(encoding.format(), Integer.SIZE * encoding.fixedBits().size() + " bits");
         for (Instruction.Slot slot : encoding.slots()) {
           String part =
-              slot.aspect() == Instruction.Aspect.VALUE
+              slot.aspect() == Aspect.VALUE
                   ? ""
                   : "." + slot.aspect().name().toLowerCase(Locale.ROOT);
           fields.put(

@@ -2,8 +2,8 @@ package dev.wavesmith.generator.java;
 
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
+import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.dsl.check.JavaNames;
-import dev.wavesmith.dsl.model.Instruction;
 
 /** The classes that generated code refers to, and the Java spelling of names from definitions. */
 public final class Names {
@@ -45,7 +45,7 @@ public final class Names {
   }
 
   /** The expression that makes the runtime's copy of an operand kind. */
-  public static CodeBlock operandKind(Instruction.OperandKind kind) {
+  public static CodeBlock operandKind(OperandKind kind) {
     return CodeBlock.of(
         "new $T($L, $L, $L, $L, $L, $L, $L, $L)",
         OPERAND_KIND,

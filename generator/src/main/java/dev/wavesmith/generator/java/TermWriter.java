@@ -1,6 +1,7 @@
 package dev.wavesmith.generator.java;
 
 import com.palantir.javapoet.CodeBlock;
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
@@ -126,7 +127,7 @@ public final class TermWriter {
     int width = term.width();
     return switch (term.primitive()) {
       case CONSTANT -> literal(term.value());
-      case UNDEFINED -> literal(context.undefined() & Term.ones(width));
+      case UNDEFINED -> literal(context.undefined() & Bits.ones(width));
       case ADD -> masked(infix(term, "+"), width);
       case SUBTRACT -> masked(infix(term, "-"), width);
       case MULTIPLY -> masked(infix(term, "*"), width);
@@ -168,7 +169,7 @@ public final class TermWriter {
   }
 
   private static CodeBlock masked(CodeBlock value, int width) {
-    return width == 64 ? value : CodeBlock.of("($L & $L)", value, literal(Term.ones(width)));
+    return width == 64 ? value : CodeBlock.of("($L & $L)", value, literal(Bits.ones(width)));
   }
 
   private CodeBlock infix(Term term, String operator) {

@@ -4,7 +4,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
-import dev.wavesmith.dsl.model.Hazard;
+import dev.wavesmith.core.hazard.Hazard;
 import dev.wavesmith.generator.java.Methods;
 import dev.wavesmith.generator.java.Names;
 import java.util.ArrayList;

@@ -7,8 +7,9 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import dev.wavesmith.core.machine.OperandKind;
+import dev.wavesmith.core.tools.Form.Aspect;
 import dev.wavesmith.dsl.model.Instruction;
-import dev.wavesmith.dsl.model.Instruction.Aspect;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Signature;
 import dev.wavesmith.dsl.model.Signature.Place;
@@ -246,7 +247,7 @@ final class TargetTables {
 
   private static List<String> traits(Instruction instruction, int index) {
     Signature.Parameter operand = instruction.operands().get(index);
-    Instruction.OperandKind kind = instruction.general().kind(index);
+    OperandKind kind = instruction.general().kind(index);
     // A lane mask in a vector instruction's operand must be a register.
     boolean takesConstants = !Set.of(Place.VGPR, Place.SOME, Place.MASK).contains(operand.place());
     Map<String, Boolean> traits = new LinkedHashMap<>();
@@ -269,10 +270,6 @@ final class TargetTables {
     traits.put("some", operand.place() == Place.SOME);
     traits.put("float", operand.isFloat());
     traits.put("tied", instruction.general().ties().containsKey(index));
-    traits.put(
-        "short_tie",
-        !instruction.general().ties().containsKey(index)
-            && instruction.encodings().get(0).ties().containsKey(index));
     return traits.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }
 }

@@ -5,6 +5,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeSpec;
+import dev.wavesmith.core.nir.OpTable;
 import dev.wavesmith.dsl.check.JavaNames;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Signature;
@@ -21,17 +22,6 @@ import javax.lang.model.element.Modifier;
 
 /** Numbers the NIR opcodes, and writes their table. */
 public final class Opcodes {
-
-  private static final List<String> TRAITS =
-      List.of(
-          "commutative",
-          "reads",
-          "writes",
-          "convergent",
-          "divergent",
-          "uniform",
-          "costly",
-          "lowered");
 
   private final Model model;
   private final Map<String, Integer> numbers = new HashMap<>();
@@ -97,7 +87,8 @@ public final class Opcodes {
   }
 
   private static CodeBlock traits(Model.Operation op) {
-    List<String> traits = new ArrayList<>(TRAITS.stream().filter(op.signature()::has).toList());
+    List<String> traits =
+        new ArrayList<>(OpTable.STATED_TRAITS.stream().filter(op.signature()::has).toList());
     if (isFoldable(op)) {
       traits.add("foldable");
     }

@@ -1,6 +1,6 @@
 package dev.wavesmith.generator.probe;
 
-import dev.wavesmith.dsl.model.Instruction.OperandKind;
+import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.dsl.text.FieldBits;
 import dev.wavesmith.dsl.text.TextFormat;
 import dev.wavesmith.dsl.text.TextFormat.Field;

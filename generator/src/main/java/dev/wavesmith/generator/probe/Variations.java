@@ -3,7 +3,7 @@ package dev.wavesmith.generator.probe;
 import static dev.wavesmith.generator.probe.Candidate.kind;
 import static dev.wavesmith.generator.probe.Candidate.with;
 
-import dev.wavesmith.dsl.model.Instruction.OperandKind;
+import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.dsl.text.FieldBits;
 import dev.wavesmith.dsl.text.TextFormat;
 import dev.wavesmith.dsl.text.TextFormat.Field;

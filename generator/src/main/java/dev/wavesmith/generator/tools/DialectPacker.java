@@ -1,5 +1,6 @@
 package dev.wavesmith.generator.tools;
 
+import dev.wavesmith.core.assembly.Style;
 import dev.wavesmith.dsl.text.Assembly;
 import dev.wavesmith.dsl.text.Piece;
 import dev.wavesmith.dsl.text.Spelling;
@@ -23,7 +24,7 @@ import java.util.zip.DeflaterOutputStream;
 public final class DialectPacker {
   /** A piece whose parts are numbers, so that equal ones are written once. */
   private record Row(
-      Piece.Style style, String text, List<Integer> bits, long value, List<Integer> parts) {}
+      Style style, String text, List<Integer> bits, long value, List<Integer> parts) {}
 
   private final Map<Row, Integer> rows = new LinkedHashMap<>();
   private final IdentityHashMap<Object, Integer> numbers = new IdentityHashMap<>();
@@ -107,8 +108,7 @@ public final class DialectPacker {
   private int number(Spelling.Body body) {
     Integer known = numbers.get(body);
     if (known == null) {
-      known =
-          number(new Piece(Piece.Style.CASE, body.format().suffix(), List.of(), 0, body.pieces()));
+      known = number(new Piece(Style.CASE, body.format().suffix(), List.of(), 0, body.pieces()));
       numbers.put(body, known);
     }
     return known;
@@ -120,9 +120,9 @@ public final class DialectPacker {
     if (known == null) {
       List<Piece> fields =
           format.fields().values().stream()
-              .map(own -> new Piece(Piece.Style.PROPERTY, own.name(), own.bits(), 0, List.of()))
+              .map(own -> new Piece(Style.PROPERTY, own.name(), own.bits(), 0, List.of()))
               .toList();
-      known = number(new Piece(Piece.Style.PROPERTY, "", List.of(), 0, fields));
+      known = number(new Piece(Style.PROPERTY, "", List.of(), 0, fields));
       numbers.put(format, known);
     }
     return known;

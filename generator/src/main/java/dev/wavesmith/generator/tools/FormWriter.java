@@ -6,6 +6,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import dev.wavesmith.core.machine.OperandKind;
 import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Instruction.Encoding;
 import dev.wavesmith.dsl.model.Target;
@@ -88,7 +89,7 @@ final class FormWriter {
   }
 
   private static CodeBlock field(Instruction.Slot slot) {
-    Instruction.OperandKind kind = slot.kind();
+    OperandKind kind = slot.kind();
     return CodeBlock.of(
         "new $T($L, $T.$L, $L, $L)",
         FORM.nestedClass("Field"),

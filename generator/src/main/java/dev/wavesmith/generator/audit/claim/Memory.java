@@ -2,7 +2,6 @@ package dev.wavesmith.generator.audit.claim;
 
 import static dev.wavesmith.dsl.model.Primitive.ADD;
 import static dev.wavesmith.dsl.model.Primitive.SHIFT_RIGHT;
-import static dev.wavesmith.dsl.model.Primitive.SUBTRACT;
 
 import dev.wavesmith.dsl.model.Term;
 import dev.wavesmith.generator.audit.formula.Formulas;
@@ -21,10 +20,6 @@ record Memory(List<Access> stores) {
   record Access(Term guard, String space, Term address, Term value, int wholeBytes) {
     int bytes() {
       return value.width() / Byte.SIZE;
-    }
-
-    Term covers(Formulas f, Term other) {
-      return f.and(guard, f.less(f.of(SUBTRACT, other, address), f.constant(Long.SIZE, bytes())));
     }
   }
 

@@ -2,8 +2,8 @@ package dev.wavesmith.generator.audit.claim;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wavesmith.core.tools.Form.Aspect;
 import dev.wavesmith.dsl.model.Contract;
-import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Model;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Signature;
@@ -54,8 +54,7 @@ public final class OtherClaims {
 
   /** That an operation does what the modifier bit of an operand does. */
   public static Claim modifier(Library library, String modifier, Signature op) {
-    return new OtherClaims(library, op)
-        .modifier(Instruction.Aspect.valueOf(modifier.toUpperCase(Locale.ROOT)));
+    return new OtherClaims(library, op).modifier(Aspect.valueOf(modifier.toUpperCase(Locale.ROOT)));
   }
 
   private Claim routine(List<Step> body) {
@@ -120,7 +119,7 @@ public final class OtherClaims {
     return obligations.claim();
   }
 
-  private Claim modifier(Instruction.Aspect modifier) {
+  private Claim modifier(Aspect modifier) {
     Term operand = operands.get(0).at(wave.own);
     Term sign = f.constant(operand.width(), 1L << (operand.width() - 1));
     Term modified =

@@ -43,7 +43,7 @@ public final class RuleClaim {
   private Claim claim() {
     wave.assume(specified(rule.condition(), match.values));
     if (assumptions.contains("no_nan")) {
-      match.floats.forEach(value -> wave.assume(f.not(isNan(value))));
+      match.floats.forEach(value -> wave.assume(f.not(obligations.isNan(value))));
     }
     Choices choices = new Choices();
     do {
@@ -149,10 +149,6 @@ public final class RuleClaim {
       return f.or(same, f.equal(size, f.constant(size.width(), 0)));
     }
     return same;
-  }
-
-  private Term isNan(Term value) {
-    return obligations.isNan(value);
   }
 
   private Term signBit(Term value) {

@@ -2,6 +2,7 @@ package dev.wavesmith.generator.audit.formula;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ public final class Evaluator {
             node.arguments().size() > 1
                 ? mixed(node.arguments().stream().mapToLong(this::value))
                 : a;
-        values[at] = inputs.value(node, argument) & Term.ones(node.width());
+        values[at] = inputs.value(node, argument) & Bits.ones(node.width());
       } else if (node.value() == Formulas.WITH_ERROR && inputs.error(node, a) != 0) {
         values[at] = Primitives.withError(node, a, inputs.error(node, a) > 0);
       } else {

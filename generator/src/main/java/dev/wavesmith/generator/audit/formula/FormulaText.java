@@ -14,6 +14,7 @@ import static dev.wavesmith.dsl.model.Primitive.SUBTRACT;
 import static dev.wavesmith.dsl.model.Primitive.VARIABLE;
 import static dev.wavesmith.dsl.model.Primitive.XOR;
 
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ public final class FormulaText {
 
   private static String text(Term node, List<String> arguments) {
     String operator = OPERATORS.get(node.primitive());
-    if (node.primitive() == XOR && node.argument(1).is(Term.ones(node.width()))) {
+    if (node.primitive() == XOR && node.argument(1).is(Bits.ones(node.width()))) {
       return (node.width() == 1 ? "!" : "~") + arguments.get(0);
     } else if (operator != null) {
       return "(" + String.join(" " + operator + " ", arguments) + ")";

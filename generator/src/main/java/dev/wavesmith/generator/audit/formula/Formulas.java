@@ -20,6 +20,7 @@ import static dev.wavesmith.dsl.model.Primitive.SHIFT_RIGHT;
 import static dev.wavesmith.dsl.model.Primitive.XOR;
 import static java.util.Objects.requireNonNull;
 
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ public final class Formulas {
   private final Map<Term, Known> known = new HashMap<>();
 
   public Term constant(int width, long bits) {
-    return verbatim(CONSTANT, width, List.of(), bits & Term.ones(width), "");
+    return verbatim(CONSTANT, width, List.of(), bits & Bits.ones(width), "");
   }
 
   public Term truth(boolean holds) {
@@ -164,7 +165,7 @@ public final class Formulas {
     if (node == null) {
       node = new Term(primitive, width, arguments, value, name);
       nodes.put(key, node);
-      known.put(node, new Known(known.size(), possibleBits(node) & Term.ones(width)));
+      known.put(node, new Known(known.size(), possibleBits(node) & Bits.ones(width)));
     }
     return node;
   }
@@ -218,7 +219,7 @@ public final class Formulas {
   private @Nullable Term simplified(Primitive primitive, int width, List<Term> arguments) {
     Term a = arguments.get(0);
     Term b = arguments.get(arguments.size() - 1);
-    long ones = Term.ones(width);
+    long ones = Bits.ones(width);
     return switch (primitive) {
       case ADD -> b.is(0) ? a : raised(ADD, a, b);
       case XOR -> b.is(0) ? a : a == b ? constant(width, 0) : raised(XOR, a, b);
@@ -263,7 +264,7 @@ public final class Formulas {
       return of(XOR, resize(a.argument(0), width), resize(a.argument(1), width));
     } else if (width == 1
         && a.primitive() == SHIFT_RIGHT
-        && a.argument(0).is(Term.ones(a.width()))) {
+        && a.argument(0).is(Bits.ones(a.width()))) {
       return less(resize(a.argument(1), Long.SIZE), constant(Long.SIZE, a.width()));
     }
     return null;

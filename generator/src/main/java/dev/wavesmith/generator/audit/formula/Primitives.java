@@ -2,6 +2,7 @@ package dev.wavesmith.generator.audit.formula;
 
 import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.meaning.Floats;
+import dev.wavesmith.dsl.model.IntegerPrimitives;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 
@@ -29,26 +30,7 @@ public final class Primitives {
     int from = node.argument(0).width();
     long bits =
         switch (node.primitive()) {
-          case ADD -> a + b;
-          case SUBTRACT -> a - b;
-          case MULTIPLY -> a * b;
-          case DIVIDE -> Bits.divide(a, b);
-          case REMAINDER -> Bits.remainder(a, b);
-          case AND -> a & b;
-          case OR -> a | b;
-          case XOR -> a ^ b;
-          case SHIFT_LEFT -> Bits.shiftLeft(a, b);
-          case SHIFT_RIGHT -> Bits.shiftRight(a, b);
-          case SIGNED_SHIFT -> Bits.shiftRightSigned(Bits.signExtend(a, from), b);
-          case EQUAL -> a == b ? 1 : 0;
-          case LESS -> Long.compareUnsigned(a, b) < 0 ? 1 : 0;
-          case SIGNED_LESS -> Bits.signExtend(a, from) < Bits.signExtend(b, from) ? 1 : 0;
           case SELECT -> a != 0 ? b : c;
-          case RESIZE -> a;
-          case SIGN_EXTEND -> Bits.signExtend(a, from);
-          case COUNT_ONES -> Long.bitCount(a);
-          case LEADING_ZEROS -> Long.numberOfLeadingZeros(a) - (Long.SIZE - from);
-          case REVERSE_BITS -> Long.reverse(a) >>> (Long.SIZE - from);
           case IEEE_ADD -> Floats.ieeeAdd(from, a, b);
           case IEEE_MUL -> Floats.ieeeMul(from, a, b);
           case IEEE_FMA -> Floats.ieeeFma(from, a, b, c);
@@ -62,7 +44,10 @@ public final class Primitives {
           case IEEE_FROM_UNSIGNED -> Floats.ieeeFromUnsigned(width, from, a);
           case IEEE_TO_SIGNED -> Floats.ieeeToSigned(width, from, a);
           case IEEE_TO_UNSIGNED -> Floats.ieeeToUnsigned(width, from, a);
-          default -> nearest(node.primitive(), from, a);
+          default ->
+              IntegerPrimitives.has(node.primitive())
+                  ? IntegerPrimitives.apply(node.primitive(), from, a, b)
+                  : nearest(node.primitive(), from, a);
         };
     return bits & Bits.ones(width);
   }

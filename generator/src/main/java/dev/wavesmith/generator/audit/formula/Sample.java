@@ -1,5 +1,6 @@
 package dev.wavesmith.generator.audit.formula;
 
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.meaning.Floats;
 import dev.wavesmith.dsl.model.Term;
 import java.util.SplittableRandom;
@@ -71,7 +72,7 @@ public final class Sample implements Evaluator.Inputs {
       case 1 -> random.nextInt(width + 2);
       case 2 -> (1L << random.nextInt(width)) + near;
       case 3 -> -(1L << random.nextInt(width)) + near;
-      case 4 -> random.nextLong() & Term.ones(random.nextInt(width) + 1);
+      case 4 -> random.nextLong() & Bits.ones(random.nextInt(width) + 1);
       case 5 -> random.nextLong() << random.nextInt(width);
       case 8 ->
           (Floats.nearest(width, EDGE_FLOATS[random.nextInt(EDGE_FLOATS.length)]) + near) ^ sign;

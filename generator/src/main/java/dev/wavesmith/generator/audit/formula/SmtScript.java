@@ -1,6 +1,15 @@
 package dev.wavesmith.generator.audit.formula;
 
-import dev.wavesmith.core.meaning.Floats;
+import static dev.wavesmith.generator.audit.formula.SmtBits.call;
+import static dev.wavesmith.generator.audit.formula.SmtBits.countOnes;
+import static dev.wavesmith.generator.audit.formula.SmtBits.leadingZeros;
+import static dev.wavesmith.generator.audit.formula.SmtBits.number;
+import static dev.wavesmith.generator.audit.formula.SmtBits.resize;
+import static dev.wavesmith.generator.audit.formula.SmtBits.reversed;
+import static dev.wavesmith.generator.audit.formula.SmtBits.sort;
+import static dev.wavesmith.generator.audit.formula.SmtFloats.format;
+import static dev.wavesmith.generator.audit.formula.SmtFloats.toFloat;
+
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.Arrays;
@@ -18,11 +27,6 @@ import java.util.stream.Collectors;
  */
 public final class SmtScript {
   private static final List<String> ROUNDINGS = List.of("RNE", "RTZ", "RTP", "RTN");
-
-  /** Scaling by more than this overflows or underflows any float, and fits the exponent below. */
-  private static final int FARTHEST_SCALE = 2200;
-
-  private static final int SCALE_EXPONENT_BITS = 14;
 
   private final boolean isCoarse;
   private final StringBuilder text = new StringBuilder();
@@ -229,8 +233,8 @@ public final class SmtScript {
       case COUNT_ONES -> countOnes(bits(a), 0, a.width());
       case LEADING_ZEROS -> leadingZeros(bits(a), a.width());
       case REVERSE_BITS -> reversed(bits(a), width);
-      case IEEE_TO_SIGNED -> toInteger(a, width, true);
-      case IEEE_TO_UNSIGNED -> toInteger(a, width, false);
+      case IEEE_TO_SIGNED -> SmtFloats.toInteger(real(a), a.width(), width, true);
+      case IEEE_TO_UNSIGNED -> SmtFloats.toInteger(real(a), a.width(), width, false);
       default -> throw new IllegalArgumentException(node.primitive() + " is no bit vector");
     };
   }
@@ -250,43 +254,6 @@ public final class SmtScript {
     return resize(shifted, common, node.width(), false);
   }
 
-  private static String resize(String value, int from, int to, boolean isSigned) {
-    if (to <= from) {
-      return to == from ? value : call("(_ extract " + (to - 1) + " 0)", value);
-    }
-    return call("(_ " + (isSigned ? "sign" : "zero") + "_extend " + (to - from) + ")", value);
-  }
-
-  private static String bit(String value, int index) {
-    return call("(_ extract " + index + " " + index + ")", value);
-  }
-
-  private static String countOnes(String value, int low, int count) {
-    return count == 1
-        ? resize(bit(value, low), 1, Integer.SIZE, false)
-        : call(
-            "bvadd",
-            countOnes(value, low, count / 2),
-            countOnes(value, low + count / 2, count - count / 2));
-  }
-
-  private static String leadingZeros(String value, int width) {
-    String count = number(Integer.SIZE, width);
-    for (int i = 0; i < width; i++) {
-      count =
-          call("ite", call("=", bit(value, i), "#b1"), number(Integer.SIZE, width - 1 - i), count);
-    }
-    return count;
-  }
-
-  private static String reversed(String value, int width) {
-    String bits = bit(value, 0);
-    for (int i = 1; i < width; i++) {
-      bits = call("concat", bits, bit(value, i));
-    }
-    return bits;
-  }
-
   private String arithmetic(Term node) {
     Term a = node.argument(0);
     String convert = toFloat(node.width());
@@ -300,8 +267,13 @@ public final class SmtScript {
       case IEEE_FROM_SIGNED -> call(convert, "RNE", bits(a));
       case IEEE_FROM_UNSIGNED ->
           call("(_ to_fp_unsigned " + format(node.width()) + ")", "RNE", bits(a));
-      default -> call(convert, "RNE", scaled(a, bits(node.argument(1))));
+      default -> call(convert, "RNE", scaled(node));
     };
+  }
+
+  private String scaled(Term node) {
+    String exponent = bits(node.argument(1));
+    return SmtFloats.scaled(real(node.argument(0)), node.width(), exponent);
   }
 
   private String rounding(Term mode) {
@@ -315,73 +287,5 @@ public final class SmtScript {
           call("ite", call("=", bits(mode), number(mode.width(), i)), ROUNDINGS.get(i), chosen);
     }
     return chosen;
-  }
-
-  /** The exact product with a power of two, in a format with a longer exponent. */
-  private String scaled(Term a, String exponent) {
-    String most = number(Integer.SIZE, FARTHEST_SCALE);
-    String least = number(Integer.SIZE, -FARTHEST_SCALE);
-    String clamped =
-        call(
-            "ite",
-            call("bvslt", most, exponent),
-            most,
-            call("ite", call("bvslt", exponent, least), least, exponent));
-    String biased =
-        call(
-            "bvadd",
-            resize(clamped, Integer.SIZE, SCALE_EXPONENT_BITS, false),
-            number(SCALE_EXPONENT_BITS, Term.ones(SCALE_EXPONENT_BITS - 1)));
-    int precision = precision(a.width());
-    String wide = call("(_ to_fp " + SCALE_EXPONENT_BITS + " " + precision + ")", "RNE", real(a));
-    return call("fp.mul RNE", wide, call("fp #b0", biased, number(precision - 1, 0)));
-  }
-
-  private String toInteger(Term a, int width, boolean isSigned) {
-    String value = real(a);
-    int digits = isSigned ? width - 1 : width;
-    double limit = Math.scalb(1.0, digits);
-    String inRange = call("(_ fp.to_" + (isSigned ? "sbv " : "ubv ") + width + ")", "RTZ", value);
-    String above =
-        call(
-            "ite",
-            call("fp.geq", value, constant(a.width(), limit)),
-            number(width, Term.ones(digits)),
-            inRange);
-    String below =
-        call(
-            "ite",
-            call("fp.leq", value, constant(a.width(), isSigned ? -limit : 0)),
-            number(width, ~Term.ones(digits)),
-            above);
-    return call("ite", call("fp.isNaN", value), number(width, 0), below);
-  }
-
-  private static String constant(int width, double value) {
-    return call(toFloat(width), number(width, Floats.nearest(width, value)));
-  }
-
-  private static int precision(int width) {
-    return width == 16 ? 11 : width == 32 ? 24 : 53;
-  }
-
-  private static String format(int width) {
-    return (width - precision(width)) + " " + precision(width);
-  }
-
-  private static String toFloat(int width) {
-    return "(_ to_fp " + format(width) + ")";
-  }
-
-  private static String sort(int width) {
-    return "(_ BitVec " + width + ")";
-  }
-
-  private static String number(int width, long bits) {
-    return "(_ bv" + Long.toUnsignedString(bits & Term.ones(width)) + " " + width + ")";
-  }
-
-  private static String call(String operator, String... operands) {
-    return "(" + operator + " " + String.join(" ", operands) + ")";
   }
 }

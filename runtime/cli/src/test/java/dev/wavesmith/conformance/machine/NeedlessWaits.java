@@ -59,7 +59,13 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
   private static boolean feeds(Line writer, Line reader) {
     return registers(writer, 0, writer.info().resultCount())
         .filter(result -> Operand.index(result) < Operand.FIRST_VGPR)
-        .anyMatch(result -> inputs(reader).anyMatch(input -> Operand.overlap(result, input)));
+        .anyMatch(
+            result ->
+                inputs(reader)
+                    .anyMatch(
+                        input ->
+                            Operand.index(result) < Operand.end(input)
+                                && Operand.index(input) < Operand.end(result)));
   }
 
   /** A vector ALU's read of one makes LLVM watch the first pair of scalar registers. */

@@ -97,7 +97,7 @@ public final class Dialect {
   }
 
   private static Piece readPiece(DataInputStream in, List<Piece> earlier) throws IOException {
-    Piece.Style style = Piece.Style.valueOf(in.readUTF());
+    Style style = Style.valueOf(in.readUTF());
     String text = in.readUTF();
     int[] bits = new int[in.readUnsignedByte()];
     for (int i = 0; i < bits.length; i++) {

@@ -40,8 +40,7 @@ public final class InstructionParts {
   public record Value(Kind kind, int code, int dwords, long bits, boolean isHigh) {}
 
   private static final Pattern NAME_BEFORE_NUMBER = Pattern.compile("(\\w+)\\($");
-  private static final Set<Piece.Style> SIGNED =
-      Set.of(Piece.Style.SIGNED, Piece.Style.SIGNED_HEX, Piece.Style.LABEL);
+  private static final Set<Style> SIGNED = Set.of(Style.SIGNED, Style.SIGNED_HEX, Style.LABEL);
 
   private final TextForm form;
   private final Words words;
@@ -74,7 +73,7 @@ public final class InstructionParts {
         case CASE -> (isOnlyWords(piece) ? untakenBits : choosing).or(piece.bits.positions());
         default -> addNumber(piece, before);
       }
-      before = piece.style == Piece.Style.TEXT ? piece.text : "";
+      before = piece.style == Style.TEXT ? piece.text : "";
     }
     untakenBits.andNot(optional);
     for (int bit = 0; bit < form.dwords * Integer.SIZE; bit++) {
@@ -94,7 +93,7 @@ public final class InstructionParts {
   }
 
   private static boolean isOnlyWords(Piece option) {
-    return Arrays.stream(option.parts).allMatch(part -> part.style == Piece.Style.TEXT);
+    return Arrays.stream(option.parts).allMatch(part -> part.style == Style.TEXT);
   }
 
   private void addNumber(Piece number, String before) {

@@ -159,7 +159,7 @@ public final class InstructionReader {
       int first = line.position();
       Reading before = borrow().copyFrom(reading);
       boolean isThere =
-          piece.style == Piece.Style.OPTIONAL
+          piece.style == Style.OPTIONAL
               ? list(piece)
               : text(piece.text) && !line.splitsWord() && store(piece, piece.value, first);
       spare.push(before);
@@ -190,7 +190,7 @@ public final class InstructionReader {
     boolean hasEnded = false;
     for (Piece part : parts) {
       hasEnded |= part.text.equals(",") && line.peek() == ']';
-      if (!((hasEnded && part.style != Piece.Style.TEXT) ? store(part, 0, line.at) : piece(part))) {
+      if (!((hasEnded && part.style != Style.TEXT) ? store(part, 0, line.at) : piece(part))) {
         return false;
       }
     }
@@ -199,7 +199,7 @@ public final class InstructionReader {
 
   /** A part that is left out has its default, which the form's fixed bits must allow. */
   private boolean leaveOut(Piece piece) {
-    boolean isFlag = piece.style == Piece.Style.FLAG;
+    boolean isFlag = piece.style == Style.FLAG;
     Words known = isFlag ? reading.words : fixed;
     long fixedBits = known.settledIn(piece.bits);
     long differs = (known.get(piece.bits) ^ piece.value) & fixedBits;
@@ -285,7 +285,7 @@ public final class InstructionReader {
     if (!line.expression()) {
       return false;
     }
-    long value = line.number() - (piece.style == Piece.Style.FROM_ONE ? 1 : 0);
+    long value = line.number() - (piece.style == Style.FROM_ONE ? 1 : 0);
     int width = piece.bits.width;
     boolean fits =
         switch (piece.style) {

@@ -195,7 +195,7 @@ public final class InstructionText {
       case SIGNED_HEX -> text.append(hex(signed));
       default -> text.append(value);
     }
-    if (piece.style == Piece.Style.LABEL) {
+    if (piece.style == Style.LABEL) {
       distance = (int) signed;
       labelStart = first;
       labelEnd = text.length();
@@ -214,7 +214,7 @@ public final class InstructionText {
   /** Whether the modifier that has an operand's bit for the high half is not at its default. */
   private boolean choosesAnyHalf(Field high) {
     for (Piece piece : form.syntax.parts) {
-      if (piece.style == Piece.Style.OPTIONAL
+      if (piece.style == Style.OPTIONAL
           && !hasItsValue(piece)
           && piece.bits.positions().intersects(high.positions())) {
         return true;

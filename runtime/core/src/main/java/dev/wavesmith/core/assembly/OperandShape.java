@@ -11,8 +11,7 @@ final class OperandShape {
   /** The bits of each register in a list. */
   private static final int LIST_BITS = 8;
 
-  private static final Piece NONE =
-      new Piece(Piece.Style.PROPERTY, "", Field.NONE, -1, new Piece[0]);
+  private static final Piece NONE = new Piece(Style.PROPERTY, "", Field.NONE, -1, new Piece[0]);
 
   final String name;
 

@@ -5,23 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A piece of an instruction's text. Its style says which of its components count. */
 final class Piece {
-  /** As in the definitions' model, which describes them. */
-  enum Style {
-    TEXT,
-    OPERAND,
-    PROPERTY,
-    DECIMAL,
-    FROM_ONE,
-    SIGNED,
-    HEX,
-    SIGNED_HEX,
-    LABEL,
-    FLAG,
-    OPTIONAL,
-    CHOICE,
-    CASE
-  }
-
   final Style style;
   final String text;
 

@@ -34,7 +34,7 @@ public final class TextForm {
     this.syntax = syntax;
     halfOperands =
         Arrays.stream(syntax.parts)
-            .filter(piece -> piece.style == Piece.Style.OPERAND)
+            .filter(piece -> piece.style == Style.OPERAND)
             .map(Piece::operand)
             .filter(operand -> operand.needsHalf || operand.namesHalf)
             .toArray(OperandShape[]::new);

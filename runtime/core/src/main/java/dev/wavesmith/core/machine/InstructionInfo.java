@@ -24,11 +24,8 @@ public final class InstructionInfo {
    */
   public static final int SHORT_LITERAL = 1 << 10;
 
-  /** The shortest encoding needs this input in the registers of the first result. */
-  public static final int SHORT_TIE = 1 << 11;
-
   /** It has registers for only its first dwords, and {@link #width} is the most that it can be. */
-  public static final int SOME = 1 << 12;
+  public static final int SOME = 1 << 11;
 
   /** The immediate with a bit for each register of a result that is {@link #SOME}. */
   public static final String CHANNELS = "dmask";

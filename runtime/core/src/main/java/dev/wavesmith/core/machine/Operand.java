@@ -72,11 +72,6 @@ public final class Operand {
     return (operand & ~MAX_INDEX) | index;
   }
 
-  /** Whether two register operands share a register. */
-  public static boolean overlap(int a, int b) {
-    return index(a) < index(b) + dwords(b) && index(b) < index(a) + dwords(a);
-  }
-
   public static int plain(int operand) {
     return operand & ~MODIFIERS;
   }

@@ -37,6 +37,18 @@ public final class OpTable {
   /** Only lowering makes it, so no input may hold it. */
   public static final int LOWERED = 1 << 10;
 
+  /** The traits above that definitions state, as they spell them. */
+  public static final List<String> STATED_TRAITS =
+      List.of(
+          "commutative",
+          "reads",
+          "writes",
+          "convergent",
+          "divergent",
+          "uniform",
+          "costly",
+          "lowered");
+
   /** Any of these keeps two equal instructions apart. */
   public static final int PINNED = READS | WRITES | CONVERGENT | STRUCTURAL;
 

@@ -38,8 +38,11 @@ public record Form(
   /** What a field says about its operand. */
   public enum Aspect {
     VALUE,
+    /** Only float operands have this modifier. */
     NEG,
+    /** Only float operands have this modifier; it applies before NEG. */
     ABS,
+    /** Only 16-bit operands have this modifier: the value is the register's high half. */
     HIGH,
     /** The upper bits of an immediate, where its own field is too narrow. */
     UPPER,

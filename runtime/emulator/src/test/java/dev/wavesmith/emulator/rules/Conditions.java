@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.rules;
 
 import dev.wavesmith.core.meaning.Bits;
+import dev.wavesmith.dsl.model.IntegerPrimitives;
 import dev.wavesmith.dsl.model.Primitive;
 import dev.wavesmith.dsl.model.Term;
 import java.util.function.Function;
@@ -39,27 +40,8 @@ final class Conditions {
       Long other = first == null ? second : first;
       return term.primitive() == Primitive.AND && other != null && other == 0 ? other : null;
     }
-    long a = first;
-    long b = second;
-    int spare = Long.SIZE - term.argument(0).width();
-    return switch (term.primitive()) {
-      case ADD -> a + b;
-      case SUBTRACT -> a - b;
-      case MULTIPLY -> a * b;
-      case DIVIDE -> Bits.divide(a, b);
-      case REMAINDER -> Bits.remainder(a, b);
-      case AND -> a & b;
-      case OR -> a | b;
-      case XOR -> a ^ b;
-      case SHIFT_LEFT -> Bits.shiftLeft(a, b);
-      case SHIFT_RIGHT -> Bits.shiftRight(a, b);
-      case EQUAL -> a == b ? 1L : 0L;
-      case LESS -> Long.compareUnsigned(a, b) < 0 ? 1L : 0L;
-      case RESIZE -> a;
-      case COUNT_ONES -> (long) Long.bitCount(a);
-      case LEADING_ZEROS -> (long) Long.numberOfLeadingZeros(a) - spare;
-      case REVERSE_BITS -> Long.reverse(a) >>> spare;
-      default -> null;
-    };
+    return IntegerPrimitives.has(term.primitive())
+        ? IntegerPrimitives.apply(term.primitive(), term.argument(0).width(), first, second)
+        : null;
   }
 }

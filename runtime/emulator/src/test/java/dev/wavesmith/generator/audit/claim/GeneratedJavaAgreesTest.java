@@ -3,6 +3,7 @@ package dev.wavesmith.generator.audit.claim;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.tools.Lanes;
 import dev.wavesmith.core.tools.Toolbox;
 import dev.wavesmith.dsl.Definitions;
@@ -155,13 +156,13 @@ final class GeneratedJavaAgreesTest {
       size = library.waveSize;
       own = random.nextInt(size);
       running = 1L << own;
-      exec = (Sample.draw(random, size) & Term.ones(size)) | running;
+      exec = (Sample.draw(random, size) & Bits.ones(size)) | running;
       nextPc = random.nextLong();
     }
 
     private long at(String name, long place, int width) {
       return Sample.draw(new SplittableRandom(seed + 1_000_003L * name.hashCode() + place), width)
-          & Term.ones(width);
+          & Bits.ones(width);
     }
 
     private long operand(String name, long lane, int width) {
