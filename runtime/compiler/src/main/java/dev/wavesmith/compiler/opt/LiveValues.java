@@ -14,11 +14,12 @@ public final class LiveValues {
 
   public void analyze(Nir nir) {
     counts = storage.fill(nir.size(), 0);
-    for (int value = 0; value < nir.size(); value++) {
+    for (int value = nir.size() - 1; value > -1; value--) {
       if (counts[value] == 0 && isRoot(nir, value)) {
         counts[value] = 1;
-        pending.add(value);
-        markOperands(nir);
+      }
+      if (counts[value] != 0) {
+        markOperands(nir, value);
       }
     }
   }
@@ -30,15 +31,18 @@ public final class LiveValues {
             || (nir.has(value, OpTable.READS) && MemoryOps.isVolatile(nir, value)));
   }
 
-  private void markOperands(Nir nir) {
-    while (!pending.isEmpty()) {
-      int user = pending.removeLast();
-      for (int i = 0; i < nir.operandCount(user); i++) {
+  /** Only a loop's phi leads to what the walk from the end has already passed. */
+  private void markOperands(Nir nir, int position) {
+    for (int user = position; ; user = pending.removeLast()) {
+      for (int i = 0, count = nir.operandCount(user); i < count; i++) {
         int operand = nir.operand(user, i);
-        if (counts[operand]++ == 0) {
-          counts[operand]++;
+        if (operand > position && counts[operand] == 0) {
           pending.add(operand);
         }
+        counts[operand] = Math.max(1, counts[operand]) + 1;
+      }
+      if (pending.isEmpty()) {
+        return;
       }
     }
   }

@@ -70,8 +70,8 @@ public abstract class Builder {
     nir.size = 0;
     nir.lines().truncate(0);
     mode = newMode;
-    numbers.truncate(0);
-    leaves.truncate(0);
+    numbers.clear();
+    leaves.clear();
     lowering = null;
     reachable = true;
     variationHere = Nir.IS_COMPUTED;

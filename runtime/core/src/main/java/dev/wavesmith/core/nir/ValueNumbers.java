@@ -14,14 +14,24 @@ final class ValueNumbers {
   private int[] next = new int[INITIAL_BUCKETS];
   private int count;
 
+  /** Only as many buckets are in use as the code at hand needs, so that they stay in the cache. */
+  private int mask = INITIAL_BUCKETS - 1;
+
   int count() {
     return count;
+  }
+
+  /** Forgets all. The next code is likely to have about as many entries as the last. */
+  void clear() {
+    int likely = Math.max(INITIAL_BUCKETS, 2 * Integer.highestOneBit(count));
+    truncate(0);
+    mask = likely - 1;
   }
 
   /** Forgets all but the first entries. */
   void truncate(int kept) {
     for (; count > kept; count--) {
-      buckets[hashes[count] & (buckets.length - 1)] = next[count];
+      buckets[hashes[count] & mask] = next[count];
     }
   }
 
@@ -43,7 +53,7 @@ final class ValueNumbers {
   }
 
   int find(Nir nir, int value, int hash) {
-    for (int entry = buckets[hash & (buckets.length - 1)]; entry != 0; entry = next[entry]) {
+    for (int entry = buckets[hash & mask]; entry != 0; entry = next[entry]) {
       if (hashes[entry] == hash && same(nir, values[entry], value)) {
         return values[entry];
       }
@@ -52,7 +62,7 @@ final class ValueNumbers {
   }
 
   int findLeaf(Nir nir, int op, int width, long bits, int hash) {
-    for (int entry = buckets[hash & (buckets.length - 1)]; entry != 0; entry = next[entry]) {
+    for (int entry = buckets[hash & mask]; entry != 0; entry = next[entry]) {
       int value = values[entry];
       if (nir.bounds[value] == bits && nir.widths[value] == width && nir.ops[value] == op) {
         return value;
@@ -74,7 +84,7 @@ final class ValueNumbers {
   }
 
   void add(int value, int hash) {
-    if (count + 1 == values.length) {
+    if (count == mask) {
       grow();
     }
     count++;
@@ -84,17 +94,21 @@ final class ValueNumbers {
   }
 
   private void link(int entry) {
-    int bucket = hashes[entry] & (buckets.length - 1);
+    int bucket = hashes[entry] & mask;
     next[entry] = buckets[bucket];
     buckets[bucket] = entry;
   }
 
   private void grow() {
-    int capacity = 2 * values.length;
-    values = Arrays.copyOf(values, capacity);
-    hashes = Arrays.copyOf(hashes, capacity);
-    next = new int[capacity];
-    buckets = new int[capacity];
+    int capacity = 2 * (mask + 1);
+    if (capacity > values.length) {
+      values = Arrays.copyOf(values, capacity);
+      hashes = Arrays.copyOf(hashes, capacity);
+      next = new int[capacity];
+      buckets = new int[capacity];
+    }
+    Arrays.fill(buckets, 0, mask + 1, 0);
+    mask = capacity - 1;
     for (int entry = 1; entry <= count; entry++) {
       link(entry);
     }
