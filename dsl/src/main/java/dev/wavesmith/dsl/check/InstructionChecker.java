@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** Works out the instructions of a target: those that have an opcode in one of its formats. */
 final class InstructionChecker {
@@ -176,14 +175,7 @@ final class InstructionChecker {
   }
 
   private void encode(Layout layout, Item.OpcodeRow row, int opcodeOffset) {
-    if (!(scope.lookUp(row.instruction()) instanceof Item.Callable item
-        && item.kind().equals("instr"))) {
-      throw Declarations.unknown(
-          row.instruction(),
-          "instruction",
-          declarations.callables("instr").stream().map(i -> i.name().text()).toList());
-    }
-
+    Item.Callable item = scope.instructionNamed(row.instruction());
     Encoding encoding =
         new EncodingChecker(layout, row, scope.instances(item).get(0))
             .bind(opcodeOffset, scope, kinds, registers, suffix(layout));
@@ -192,10 +184,7 @@ final class InstructionChecker {
 
   private Instruction instruction(Item.Callable item, List<Encoding> own) {
     Signature signature = scope.instances(item).get(0);
-    Set<String> classes = new TreeSet<>();
-    item.traits().stream()
-        .filter(trait -> !trait.text().equals("commutative"))
-        .forEach(trait -> classes.add(declarations.require("class", trait)));
+    Set<String> classes = scope.classesOf(item);
     for (Encoding encoding : own) {
       classes.addAll(Objects.requireNonNull(layouts.get(encoding.format())).classes());
     }

@@ -1,6 +1,7 @@
 package dev.wavesmith.dsl.check;
 
 import dev.wavesmith.core.hazard.Hazard;
+import dev.wavesmith.core.tools.MnemonicMeanings;
 import dev.wavesmith.dsl.check.FormatChecker.Layout;
 import dev.wavesmith.dsl.diagnostic.CheckFailure;
 import dev.wavesmith.dsl.diagnostic.Diagnostics;
@@ -8,7 +9,6 @@ import dev.wavesmith.dsl.model.Instruction;
 import dev.wavesmith.dsl.model.Meaning;
 import dev.wavesmith.dsl.model.Repertoire;
 import dev.wavesmith.dsl.model.Signature;
-import dev.wavesmith.dsl.syntax.Expr.Name;
 import dev.wavesmith.dsl.syntax.Item;
 import dev.wavesmith.dsl.text.Assembly;
 import dev.wavesmith.dsl.text.Mnemonic;
@@ -30,9 +30,6 @@ final class RepertoireChecker {
   private static final String MODIFIERS = "modifiers";
   private static final String FLUSHING = "flushing";
   private static final String SECOND_HALVES = "second_halves";
-
-  /** Stands for the suffix of the second half of a dual instruction, which is no mnemonic. */
-  private static final String SECOND_SUFFIX = "+";
 
   private static final Set<String> INSTRUCTION_LISTS =
       Set.of(MODIFIERS, FLUSHING, "keeping_denormals");
@@ -92,11 +89,15 @@ final class RepertoireChecker {
           row.number().span(), "a row of 'meanings' has no number", "leave it to the mnemonic");
     }
     if (!NAME_LISTS.contains(list)) {
-      Item.Callable item = instruction(row.instruction());
+      Item.Callable item = scope.instructionNamed(row.instruction());
       if (list.equals(MODIFIERS) || list.equals(FLUSHING)) {
         number(item);
       } else if (list.equals(SECOND_HALVES)) {
-        addEntries(row.spelling().text(), Map.of(SECOND_SUFFIX, Set.of()), item, Map.of());
+        addEntries(
+            row.spelling().text(),
+            Map.of(MnemonicMeanings.SECOND_SUFFIX, Set.of()),
+            item,
+            Map.of());
         return;
       }
     }
@@ -107,16 +108,6 @@ final class RepertoireChecker {
     } else {
       rowsByMnemonic.computeIfAbsent(row.spelling().text(), unused -> new ArrayList<>()).add(row);
     }
-  }
-
-  private Item.Callable instruction(Name name) {
-    if (scope.lookUp(name) instanceof Item.Callable item && item.kind().equals("instr")) {
-      return item;
-    }
-    throw Declarations.unknown(
-        name,
-        "instruction",
-        scope.declarations.callables("instr").stream().map(i -> i.name().text()).toList());
   }
 
   /** By mnemonic and then by suffix, the classes of its formats. */
@@ -146,7 +137,7 @@ final class RepertoireChecker {
               addEntries(
                   mnemonic,
                   formatClasses,
-                  instruction(row.instruction()),
+                  scope.instructionNamed(row.instruction()),
                   TargetChecker.byName(row.fixed(), scope, null, "")));
     }
     if (rows.isEmpty()
@@ -182,10 +173,7 @@ final class RepertoireChecker {
     Instruction encoded = compiled.byName().get(item.name().text());
     Meaning meaning =
         encoded != null ? encoded.meaning() : MeaningChecker.check(item, signature, scope);
-    Set<String> classes = new TreeSet<>();
-    item.traits().stream()
-        .filter(trait -> !trait.text().equals("commutative"))
-        .forEach(trait -> classes.add(scope.declarations.require("class", trait)));
+    Set<String> classes = scope.classesOf(item);
     numbers.put(item.name().text(), meanings.size());
     meanings.add(new Instruction(signature, classes, List.of(), meaning));
     return meanings.size() - 1;

@@ -16,8 +16,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves names, types and signatures, at the top level or for one target. */
@@ -94,6 +96,25 @@ final class Scope {
   Instruction instruction(String name, Span use) {
     checks.ask(Topic.INSTRUCTION, name);
     return instructions.require(name, use);
+  }
+
+  /** The definition of an instruction, whether or not the target has an opcode for it. */
+  Item.Callable instructionNamed(Name name) {
+    if (lookUp(name) instanceof Item.Callable item && item.kind().equals("instr")) {
+      return item;
+    }
+    throw Declarations.unknown(
+        name,
+        "instruction",
+        declarations.callables("instr").stream().map(i -> i.name().text()).toList());
+  }
+
+  /** Those that an instruction states itself. */
+  Set<String> classesOf(Item.Callable instruction) {
+    return instruction.traits().stream()
+        .filter(trait -> !trait.text().equals("commutative"))
+        .map(trait -> declarations.require("class", trait))
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   boolean hasFeature(String name) {

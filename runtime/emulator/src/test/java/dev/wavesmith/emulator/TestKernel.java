@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.CodeObjectWriter;
 import dev.wavesmith.compiler.object.EntryAbi;
 import dev.wavesmith.compiler.object.KernelCode;
+import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
@@ -20,6 +21,7 @@ import dev.wavesmith.emulator.machine.Profile;
 import dev.wavesmith.emulator.object.CodeObjectFile;
 import dev.wavesmith.generated.nir.EntryRegister;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -77,31 +79,38 @@ public final class TestKernel {
 
   /** A code object that allots 8 vector registers. */
   public byte[] elf() {
+    int[] code = Arrays.copyOf(packer.words().array(), dwords());
+    return elf(ISA, code, new TestKernel("s_code_end").packer.words().get(0), 16);
+  }
+
+  /** The same around other code, which is padded with a filler. */
+  public byte[] elf(InstructionSet isa, int[] code, int filler, int sgprs) {
+    Shader.Resource buffer =
+        new Shader.Resource(0, 0, Shader.ResourceKind.STORAGE_BUFFER, Shader.Resource.SINGLE);
     Shader shader =
         new Shader(
             "main",
             workgroupSize,
             0,
             sharedBytes,
-            List.of(
-                new Shader.Resource(
-                    0, 0, Shader.ResourceKind.STORAGE_BUFFER, Shader.Resource.SINGLE)),
+            List.of(buffer),
             new IntList(),
-            ByteBuffer.wrap(tables));
-    CodeObjectWriter writer = new CodeObjectWriter(ISA.target());
+            ByteBuffer.wrap(tables),
+            null);
+    CodeObjectWriter writer = writer(isa);
     IntList words = new IntList();
-    for (int i = 0; i < packer.words().size(); i++) {
-      words.add(packer.words().get(i));
-    }
-    int padding = new TestKernel("s_code_end").packer.words().get(0);
-    while (words.size() < writer.paddedCodeBytes(4 * packer.words().size()) / 4) {
-      words.add(padding);
-    }
-    return writer.write(
+    System.arraycopy(
+        code, 0, words.fill(writer.paddedCodeBytes(4 * code.length) / 4, filler), 0, code.length);
+    writer.add(
         shader,
-        new ArgumentLayout(shader, ISA.hardware()),
-        new EntryAbi(ISA.target(), (2 << EntryRegister.LOCAL_IDS) - 1),
-        new KernelCode(words, 16, 8, scratchBytes, 0, 0));
+        new ArgumentLayout(shader, isa.hardware()),
+        new EntryAbi(isa.target(), (2 << EntryRegister.LOCAL_IDS) - 1, false),
+        new KernelCode(words, sgprs, 8, scratchBytes, 0, 0));
+    return writer.finish();
+  }
+
+  public static CodeObjectWriter writer(InstructionSet isa) {
+    return new CodeObjectWriter(isa.target(), TargetId.parse(isa.hardware().processor()));
   }
 
   /** Runs the kernel on a buffer of zeros, and gives the buffer's dwords. */

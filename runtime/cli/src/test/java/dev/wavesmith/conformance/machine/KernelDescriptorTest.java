@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.CodeObjectWriter;
 import dev.wavesmith.compiler.object.EntryAbi;
 import dev.wavesmith.compiler.object.KernelCode;
+import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.core.IntList;
 import dev.wavesmith.core.machine.Layout;
 import dev.wavesmith.emulator.isa.InstructionSet;
@@ -56,17 +57,24 @@ class KernelDescriptorTest {
     int bits = Integer.parseInt(used.substring(2), 2);
     Shader shader =
         new Shader(
-            "main", List.of(8, y, z), 8, shared, List.of(), new IntList(), ByteBuffer.allocate(0));
-    CodeObjectWriter writer = new CodeObjectWriter(ISA.target());
+            "main",
+            List.of(8, y, z),
+            8,
+            shared,
+            List.of(),
+            new IntList(),
+            ByteBuffer.allocate(0),
+            null);
+    CodeObjectWriter writer =
+        new CodeObjectWriter(ISA.target(), TargetId.parse(ISA.hardware().processor()));
     IntList words = new IntList();
     words.fill(writer.paddedCodeBytes(codeBytes) / 4, 0);
-    byte[] elf =
-        writer.write(
-            shader,
-            new ArgumentLayout(shader, ISA.hardware()),
-            new EntryAbi(ISA.target(), bits),
-            new KernelCode(words, 20, vgprs, scratch, 0, 0));
-    byte[] ours = new CodeObjectFile(elf).kernels().get(0).descriptor();
+    writer.add(
+        shader,
+        new ArgumentLayout(shader, ISA.hardware()),
+        new EntryAbi(ISA.target(), bits, false),
+        new KernelCode(words, 20, vgprs, scratch, 0, 0));
+    byte[] ours = new CodeObjectFile(writer.finish()).kernels().get(0).descriptor();
     // The assembler leaves this field to the linker.
     FIELDS.set(ours, "entry_offset", 0);
 

@@ -6,7 +6,6 @@ import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
 import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.generated.machine.InstructionClass;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MachineEmitter implements Emitter {
   private static final int MAX_OPERANDS = 16;
-  private static final int REMEMBERED_COPIES = 16;
   private static final int NO_POSITION = -1;
 
   /** Stands for a register file where an input needs no copy. */
@@ -29,7 +27,7 @@ public final class MachineEmitter implements Emitter {
   private final InlineConstants inline;
   private final int[] operands = new int[MAX_OPERANDS];
   private final int[] fewInputs = new int[3];
-  private final int[] pair = new int[2];
+  private final Copies copies;
   private int origin;
   private @Nullable BitSet usedOrigins;
   private int vectorFile = Program.VECTOR;
@@ -41,26 +39,16 @@ public final class MachineEmitter implements Emitter {
   private int scalarSourcesLeft;
   private int literal;
 
-  // Recent copies of a constant or a register into another file, which the next users can share.
-  private final long[] copyKeys = new long[REMEMBERED_COPIES];
-  private final int[] copies = new int[REMEMBERED_COPIES];
-  private int copyCount;
-  private int lastTuple;
-  private int[] lastParts = {};
-
-  /** For each register that a tuple has filled, what it was filled with. */
-  private int[] tupleSources = new int[2 * Operand.FIRST_VIRTUAL];
-
   public MachineEmitter(Program program) {
     this.program = program;
     infos = program.hardware.instructions();
     inline = new InlineConstants(program.hardware);
+    copies = new Copies(program);
   }
 
   /** Starts on an empty program. */
   public void reset() {
-    Arrays.fill(
-        tupleSources, 0, Math.min(tupleSources.length, program.registerCount()), Operand.OFF);
+    copies.reset();
     program.clear();
     setWholeWave(false);
   }
@@ -69,8 +57,7 @@ public final class MachineEmitter implements Emitter {
    * Forgets earlier copies and SCC, at a place that can be reached another way or by other lanes.
    */
   public void forget() {
-    copyCount = 0;
-    lastTuple = Operand.OFF;
+    copies.forget();
     lastSccWriter = NO_POSITION;
   }
 
@@ -287,47 +274,28 @@ public final class MachineEmitter implements Emitter {
     return true;
   }
 
-  /** The operand in a register file. Only what never changes is remembered, so not exec. */
+  /** The operand in a register file. */
   public int copyTo(int file, int source) {
-    int dwords = Operand.dwords(source);
-    boolean isConstant = Operand.isConstant(source);
-    boolean isRemembered = isConstant ? dwords == 1 : Operand.isVirtual(source);
-    long key = (isConstant ? program.bits(source) : source) << 3 | (isConstant ? 4 : 0) | file;
-    for (int i = 0; isRemembered && i < Math.min(copyCount, REMEMBERED_COPIES); i++) {
-      if (copyKeys[i] == key) {
-        return copies[i];
-      }
-    }
-    int variable = program.newVariable(file, dwords);
-    copy(variable, source);
-    if (isRemembered) {
-      copyKeys[copyCount % REMEMBERED_COPIES] = key;
-      copies[copyCount++ % REMEMBERED_COPIES] = variable;
-    }
-    return variable;
+    return copies.toFile(file, source, origin);
   }
 
-  /** Copies to registers, a dword at a time, so that the allocator can drop each on its own. */
   public void copy(int destination, int source) {
-    for (int i = 0; i < Operand.dwords(destination); i++) {
-      int from = part(source, i, 32);
-      int index = Operand.index(from);
-      // A scalar tuple that only feeds a vector one is then never built.
-      boolean skipsTuple =
-          Operand.isVirtual(from)
-              && index < tupleSources.length
-              && tupleSources[index] != Operand.OFF
-              && program.isInVgprs(destination);
-      pair[0] = part(destination, i, 32);
-      pair[1] = skipsTuple ? tupleSources[index] : from;
-      program.code().add(InstructionList.COPY, origin, pair, 0, 2);
-    }
+    copies.copy(destination, source, origin);
   }
 
   /** Starts the life of a variable without giving it a value. */
   public void define(int variable) {
-    pair[0] = variable;
-    program.code().add(InstructionList.DEFINE, origin, pair, 0, 1);
+    copies.define(variable, origin);
+  }
+
+  @Override
+  public int part(int operand, int firstDword, int width) {
+    return copies.part(operand, firstDword, width);
+  }
+
+  @Override
+  public int tuple(int... parts) {
+    return copies.tuple(parts, vectorFile, origin);
   }
 
   /** The high bits of a narrow constant are undefined; as its sign they suit inline codes. */
@@ -335,63 +303,6 @@ public final class MachineEmitter implements Emitter {
   public int constant(int width, long bits) {
     return program.constant(
         Bits.signExtend(bits, width), width == 1 ? program.maskDwords : (width + 31) / 32);
-  }
-
-  @Override
-  public int part(int operand, int firstDword, int width) {
-    int dwords = (width + 31) / 32;
-    if (Operand.isRegister(operand)) {
-      return Operand.register(Operand.index(operand) + firstDword, dwords);
-    }
-    long bits = Bits.shiftRightSigned(program.bits(operand), 32L * firstDword);
-    return dwords == Operand.dwords(operand)
-        ? operand
-        : program.constant(dwords == 1 ? (int) bits : bits, dwords);
-  }
-
-  @Override
-  public int tuple(int... parts) {
-    int dwords = 0;
-    boolean hasVgprs = false;
-    boolean isInPlace = Operand.isVirtual(parts[0]);
-    for (int part : parts) {
-      isInPlace &=
-          Operand.isVirtual(part) && Operand.index(part) == Operand.index(parts[0]) + dwords;
-      hasVgprs |= program.isInVgprs(part);
-      dwords += Operand.dwords(part);
-    }
-    if (isInPlace && isAlignedPart(Operand.index(parts[0]), dwords)) {
-      return Operand.register(Operand.index(parts[0]), dwords);
-    } else if (dwords == 2
-        && parts.length == 2
-        && Operand.isConstant(parts[0])
-        && Operand.isConstant(parts[1])) {
-      return program.constant(
-          program.bits(parts[1]) << 32 | (program.bits(parts[0]) & 0xffffffffL), 2);
-    } else if (lastTuple != Operand.OFF && Arrays.equals(parts, lastParts)) {
-      return lastTuple;
-    }
-    int tuple = program.newVariable(hasVgprs ? vectorFile : Program.SCALAR, dwords);
-    lastTuple = tuple;
-    lastParts = parts;
-    if (program.registerCount() > tupleSources.length) {
-      tupleSources = Arrays.copyOf(tupleSources, 2 * program.registerCount());
-    }
-    int filled = 0;
-    for (int part : parts) {
-      for (int i = 0; i < Operand.dwords(part); i++, filled++) {
-        copy(part(tuple, filled, 32), part(part, i, 32));
-        tupleSources[Operand.index(tuple) + filled] = hasVgprs ? Operand.OFF : part(part, i, 32);
-      }
-    }
-    return tuple;
-  }
-
-  private boolean isAlignedPart(int first, int dwords) {
-    int variable = program.variable(first);
-    int offset = first - Operand.index(variable);
-    return offset + dwords <= Operand.dwords(variable)
-        && offset % program.alignment(program.file(first), dwords) == 0;
   }
 
   @Override

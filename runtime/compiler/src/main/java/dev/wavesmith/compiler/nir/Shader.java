@@ -26,26 +26,6 @@ public record Shader(
     ByteBuffer tables,
     @Nullable KernelSignature kernel) {
 
-  /** A Vulkan shader. */
-  public Shader(
-      String name,
-      List<Integer> workgroupSize,
-      int pushConstantBytes,
-      int sharedBytes,
-      List<Resource> resources,
-      IntList variableBytes,
-      ByteBuffer tables) {
-    this(
-        name,
-        workgroupSize,
-        pushConstantBytes,
-        sharedBytes,
-        resources,
-        variableBytes,
-        tables,
-        null);
-  }
-
   /** What a binding holds. */
   public enum ResourceKind {
     STORAGE_BUFFER,
@@ -109,6 +89,11 @@ public record Shader(
         variableBytes,
         tables,
         kernel);
+  }
+
+  /** The last axis along which a workgroup has several invocations, or else the first. */
+  public int lastAxis() {
+    return workgroupSize.get(2) > 1 ? 2 : workgroupSize.get(1) > 1 ? 1 : 0;
   }
 
   public boolean hasFixedSize() {

@@ -21,10 +21,6 @@ public final class CodeObjectWriter {
   private final int lineBytes;
   private final int paddingBytes;
 
-  public CodeObjectWriter(Target target) {
-    this(target, TargetId.parse(target.hardware().processor()));
-  }
-
   public CodeObjectWriter(Target target, TargetId id) {
     hardware = target.hardware();
     fields = hardware.descriptor("kernel");
@@ -49,19 +45,12 @@ public final class CodeObjectWriter {
     return Elf.alignUp(codeBytes, lineBytes) + paddingBytes;
   }
 
-  /** The bytes of an ELF file with one kernel. */
-  public byte[] write(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {
-    start();
-    add(shader, layout, abi, code);
-    return finish();
-  }
-
   /** Adds a kernel, and gives it with the registers that it is allotted. Its words are copied. */
   public KernelCode add(Shader shader, ArgumentLayout layout, EntryAbi abi, KernelCode code) {
     IntList words = new IntList();
     System.arraycopy(
         code.words().array(), 0, words.fill(code.words().size(), 0), 0, code.words().size());
-    int idVgprs = hardware.features().contains("packed_work_item_ids") ? 1 : lastAxis(shader) + 1;
+    int idVgprs = hardware.features().contains("packed_work_item_ids") ? 1 : shader.lastAxis() + 1;
     // The hardware writes the entry registers whether or not the code reads them.
     KernelCode allotted =
         new KernelCode(
@@ -103,7 +92,7 @@ public final class CodeObjectWriter {
           "prefetch_lines",
           Math.min(lines, hardware.entry("code", "max_prefetch_lines")));
     }
-    fields.set(descriptor, "last_local_id_axis", lastAxis(shader));
+    fields.set(descriptor, "last_local_id_axis", shader.lastAxis());
     return descriptor;
   }
 
@@ -111,13 +100,5 @@ public final class CodeObjectWriter {
     if (fields.has(field)) {
       fields.set(descriptor, field, (registers - 1) / hardware.entry(BLOCKS, field));
     }
-  }
-
-  private static int lastAxis(Shader shader) {
-    int lastAxis = shader.workgroupSize().size() - 1;
-    while (lastAxis > 0 && shader.workgroupSize().get(lastAxis) == 1) {
-      lastAxis--;
-    }
-    return lastAxis;
   }
 }

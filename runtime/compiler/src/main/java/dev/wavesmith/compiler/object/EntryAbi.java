@@ -28,12 +28,10 @@ public final class EntryAbi {
   private final int sgprs;
   private final int[] registers = new int[Integer.SIZE];
 
-  /** {@code used} has a bit for each member of {@link EntryRegister}. */
-  public EntryAbi(Target target, int used) {
-    this(target, used, false);
-  }
-
-  /** The same, with the registers from which the code sets up scratch memory, if it does. */
+  /**
+   * {@code used} has a bit for each member of {@link EntryRegister}. Code that sets up scratch
+   * memory gets the registers for that too.
+   */
   public EntryAbi(Target target, int used, boolean setsUpScratch) {
     hardware = target.hardware();
     workgroupIds = new WorkgroupIds(hardware);

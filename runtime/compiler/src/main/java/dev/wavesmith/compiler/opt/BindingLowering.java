@@ -265,12 +265,8 @@ final class BindingLowering extends Rebuilder {
   }
 
   private int localId(int axis) {
-    int last = 2;
-    while (last > 0 && shader().workgroupSize().get(last) == 1) {
-      last--;
-    }
     int size = shader().workgroupSize().get(axis);
-    return size == 1 ? builder.int32(0) : builder.entryLocalId(axis, size - 1, last);
+    return size == 1 ? builder.int32(0) : builder.entryLocalId(axis, size - 1, shader().lastAxis());
   }
 
   private int tableEntry(int load) {

@@ -30,7 +30,8 @@ class ArgumentLayoutTest {
             0,
             List.of(resources),
             new IntList(),
-            ByteBuffer.allocate(0));
+            ByteBuffer.allocate(0),
+            null);
     return new ArgumentLayout(shader, Targets.load("gfx1100", 32).hardware());
   }
 

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** What is generated so that the emulator can run instructions that the compiler cannot encode. */
 public interface MnemonicMeanings {
+  /** Stands for the suffix of the second half of a dual instruction, which is no mnemonic. */
+  String SECOND_SUFFIX = "+";
+
   /**
    * Rows that end in a semicolon, of three kinds. Meanings are numbered in their order, and the
    * opcodes of entries follow those of the compiler's instructions.

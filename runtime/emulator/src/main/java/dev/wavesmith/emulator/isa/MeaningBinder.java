@@ -6,10 +6,9 @@ import dev.wavesmith.core.assembly.InstructionText;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
 import dev.wavesmith.core.machine.Operand;
-import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.meaning.Floats;
+import dev.wavesmith.core.tools.MnemonicMeanings;
 import dev.wavesmith.emulator.isa.Repertoire.Entry;
-import dev.wavesmith.emulator.isa.Repertoire.Meaning;
 import dev.wavesmith.emulator.isa.Repertoire.Parameter;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.generated.machine.InstructionClass;
@@ -17,9 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +33,9 @@ public final class MeaningBinder {
 
   private static final String PAIR_SEPARATOR = " :: ";
   private static final String SECOND = "2";
-  private static final String SECOND_SUFFIX = "+";
-  private static final String HALF_VIEW = "_16";
+  static final String HALF_VIEW = "_16";
   private static final String EARLIER_VIEW = "_before";
-  private static final String OLD = "old";
-  private static final String RESULT = "result";
+  static final String OLD = "old";
   private static final List<String> INDEXABLE = List.of("a", "b", "c", "d");
 
   private final Repertoire repertoire;
@@ -78,7 +73,7 @@ public final class MeaningBinder {
       } else {
         String second = text.text().substring(separator + PAIR_SEPARATOR.length()).split(" ", 2)[0];
         repertoire
-            .entries(second, SECOND_SUFFIX)
+            .entries(second, MnemonicMeanings.SECOND_SUFFIX)
             .forEach(other -> choices.add(List.of(first, other)));
       }
     }
@@ -120,31 +115,19 @@ public final class MeaningBinder {
       }
     }
     placeResultHalf();
-    flushDenormals();
-    repertoire.meaningsIn("modifiers").forEach(this::addModifier);
+    new ModifierBinder(repertoire, parts, entry, bound, ownFields).bind(modes);
     addIndex();
     return true;
   }
 
   private boolean bindField(int index, Parameter parameter) {
-    Long value = take(parameter);
+    Long value = parameter.takeFrom(parts);
     if (value != null) {
       ownFields.add(parameter.name());
       bound.operands[index] = Operand.constant(0, 1);
       bound.values[index] = value;
     }
     return value != null;
-  }
-
-  /** Null if there is neither a field nor a default, or if the parameter is too narrow. */
-  private @Nullable Long take(Parameter parameter) {
-    if (!parts.hasField(parameter.name())) {
-      return parameter.fallback();
-    }
-    long value = parts.takeField(parameter.name());
-    int width = parameter.width();
-    boolean isHeld = value < 0 ? width >= Integer.SIZE : (value & ~Bits.ones(width)) == 0;
-    return isHeld ? value & Bits.ones(width) : null;
   }
 
   private boolean bindOperand(int index, Parameter parameter) {
@@ -271,77 +254,6 @@ public final class MeaningBinder {
     if (stated >= 0 && bound.values[stated] != 0) {
       bound.operands[0] |= Operand.HIGH;
     }
-  }
-
-  private void flushDenormals() {
-    if (repertoire.list("keeping_denormals").containsKey(entry.meaning().name())) {
-      return;
-    }
-    for (Meaning flush : repertoire.meaningsIn("flushing")) {
-      int width = flush.operands().get(0).width();
-      for (int i = 0; i < names.size(); i++) {
-        int bit = i < entry.meaning().results() ? 2 : 1;
-        if ((modes.flushes() & bit) != 0
-            && entry.info().has(i, InstructionInfo.FLOAT)
-            && entry.info().width(i) == width) {
-          bound.modifiers.add(new Bound.Modifier(flush.body(), i, width, true, false, List.of()));
-        }
-      }
-    }
-  }
-
-  /** It applies if the instruction has its fields, and they do not all have its defaults. */
-  private void addModifier(Meaning modifier) {
-    List<Parameter> fields =
-        modifier.inputs().stream().filter(input -> input.has(InstructionInfo.IMMEDIATE)).toList();
-    Parameter subject = modifier.inputs().get(0);
-    boolean isOnLanes = subject.has(InstructionInfo.IMMEDIATE);
-    boolean isNeedless = true;
-    for (Parameter field : fields) {
-      boolean isThere = parts.hasField(field.name());
-      if (ownFields.contains(field.name()) || (!isThere && field.fallback() == null)) {
-        return;
-      }
-      isNeedless &= !isThere || Long.valueOf(parts.field(field.name())).equals(field.fallback());
-    }
-    int[] operands =
-        isOnLanes
-            ? new int[] {Bound.LANES}
-            : IntStream.range(0, names.size()).filter(i -> suits(subject, i)).toArray();
-    if (operands.length == 0) {
-      return;
-    }
-    List<Long> constants = new ArrayList<>();
-    for (Parameter field : fields) {
-      constants.add(Objects.requireNonNull(take(field), field.name()));
-    }
-    boolean takesOld = modifier.inputs().stream().anyMatch(input -> input.name().equals(OLD));
-    for (int operand : isNeedless ? new int[0] : operands) {
-      bound.modifiers.add(
-          new Bound.Modifier(
-              modifier.body(),
-              operand,
-              subject.width(),
-              subject.has(InstructionInfo.FLOAT),
-              takesOld,
-              constants));
-    }
-  }
-
-  /** A modifier of floats suits those of its width, and any other all that fills its registers. */
-  private boolean suits(Parameter subject, int operand) {
-    InstructionInfo info = entry.info();
-    boolean isNamed =
-        operand < info.resultCount()
-            ? operand == 0 && subject.name().equals(RESULT)
-            : names.get(operand).replace(HALF_VIEW, "").equals(subject.name());
-    if (!isNamed
-        || info.has(operand, InstructionInfo.MASK | InstructionInfo.SCC | InstructionInfo.EXEC)) {
-      return false;
-    }
-    return subject.has(InstructionInfo.FLOAT)
-        ? info.has(operand, InstructionInfo.FLOAT) && info.width(operand) == subject.width()
-        : info.dwords(operand) * Integer.SIZE == subject.width();
   }
 
   private void addIndex() {

@@ -1,7 +1,9 @@
 package dev.wavesmith.emulator.isa;
 
+import dev.wavesmith.core.assembly.InstructionParts;
 import dev.wavesmith.core.machine.Hardware;
 import dev.wavesmith.core.machine.InstructionInfo;
+import dev.wavesmith.core.meaning.Bits;
 import dev.wavesmith.core.tools.Lanes;
 import dev.wavesmith.core.tools.MnemonicMeanings;
 import java.util.ArrayList;
@@ -19,6 +21,16 @@ public final class Repertoire {
   record Parameter(String name, int width, int traits, @Nullable Long fallback) {
     boolean has(int anyOf) {
       return (traits & anyOf) != 0;
+    }
+
+    /** Null if there is neither a field nor a default, or if the parameter is too narrow. */
+    @Nullable Long takeFrom(InstructionParts parts) {
+      if (!parts.hasField(name)) {
+        return fallback;
+      }
+      long value = parts.takeField(name);
+      boolean isHeld = value < 0 ? width >= Integer.SIZE : (value & ~Bits.ones(width)) == 0;
+      return isHeld ? value & Bits.ones(width) : null;
     }
   }
 

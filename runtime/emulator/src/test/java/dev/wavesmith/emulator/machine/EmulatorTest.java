@@ -3,7 +3,6 @@ package dev.wavesmith.emulator.machine;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.wavesmith.emulator.TestKernel.LOAD_DESCRIPTOR;
 
-import dev.wavesmith.compiler.object.CodeObjectWriter;
 import dev.wavesmith.emulator.TestKernel;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -173,7 +172,7 @@ class EmulatorTest {
   void theTablesLieWhereTheWriterSays() {
     byte[] tables = new byte[300];
     tables[296] = 77;
-    int distance = new CodeObjectWriter(TestKernel.ISA.target()).tableDistance(tables.length);
+    int distance = TestKernel.writer(TestKernel.ISA).tableDistance(tables.length);
     TestKernel kernel =
         new TestKernel(
             "s_getpc_b64 d=s8\ns_sub_u32 d=s8 a=s8 b=%d\ns_subb_u32 d=s9 a=s9 b=0\n"

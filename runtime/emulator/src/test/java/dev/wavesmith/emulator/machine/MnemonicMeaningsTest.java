@@ -3,12 +3,6 @@ package dev.wavesmith.emulator.machine;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.wavesmith.compiler.nir.Shader;
-import dev.wavesmith.compiler.object.ArgumentLayout;
-import dev.wavesmith.compiler.object.CodeObjectWriter;
-import dev.wavesmith.compiler.object.EntryAbi;
-import dev.wavesmith.compiler.object.KernelCode;
-import dev.wavesmith.core.IntList;
 import dev.wavesmith.emulator.TestKernel;
 import dev.wavesmith.emulator.assembler.Assembler;
 import dev.wavesmith.emulator.isa.InstructionSet;
@@ -16,7 +10,6 @@ import dev.wavesmith.emulator.job.Binding;
 import dev.wavesmith.emulator.job.DeviceFault;
 import dev.wavesmith.emulator.job.Memory;
 import dev.wavesmith.emulator.object.CodeObjectFile;
-import dev.wavesmith.generated.nir.EntryRegister;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,31 +52,10 @@ class MnemonicMeaningsTest {
   }
 
   private static byte[] elf(InstructionSet isa, String text) {
-    Shader.Resource buffer =
-        new Shader.Resource(0, 0, Shader.ResourceKind.STORAGE_BUFFER, Shader.Resource.SINGLE);
-    Shader shader =
-        new Shader(
-            "main",
-            List.of(32, 1, 1),
-            0,
-            64,
-            List.of(buffer),
-            new IntList(),
-            ByteBuffer.allocate(0));
     byte[] code = Assembler.assemble(text, isa.hardware().processor(), isa.hardware().waveSize());
-    IntList words = new IntList();
-    for (int word : CodeObjectFile.dwords(ByteBuffer.wrap(code))) {
-      words.add(word);
-    }
-    CodeObjectWriter writer = new CodeObjectWriter(isa.target());
-    while (words.size() < writer.paddedCodeBytes(code.length) / 4) {
-      words.add(0);
-    }
-    return writer.write(
-        shader,
-        new ArgumentLayout(shader, isa.hardware()),
-        new EntryAbi(isa.target(), (2 << EntryRegister.LOCAL_IDS) - 1),
-        new KernelCode(words, 32, 8, 0, 0, 0));
+    return new TestKernel("")
+        .memory(64, 0)
+        .elf(isa, CodeObjectFile.dwords(ByteBuffer.wrap(code)), 0, 32);
   }
 
   @ParameterizedTest
