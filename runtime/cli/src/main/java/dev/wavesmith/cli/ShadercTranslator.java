@@ -197,8 +197,12 @@ public final class ShadercTranslator implements ShaderTranslator {
   private static byte[] take(long result) {
     try {
       if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
+        String errors = String.valueOf(shaderc_result_get_error_message(result)).strip();
+        // glslang quotes only the first byte of such a character.
         throw new CompileException(
-            String.valueOf(shaderc_result_get_error_message(result)).strip());
+            errors.replace(
+                "'\uFFFD' : unexpected token",
+                "a character outside ASCII, perhaps a no-break space"));
       }
       ByteBuffer module = Objects.requireNonNull(shaderc_result_get_bytes(result));
       byte[] bytes = new byte[module.remaining()];

@@ -76,7 +76,7 @@ record StatsRow(
       throws IOException {
     Object value = members == null ? null : members.get(key);
     if (value == null || !type.isInstance(value)) {
-      throw Json.notFrom(WRITER);
+      throw new IOException("it has a row without the '" + key + "' that '" + WRITER + "' writes");
     }
     return type.cast(value);
   }

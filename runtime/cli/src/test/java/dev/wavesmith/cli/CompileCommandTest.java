@@ -79,6 +79,27 @@ class CompileCommandTest {
   }
 
   @Test
+  void namesANoBreakSpaceInGlsl() throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("pasted.comp"), GLSL.replace("void main", "void\u00a0main"));
+
+    assertThat(Invocation.of("compile", source, "--target", "gfx1100", "--emit", "asm").failed(1))
+        .contains("no-break space");
+  }
+
+  @Test
+  void aCarriageReturnEndsAComment() throws IOException {
+    String script = Files.readString(Environment.root().resolve("tests/amber/assembly.amber"));
+    String module =
+        "; A comment\n" + script.substring(script.indexOf("OpCapability"), script.indexOf("\nEND"));
+    Path usual = Files.writeString(folder.resolve("usual.spvasm"), module);
+    Path old = Files.writeString(folder.resolve("old.spvasm"), module.replace('\n', '\r'));
+
+    assertThat(objectOf(old, "--entry", "second")).isEqualTo(objectOf(usual, "--entry", "second"));
+  }
+
+  @Test
   void compilesAssemblyAndChoosesItsEntryPoint() throws IOException {
     String script = Files.readString(Environment.root().resolve("tests/amber/assembly.amber"));
     Path source =

@@ -25,7 +25,7 @@ public final class SourceText {
 
   /** Reads UTF-8, without the byte-order mark that some editors put first. */
   public static String decode(byte[] bytes) {
-    String text = new String(bytes, UTF_8);
+    String text = new String(bytes, UTF_8).replace("\r\n", "\n").replace('\r', '\n');
     if (text.indexOf('\0') >= 0) {
       throw new CompileException("not UTF-8 text: it has NUL bytes, as UTF-16 does");
     }
