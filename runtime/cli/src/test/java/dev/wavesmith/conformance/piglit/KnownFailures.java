@@ -86,7 +86,19 @@ final class KnownFailures {
               "against the hazard '(later_replay_of_store|vector_replay_of_load)'",
               "in a run of memory instructions, a load overwrites what one read more than five before"
                   + " it, so a replay after a page fault goes wrong. LLVM parts closer pairs with a"
-                  + " nop, but looks back only five instructions (MaxLookAhead in GCNHazardRecognizer)"));
+                  + " nop, but looks back only five instructions (MaxLookAhead in GCNHazardRecognizer)"),
+          new Row(
+              "gfx11.*w64",
+              "builtin|call",
+              "",
+              "against the hazard '\\w+_mask_write'",
+              "a register is read as a lane mask on one side of a call or a return, and written on the other; LLVM searches only within a function"),
+          new Row(
+              "gfx11.*w64",
+              "shuffle",
+              "",
+              "against the hazard 'partial_forwarding'",
+              "LLVM puts no wait where the exec mask is written several times between the two results"));
 
   private KnownFailures() {}
 
