@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("conformance")
 class CodeObjectsTest {
   private static final String OBJECT = "kernel.co";
-  private static final List<String> NEWER_THAN_COMGR = List.of("gfx950");
+  private static final List<String> NEWER_THAN_COMGR = List.of("gfx950", "gfx1153");
   private static final Pattern DUMPED = Pattern.compile("(?m)^\t(\\S+).*// ([0-9A-F]{12}):");
 
   @TempDir Path folder;

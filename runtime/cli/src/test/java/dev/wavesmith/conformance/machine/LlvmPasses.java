@@ -56,7 +56,8 @@ final class LlvmPasses {
   }
 
   static boolean isWaitOrNop(Line line) {
-    return line.mnemonic().matches("s_nop|s_wait.*");
+    String mnemonic = line.decoded().form().mnemonic();
+    return mnemonic.equals("s_nop") || mnemonic.startsWith("s_wait");
   }
 
   /** Each kernel with the waits and nops that LLVM leaves in it and adds to it. */

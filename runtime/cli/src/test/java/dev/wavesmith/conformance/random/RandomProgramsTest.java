@@ -14,12 +14,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RandomProgramsTest {
+  /** Code that the emulator stops at, for a reason that docs/llvm.md gives. Never a wrong value. */
+  private static final Pattern FAULTS_OF_LLVM =
+      Pattern.compile(
+          String.join(
+              "|",
+              "the hazard '(partial_forwarding|\\w+_vcc_mask_write)'.* on gfx11..w64;",
+              "the hazard 'partial_result'.* on gfx9[45].w64;",
+              "_e64_dpp .* is invalid: .* on gfx110.w..;"));
+
   private static LongStream chosenSeeds() {
     long first = Long.getLong("wavesmith.firstSeed", 0);
     return LongStream.range(first, first + Long.getLong("wavesmith.seeds", 2000));
@@ -65,7 +76,8 @@ class RandomProgramsTest {
             .filter(seed -> seed % stride == 0)
             .map(seed -> seed % 4 == 0 ? seed + Subgroups.WHOLE_WAVES.firstSeed : seed),
         () -> new EmulatedDevice(Devices.compiler()),
-        seed -> List.of(Devices.llvmFor(seed + seed / 4, new RandomProgram(seed).hasImages())));
+        seed -> List.of(Devices.llvmFor(seed + seed / 4, new RandomProgram(seed).hasImages())),
+        FAULTS_OF_LLVM.asPredicate());
   }
 
   @Test
@@ -103,20 +115,25 @@ class RandomProgramsTest {
   }
 
   private static void assertAgree(LongStream seeds, Supplier<ComputeDevice> reference) {
-    assertAgree(seeds, reference, Devices::targetsFor);
+    assertAgree(seeds, reference, Devices::targetsFor, failure -> false);
   }
 
   private static void assertAgree(
       LongStream seeds,
       Supplier<ComputeDevice> reference,
-      LongFunction<List<ShaderCompiler>> targets) {
+      LongFunction<List<ShaderCompiler>> targets,
+      Predicate<String> isKnown) {
     LongFunction<DifferentialRun> run =
         seed -> new DifferentialRun(seed, reference.get(), targets.apply(seed));
     Map<Long, String> failures = Collections.synchronizedMap(new TreeMap<>());
     seeds
         .parallel()
         .forEach(
-            seed -> run.apply(seed).failure().ifPresent(failure -> failures.put(seed, failure)));
+            seed ->
+                run.apply(seed)
+                    .failure()
+                    .filter(isKnown.negate())
+                    .ifPresent(failure -> failures.put(seed, failure)));
     List<String> report = new ArrayList<>(failures.values());
     failures.keySet().stream()
         .findFirst()

@@ -4,12 +4,15 @@ import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.TargetId;
 import dev.wavesmith.compiler.opt.Optimizer;
+import dev.wavesmith.core.nir.Nir;
 import dev.wavesmith.generated.machine.Target;
+import dev.wavesmith.generated.nir.Ops;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The LLVM IR of one code object, as text. */
 public final class LlvmModule {
@@ -46,7 +49,7 @@ public final class LlvmModule {
     functions.append(
         "\n@%s = private addrspace(4) constant [%s x i8] c%s, align 16\n"
             .formatted(number, tableBytes, Literals.quoted(shader.tables())));
-    appendHead(shader, new KernelArguments(shader, layout));
+    appendHead(shader, new KernelArguments(shader, layout), optimizer.body());
     // The rules name these two.
     functions.append(
         """
@@ -67,7 +70,11 @@ public final class LlvmModule {
     return scratchBytes;
   }
 
-  private void appendHead(Shader shader, KernelArguments arguments) {
+  private void appendHead(Shader shader, KernelArguments arguments, Nir body) {
+    // In a workgroup of one, LLVM takes every value for uniform, even where all lanes are on.
+    boolean hidesSize =
+        shader.invocations() == 1
+            && IntStream.range(0, body.size()).anyMatch(at -> body.op(at) == Ops.ENTER_WHOLE_WAVE);
     // The last workgroup of a kernel may be smaller.
     int fewest = shader.kernel() == null ? shader.invocations() : 1;
     functions.append(
@@ -80,9 +87,9 @@ public final class LlvmModule {
                 arguments.parameters(),
                 layouts.size() - 1,
                 fewest,
-                shader.invocations(),
+                hidesSize ? 2 : shader.invocations(),
                 shader.sharedBytes()));
-    if (shader.hasFixedSize()) {
+    if (shader.hasFixedSize() && !hidesSize) {
       functions.append(
           shader.workgroupSize().stream()
               .map(size -> "i32 " + size)
@@ -125,7 +132,7 @@ public final class LlvmModule {
     return text(false);
   }
 
-  /** The same, with room for only the hidden arguments that {@link HiddenArguments} lists. */
+  /** The same, with room for only the hidden arguments that {@link MetadataPatch} lists. */
   String textForTools() {
     return text(true);
   }

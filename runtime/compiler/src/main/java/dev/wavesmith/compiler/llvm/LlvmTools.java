@@ -36,7 +36,7 @@ public record LlvmTools(@Nullable Path folder) {
         run(work, opt, target, "-O3", "module.ll", "-o", "module.bc");
         run(work, llc, target, "-O3", "-filetype=obj", "module.bc", "-o", "module.o");
         Path object = work.resolve("module.o");
-        Files.write(object, HiddenArguments.replace(Files.readAllBytes(object), module.layouts()));
+        Files.write(object, MetadataPatch.apply(Files.readAllBytes(object), module.layouts()));
         run(work, linker, List.of(), "-shared", "--threads=1", "module.o", "-o", "module.hsaco");
         return Files.readAllBytes(work.resolve("module.hsaco"));
       } finally {

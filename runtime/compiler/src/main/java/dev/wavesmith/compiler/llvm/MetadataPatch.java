@@ -5,6 +5,7 @@ import static org.msgpack.value.ValueFactory.newInteger;
 import static org.msgpack.value.ValueFactory.newMap;
 import static org.msgpack.value.ValueFactory.newString;
 
+import dev.wavesmith.compiler.nir.Shader;
 import dev.wavesmith.compiler.object.Argument;
 import dev.wavesmith.compiler.object.ArgumentLayout;
 import dev.wavesmith.compiler.object.Elf;
@@ -23,10 +24,11 @@ import org.msgpack.core.MessageBufferPacker;
 import org.msgpack.value.Value;
 
 /**
- * Puts a layout's own hidden arguments into the metadata that LLVM wrote. LLVM always lists all
- * that OpenCL has, of which a shader has only the first.
+ * Puts a kernel's own hidden arguments and workgroup size into the metadata that LLVM wrote. LLVM
+ * always lists all arguments that OpenCL has, of which a shader has only the first, and it is not
+ * always told the true size.
  */
-final class HiddenArguments {
+final class MetadataPatch {
   // Offsets in the ELF header, in a section's header, and in a note whose owner has 7 bytes.
   private static final int SECTIONS = 40;
   private static final int SECTION_COUNT = 60;
@@ -36,10 +38,10 @@ final class HiddenArguments {
   private static final int CONTENTS_SIZE = 4;
   private static final int CONTENTS = 20;
 
-  private HiddenArguments() {}
+  private MetadataPatch() {}
 
   /** A relocatable object whose note has moved to its end, where it can have any size. */
-  static byte[] replace(byte[] object, Map<String, ArgumentLayout> layouts) throws IOException {
+  static byte[] apply(byte[] object, Map<String, ArgumentLayout> layouts) throws IOException {
     ByteBuffer old = ByteBuffer.wrap(object).order(ByteOrder.LITTLE_ENDIAN);
     int section = noteSection(old);
     int note = (int) old.getLong(section + OFFSET);
@@ -78,9 +80,20 @@ final class HiddenArguments {
             kernel -> {
               String name = entry(kernel, ".name").asRawValue().asString();
               ArgumentLayout layout = Objects.requireNonNull(layouts.get(name));
-              return withList(kernel, ".args", listed -> arguments(listed, layout));
+              return withSize(
+                  withList(kernel, ".args", listed -> arguments(listed, layout)), layout.shader());
             })
         .toList();
+  }
+
+  private static Value withSize(Value kernel, Shader shader) {
+    Value limited = with(kernel, ".max_flat_workgroup_size", newInteger(shader.invocations()));
+    if (!shader.hasFixedSize()) {
+      return limited;
+    }
+    List<Value> sizes =
+        shader.workgroupSize().stream().<Value>map(size -> newInteger(size)).toList();
+    return with(limited, ".reqd_workgroup_size", newArray(sizes));
   }
 
   private static List<Value> arguments(List<Value> listed, ArgumentLayout layout) {
@@ -105,8 +118,12 @@ final class HiddenArguments {
   }
 
   private static Value withList(Value map, String key, UnaryOperator<List<Value>> change) {
+    return with(map, key, newArray(change.apply(entry(map, key).asArrayValue().list())));
+  }
+
+  private static Value with(Value map, String key, Value value) {
     Map<Value, Value> changed = new LinkedHashMap<>(map.asMapValue().map());
-    changed.put(newString(key), newArray(change.apply(entry(map, key).asArrayValue().list())));
+    changed.put(newString(key), value);
     return newMap(changed);
   }
 }
