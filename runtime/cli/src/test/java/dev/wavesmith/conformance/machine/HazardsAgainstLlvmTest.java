@@ -41,6 +41,9 @@ class HazardsAgainstLlvmTest {
   private static final int RUN_LENGTH = 24;
   private static final int RUN_REGISTERS = 4;
 
+  /** LLVM looks only at the last write to each operand, and at a wide operand as one. */
+  private static final String STRICTER_THAN_LLVM = "partial_forwarding";
+
   @TempDir Path folder;
 
   /** By kind: how often it came up, and its first example if it is a failure. */
@@ -70,7 +73,9 @@ class HazardsAgainstLlvmTest {
     bare.addAll(randomRuns(isa, bare));
     for (List<Line> kernel : new LlvmPasses(new Llvm(folder, isa.hardware()), isa).fix(bare)) {
       PathCheck check = new PathCheck(isa.hardware(), kernel);
-      if (passes("LLVM's code", kernel, check)) {
+      if (check.objection().filter(found -> found.row().equals(STRICTER_THAN_LLVM)).isPresent()) {
+        counts.merge("LLVM's code breaks " + STRICTER_THAN_LLVM, 1, Integer::sum);
+      } else if (passes("LLVM's code", kernel, check)) {
         deleteEachWait(isa, kernel, check);
       }
     }
@@ -156,6 +161,8 @@ class HazardsAgainstLlvmTest {
         kernels.stream()
             .flatMap(List::stream)
             .filter(line -> !line.info().isIn(control) && !usesTrapRegister(isa, line))
+            // LLVM counts these among the loads here, so it may wait less than we do after one.
+            .filter(line -> !line.mnemonic().endsWith("_inv"))
             .toList();
     List<List<Line>> byOpcode =
         List.copyOf(

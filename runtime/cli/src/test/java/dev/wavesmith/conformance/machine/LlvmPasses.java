@@ -38,7 +38,7 @@ final class LlvmPasses {
   private static final Pattern KNOWN_BY_NAME =
       Pattern.compile(
           "(V_CNDMASK_B32|V_ADDC_U32|V_SUBB_U32|V_PERMLANEX?16_B32)_e\\d+|V_PERMLANE64_B32"
-              + "|V_(READ|WRITE|READFIRST)LANE_B32|V_DOT\\w+"
+              + "|V_(READ|WRITE|READFIRST)LANE_B32|V_DOT\\w+|DS_B?PERMUTE_B32"
               + "|S_(NOP|WAIT\\w+|ENDPGM|BRANCH|CBRANCH\\w+|BARRIER)");
 
   private static final Pattern MISPLACED =

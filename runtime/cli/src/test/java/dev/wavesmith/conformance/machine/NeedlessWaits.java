@@ -32,6 +32,8 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
     } else if (kernel.get(at).mnemonic().equals("s_waitcnt_depctr")
         && neighbour(at, 1).mnemonic().equals("v_fma_mixlo_f16")) {
       return Optional.of("the half that a result leaves alone counts as read");
+    } else if (check.isInLoop(at) && check.isNeededWithoutItsLike(at, nearest(at, 1))) {
+      return Optional.of("another wait in the loop came later");
     }
     return Optional.empty();
   }
@@ -95,13 +97,17 @@ record NeedlessWaits(Hardware hardware, List<Line> kernel, PathCheck check) {
         .filter(Operand::isRegister);
   }
 
-  /** The nearest instruction in one direction that is no wait, if there is one. */
   private Line neighbour(int from, int step) {
+    return kernel.get(nearest(from, step));
+  }
+
+  /** The nearest instruction in one direction that is no wait, if there is one. */
+  private int nearest(int from, int step) {
     int at = from;
     while (LlvmPasses.isWaitOrNop(kernel.get(at)) && at + step >= 0 && at + step < kernel.size()) {
       at += step;
     }
-    return kernel.get(at);
+    return at;
   }
 
   private static boolean writesScalar(InstructionInfo info) {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
 
 /** Holds code to the counter and hazard rows along every path, without running it. */
 final class PathCheck {
@@ -80,7 +81,7 @@ final class PathCheck {
         .filter(line -> line.target() != Line.NONE)
         .forEach(line -> starts.add(byLabel.get(line.target())));
     states.put(0, new State());
-    objection = explore(states, 0, Line.NONE);
+    objection = explore(states, 0, at -> false, at -> true);
   }
 
   Optional<Objection> objection() {
@@ -99,19 +100,36 @@ final class PathCheck {
       start--;
     }
     return states.containsKey(start)
-        ? explore(new HashMap<>(states), start, deleted)
+        ? explore(new HashMap<>(states), start, at -> at == deleted, at -> true)
         : Optional.empty();
   }
 
-  private Optional<Objection> explore(Map<Integer, State> known, int first, int deleted) {
+  /** Whether a line would break a row if no wait had the same mnemonic as the given one. */
+  boolean isNeededWithoutItsLike(int wait, int line) {
+    String mnemonic = lines.get(wait).mnemonic();
+    return explore(
+            new HashMap<>(Map.of(0, new State())),
+            0,
+            at -> lines.get(at).mnemonic().equals(mnemonic),
+            at -> at == line)
+        .isPresent();
+  }
+
+  boolean isInLoop(int line) {
+    return lines.subList(line, lines.size()).stream()
+        .anyMatch(later -> later.target() != Line.NONE && byLabel.get(later.target()) <= line);
+  }
+
+  private Optional<Objection> explore(
+      Map<Integer, State> known, int first, IntPredicate isDeleted, IntPredicate isWatched) {
     TreeSet<Integer> work = new TreeSet<>(Set.of(first));
     while (!work.isEmpty()) {
       int at = work.pollFirst();
       State state = known.get(at).copy();
       for (boolean goesOn = true; goesOn; ) {
         Line line = lines.get(at);
-        Optional<String> broken = at == deleted ? Optional.empty() : run(state, at);
-        if (broken.isPresent()) {
+        Optional<String> broken = isDeleted.test(at) ? Optional.empty() : run(state, at);
+        if (broken.isPresent() && isWatched.test(at)) {
           return Optional.of(new Objection(at, broken.get()));
         }
         if (line.target() != Line.NONE) {
@@ -138,9 +156,7 @@ final class PathCheck {
 
   private Optional<String> run(State state, int at) {
     int hazard = matcher.completed(state.begun, issued.get(at), HazardMatcher.ALL);
-    if (hazard != HazardMatcher.NONE) {
-      return Optional.of(hardware.hazards().get(hazard).name());
-    }
+    String broken = hazard == HazardMatcher.NONE ? null : hardware.hazards().get(hazard).name();
     Sequences before = new Sequences();
     before.addAll(state.begun);
     matcher.issue(state.begun, issued.get(at), HazardMatcher.ALL);
@@ -149,10 +165,10 @@ final class PathCheck {
     }
     for (int queue = 0; queue < queues.size(); queue++) {
       if (!follow(state.ages, queue, lines.get(at).decoded())) {
-        return Optional.of(hardware.counters().get(queues.get(queue).counter()).name());
+        broken = hardware.counters().get(queues.get(queue).counter()).name();
       }
     }
-    return Optional.empty();
+    return Optional.ofNullable(broken);
   }
 
   /** Returns whether the instruction keeps clear of the loads of a queue. */
@@ -161,11 +177,12 @@ final class PathCheck {
     Hardware.Counter counter = hardware.counters().get(row.counter());
     InstructionInfo info = instruction.info();
     boolean joins = row.takes(info);
+    boolean keepsClear = true;
     boolean mayOverwrite = joins && row.isInOrder() && counter.writesInOrder();
     for (int i = mayOverwrite ? info.resultCount() : 0; i < info.operandCount(); i++) {
       long count = instruction.value(i);
       if (loads(queue, instruction.operand(i)).stream().anyMatch(ages::containsKey)) {
-        return false;
+        keepsClear = false;
       } else if (info.operandName(i).equals(counter.name()) && count != Bits.ones(info.width(i))) {
         ages.entrySet().removeIf(e -> e.getKey().queue() == queue && e.getValue() >= count);
       }
@@ -176,7 +193,7 @@ final class PathCheck {
     for (int i = 0; joins && i < info.resultCount(); i++) {
       loads(queue, instruction.operand(i)).forEach(load -> ages.put(load, 0));
     }
-    return true;
+    return keepsClear;
   }
 
   private static List<Load> loads(int queue, int operand) {
