@@ -201,6 +201,10 @@ class HazardsAgainstLlvmTest {
       if (Operand.isRegister(operand) && isa.decoder().registers().isNumbered(index)) {
         operand = Operand.withIndex(operand, (index & Operand.FIRST_VGPR) + index % RUN_REGISTERS);
       }
+      if (Operand.isRegister(operand) && i >= instruction.info().resultCount()) {
+        // To LLVM a high half is a register of its own, and to the rows it is not.
+        operand &= ~Operand.HIGH;
+      }
       packer.setOperand(i, operand, instruction.value(i));
     }
     packer.pack(instruction.form().opcode());
