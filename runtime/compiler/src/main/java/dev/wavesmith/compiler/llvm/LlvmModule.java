@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The LLVM IR of one code object, as text. */
 public final class LlvmModule {
@@ -72,9 +71,7 @@ public final class LlvmModule {
 
   private void appendHead(Shader shader, KernelArguments arguments, Nir body) {
     // In a workgroup of one, LLVM takes every value for uniform, even where all lanes are on.
-    boolean hidesSize =
-        shader.invocations() == 1
-            && IntStream.range(0, body.size()).anyMatch(at -> body.op(at) == Ops.ENTER_WHOLE_WAVE);
+    boolean hidesSize = shader.invocations() == 1 && body.contains(Ops.ENTER_WHOLE_WAVE);
     // The last workgroup of a kernel may be smaller.
     int fewest = shader.kernel() == null ? shader.invocations() : 1;
     functions.append(

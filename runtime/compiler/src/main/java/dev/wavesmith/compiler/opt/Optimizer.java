@@ -60,7 +60,7 @@ public final class Optimizer {
   public Shader optimize(Shader shader) {
     boolean hasVariables = promoter.promote(body, spare, shader.variableBytes(), false);
     swap();
-    if (hasLoop()) {
+    if (body.contains(Nir.LOOP)) {
       unroller.run(body, spare);
       swap();
     }
@@ -115,15 +115,6 @@ public final class Optimizer {
     operations.lower(body, spare, rules, fillsWaves);
     swap();
     return scratchBytes;
-  }
-
-  private boolean hasLoop() {
-    for (int at = 0; at < body.size(); at++) {
-      if (body.op(at) == Nir.LOOP) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private void swap() {

@@ -100,6 +100,15 @@ public final class Nir {
     return table.has(ops[value], anyOf);
   }
 
+  public boolean contains(int op) {
+    for (int at = 0; at < size(); at++) {
+      if (op(at) == op) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether an instruction is safe and cheap to run where the program would not run it. */
   public boolean mayRunAnyway(int value) {
     return !has(value, OpTable.PINNED | OpTable.COSTLY) && widths[value] <= Long.SIZE;
